@@ -1,0 +1,9 @@
+//! Micro-benchmarks of the core. `cargo xtask bench` runs them.
+
+mod outline;
+mod tiles;
+mod wireframe;
+
+fn main() {
+    divan::main();
+}

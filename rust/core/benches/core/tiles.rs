@@ -1,0 +1,1 @@
+//! Micro-benchmarks of `keyline_core::tiles`.

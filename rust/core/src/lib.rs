@@ -1,0 +1,13 @@
+//! Keyline's algorithms, as plain functions and types over slices.
+//!
+//! Nothing here knows of Godot, so all of it runs under `cargo test` and on any thread.
+//! [`tiles`], [`outline`] and [`wireframe`] do not import one another; what they share is in
+//! [`style`] and [`parallel`].
+
+#![forbid(unsafe_code)]
+
+pub mod outline;
+pub mod parallel;
+pub mod style;
+pub mod tiles;
+pub mod wireframe;

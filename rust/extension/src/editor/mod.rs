@@ -1,0 +1,3 @@
+//! What Keyline adds to the editor. Godot starts these plugins by itself.
+
+mod wire_import;

@@ -1,0 +1,1 @@
+//! The scene import option that unwraps meshes.

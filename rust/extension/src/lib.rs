@@ -1,0 +1,19 @@
+//! Keyline's Godot classes: thin bridges from nodes and resources to `keyline_core`.
+//!
+//! The nodes are driven by notifications, because a user's script replaces native virtuals such as
+//! `_ready` and `_process`. They draw through RenderingServer objects and unowned internal
+//! children, which Godot never saves.
+
+mod addon;
+mod editor;
+mod outline;
+mod rid;
+mod tiles;
+mod wireframe;
+
+use godot::prelude::*;
+
+struct Keyline;
+
+#[gdextension]
+unsafe impl ExtensionLibrary for Keyline {}
