@@ -1,1 +1,54 @@
-fn main() {}
+//! Keyline's commands. Each does all of its own set-up: `cargo xtask --help` lists them.
+
+mod addon;
+mod bench;
+mod debian;
+mod demo;
+mod display;
+mod engine;
+mod lint;
+mod notices;
+mod package;
+mod project;
+mod release;
+mod test;
+mod tools;
+mod verdict;
+mod workspace;
+
+use anyhow::Result;
+use clap::Parser;
+
+/// Builds, runs, tests and packages Keyline.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Command {
+    /// Run the demo. With no display, save a screenshot of each page and print the paths.
+    Demo(demo::Options),
+    /// Open the demo in the Godot editor.
+    Editor,
+    /// Run the Rust tests and the in-engine tests.
+    Test(test::Options),
+    /// Run rustfmt, clippy, gdformat, gdlint and GDScript's type check.
+    Lint(lint::Options),
+    /// Time Keyline beside its alternatives.
+    Bench(bench::Options),
+    /// Write dist/keyline-<version>.zip.
+    Package(package::Options),
+    /// Render the pictures in docs/pictures again.
+    Pictures,
+}
+
+fn main() -> Result<()> {
+    let command = Command::parse();
+    std::env::set_current_dir(workspace::root())?;
+    match command {
+        Command::Demo(options) => demo::run(&options),
+        Command::Editor => demo::edit(),
+        Command::Test(options) => test::run(&options),
+        Command::Lint(options) => lint::run(&options),
+        Command::Bench(options) => bench::run(&options),
+        Command::Package(options) => package::run(&options),
+        Command::Pictures => demo::pictures(),
+    }
+}

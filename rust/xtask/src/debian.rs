@@ -1,0 +1,169 @@
+//! Godot 4 for Debian, whose stable releases ship only Godot 3.
+//!
+//! Debian testing's engine, export template and Mesa are unpacked into the user's cache with all
+//! that they depend on. The host's own packages are left alone.
+
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use duct::cmd;
+
+use crate::{tools, workspace};
+
+const SUITE: &str = "forky";
+const KEYRING: &str = "/usr/share/keyrings/debian-archive-keyring.gpg";
+const PACKAGES: [&str; 7] = [
+    "godot",
+    "godot-template-release",
+    "libgl1",
+    "libglx-mesa0",
+    "libgl1-mesa-dri",
+    "libvulkan1",
+    "mesa-vulkan-drivers",
+];
+
+pub fn is_host() -> bool {
+    Path::new("/etc/debian_version").exists() && Path::new(KEYRING).exists()
+}
+
+/// The unpacked packages.
+pub struct Prefix(PathBuf);
+
+impl Prefix {
+    /// Unpacks the packages, unless an earlier run finished doing so.
+    pub fn get() -> Result<Self> {
+        let cache = workspace::cache()?;
+        let lock = File::create(cache.join("godot.lock"))?;
+        lock.lock()?;
+
+        let prefix = Self(cache.join(format!("godot-{SUITE}")));
+        let finished = prefix.0.join("finished");
+        if !finished.exists() {
+            let patchelf = tools::require("patchelf", "patchelf")?;
+            eprintln!("Unpacking Godot into {}, once", prefix.0.display());
+            fs::create_dir_all(&prefix.0)?;
+            prefix.unpack(tempfile::tempdir_in(&cache)?.path())?;
+            prefix.relocate(&patchelf)?;
+            File::create(finished)?;
+        }
+        Ok(prefix)
+    }
+
+    pub fn editor(&self) -> PathBuf {
+        self.0.join("usr/bin/godot")
+    }
+
+    pub fn release_template(&self) -> PathBuf {
+        self.0.join("usr/bin/godot-template-release")
+    }
+
+    /// Offers the prefix's graphics drivers beside the host's, so that a GPU is still preferred.
+    pub fn environment(&self) -> Vec<(&'static str, OsString)> {
+        let vulkan = self.0.join("usr/share/vulkan/icd.d");
+        vec![
+            ("VK_ADD_DRIVER_FILES", vulkan.into()),
+            ("LIBGL_DRIVERS_PATH", self.libraries().join("dri").into()),
+        ]
+    }
+
+    fn libraries(&self) -> PathBuf {
+        let triplet = format!("{}-linux-gnu", std::env::consts::ARCH);
+        self.0.join("usr/lib").join(triplet)
+    }
+
+    /// With an empty package database in `state`, apt downloads every dependency, glibc too.
+    fn unpack(&self, state: &Path) -> Result<()> {
+        let archives = state.join("archives");
+        fs::create_dir_all(archives.join("partial"))?;
+        fs::create_dir_all(state.join("lists/partial"))?;
+        fs::write(state.join("status"), "")?;
+        let source = format!("deb [signed-by={KEYRING}] {} {SUITE} main\n", mirror()?);
+        fs::write(state.join("sources.list"), source)?;
+
+        let apt_get = |arguments: &[&str]| {
+            let folders = [
+                ("Dir::Etc::sourcelist", "sources.list"),
+                ("Dir::Etc::sourceparts", "none"),
+                ("Dir::Etc::preferences", "none"),
+                ("Dir::Etc::preferencesparts", "lists/partial"),
+                ("Dir::State::lists", "lists"),
+                ("Dir::State::status", "status"),
+                ("Dir::Cache", ""),
+            ];
+            let options =
+                folders.map(|(key, name)| format!("-o{key}={}", state.join(name).display()));
+            let options = options.iter().map(String::as_str);
+            cmd(
+                "apt-get",
+                options.chain(["-qq"]).chain(arguments.iter().copied()),
+            )
+            .stdout_to_stderr()
+            .run()
+        };
+        apt_get(&["update"])?;
+        let download = [
+            "install",
+            "-y",
+            "--download-only",
+            "--no-install-recommends",
+        ];
+        apt_get(&[&download[..], &PACKAGES].concat())?;
+
+        for package in workspace::files(&archives)? {
+            if package.extension().is_some_and(|ending| ending == "deb") {
+                cmd!("dpkg-deb", "--extract", archives.join(package), &self.0).run()?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Points the programs at the prefix's newer glibc. Unlike `LD_LIBRARY_PATH`, this does not
+    /// leak into child processes, and it carries over to exported games.
+    fn relocate(&self, patchelf: &Path) -> Result<()> {
+        let libraries = self.libraries();
+        let search = std::env::join_paths([&libraries, &libraries.join("pulseaudio")])?;
+        for program in [self.editor(), self.release_template()] {
+            let loader = PathBuf::from(cmd!(patchelf, "--print-interpreter", &program).read()?);
+            let loader = libraries.join(loader.file_name().context("Godot names no loader")?);
+            cmd!(
+                patchelf,
+                "--set-interpreter",
+                loader,
+                "--force-rpath",
+                "--set-rpath",
+                &search,
+                program
+            )
+            .run()?;
+        }
+        // A library's own search path would hide the program's from its dependencies.
+        for library in workspace::files(&libraries)? {
+            let name = library.to_string_lossy();
+            if name.starts_with("libpulse.so") || name.starts_with("libLLVM.so") {
+                cmd!(patchelf, "--remove-rpath", libraries.join(&library)).run()?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The Debian mirror that the host's apt uses.
+fn mirror() -> Result<String> {
+    let known = || {
+        cmd!(
+            "apt-get",
+            "indextargets",
+            "--format",
+            "$(REPO_URI)",
+            "Label: Debian"
+        )
+        .read()
+    };
+    let advice = "apt knows no Debian mirror: run `sudo apt-get update`, or set GODOT4_BIN";
+    if known()?.is_empty() {
+        tools::apt_get(&["update"]).context(advice)?;
+    }
+    Ok(known()?.lines().next().context(advice)?.to_owned())
+}

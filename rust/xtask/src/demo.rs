@@ -1,0 +1,93 @@
+//! `cargo xtask demo`, `editor` and `pictures`.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use clap::Args;
+
+use crate::engine::{Engine, Renderer};
+use crate::{display, project, workspace};
+
+#[derive(Args)]
+pub struct Options {
+    /// Start on, or photograph only, the pages whose name contains this.
+    #[arg(default_value = "")]
+    page: String,
+    #[arg(long, short, default_value = "compatibility")]
+    renderer: Renderer,
+}
+
+pub fn run(options: &Options) -> Result<()> {
+    let engine = Engine::find()?;
+    let project = project::demo(&engine)?;
+    if display::is_present() {
+        let page = format!("--page={}", options.page);
+        let arguments = ["--rendering-method", options.renderer.method(), "--", &page];
+        engine.command(&project, &arguments).run()?;
+        return Ok(());
+    }
+    let folder = workspace::output("screenshots")?;
+    print(screenshots(
+        &engine,
+        &project,
+        options.renderer,
+        &options.page,
+        &folder,
+    )?);
+    Ok(())
+}
+
+pub fn edit() -> Result<()> {
+    ensure!(
+        display::is_present(),
+        "the editor needs a display, and DISPLAY is not set"
+    );
+    let engine = Engine::find()?;
+    engine
+        .command(&project::demo(&engine)?, &["--editor"])
+        .run()?;
+    Ok(())
+}
+
+pub fn pictures() -> Result<()> {
+    let engine = Engine::find()?;
+    let project = project::demo(&engine)?;
+    let folder = workspace::root().join("docs/pictures");
+    print(screenshots(
+        &engine,
+        &project,
+        Renderer::Compatibility,
+        "",
+        &folder,
+    )?);
+    Ok(())
+}
+
+/// Has the gallery save each page whose name contains `page` into `folder`.
+pub fn screenshots(
+    engine: &Engine,
+    project: &Path,
+    renderer: Renderer,
+    page: &str,
+    folder: &Path,
+) -> Result<Vec<PathBuf>> {
+    let settings = [
+        format!("--page={page}"),
+        format!("--screenshots={}", folder.display()),
+    ];
+    let arguments = ["--fixed-fps", "15", "--", &settings[0], &settings[1]];
+    let log = engine.run_clean(project, Some(renderer), &arguments)?;
+    let saved = log.iter().filter_map(|line| line.strip_prefix("Saved "));
+    let saved: Vec<_> = saved.map(PathBuf::from).collect();
+    ensure!(
+        !saved.is_empty(),
+        "the demo has no page named like {page:?}"
+    );
+    Ok(saved)
+}
+
+fn print(paths: Vec<PathBuf>) {
+    for path in paths {
+        println!("{}", path.display());
+    }
+}

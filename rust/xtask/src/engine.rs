@@ -1,0 +1,212 @@
+//! Finding Godot and running it.
+
+use std::ffi::{OsStr, OsString};
+use std::io::{BufRead, BufReader};
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+use std::{env, thread};
+
+use anyhow::{Context, Result, bail, ensure};
+use clap::ValueEnum;
+use duct::{Expression, cmd};
+
+use crate::display::{self, Xvfb};
+use crate::{debian, verdict, workspace};
+
+const OLDEST: (u32, u32) = (4, 4);
+/// An unattended engine that prints nothing for this long has hung.
+const PATIENCE: Duration = Duration::from_secs(600);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum Renderer {
+    #[value(alias = "gl_compatibility")]
+    Compatibility,
+    Mobile,
+    #[value(name = "forward_plus", alias = "forward-plus", alias = "forward+")]
+    ForwardPlus,
+}
+
+impl Renderer {
+    /// Godot's name for it.
+    pub fn method(self) -> &'static str {
+        match self {
+            Self::Compatibility => "gl_compatibility",
+            Self::Mobile => "mobile",
+            Self::ForwardPlus => "forward_plus",
+        }
+    }
+}
+
+/// A Godot program, the editor or an exported game, and the environment that it needs.
+#[derive(Clone)]
+pub struct Engine {
+    program: PathBuf,
+    environment: Vec<(&'static str, OsString)>,
+    /// The export template that belongs to this editor, where Godot does not know of it.
+    pub release_template: Option<PathBuf>,
+}
+
+impl Engine {
+    /// `GODOT4_BIN`, else a recent Godot on the path, else Debian's.
+    pub fn find() -> Result<Self> {
+        if let Some(named) = env::var_os("GODOT4_BIN").filter(|name| !name.is_empty()) {
+            return Self::installed(&named).with_context(|| format!("GODOT4_BIN is {named:?}"));
+        }
+        let mut names = ["godot4", "godot", "Godot"].into_iter();
+        if let Some(engine) = names.find_map(|name| Self::installed(name.as_ref()).ok()) {
+            return Ok(engine);
+        }
+        ensure!(
+            debian::is_host(),
+            "Godot was not found. Install {}.{} or later from https://godotengine.org/download, \
+             then put it on PATH as `godot` or set GODOT4_BIN to it.",
+            OLDEST.0,
+            OLDEST.1
+        );
+        let prefix = debian::Prefix::get().context("cannot unpack Debian's Godot")?;
+        Ok(Self {
+            program: prefix.editor(),
+            environment: prefix.environment(),
+            release_template: Some(prefix.release_template()),
+        })
+    }
+
+    fn installed(name: &OsStr) -> Result<Self> {
+        let program = which::which(name)?;
+        let version = cmd!(&program, "--version").stderr_null().read()?;
+        ensure!(
+            is_supported(&version),
+            "its version is {version:?}, and Keyline needs Godot {}.{} or later",
+            OLDEST.0,
+            OLDEST.1
+        );
+        Ok(Self {
+            program,
+            environment: Vec::new(),
+            release_template: None,
+        })
+    }
+
+    /// A game that this editor exported.
+    pub fn exported(&self, game: &Path) -> Self {
+        Self {
+            program: game.to_owned(),
+            ..self.clone()
+        }
+    }
+
+    /// The engine, started in the folder of a project.
+    pub fn command(&self, project: &Path, arguments: &[&str]) -> Expression {
+        let command = cmd(&self.program, arguments)
+            .dir(project)
+            .env("GODOT_SILENCE_ROOT_WARNING", "1");
+        self.environment
+            .iter()
+            .fold(command, |command, (name, value)| command.env(name, value))
+    }
+
+    /// Runs the engine unattended, headless if there is no `renderer`, and hands each line of its
+    /// log to `on_line`. Returns whether it exited with 0, which it also does after script errors.
+    pub fn watch(
+        &self,
+        project: &Path,
+        renderer: Option<Renderer>,
+        arguments: &[&str],
+        mut on_line: impl FnMut(&str),
+    ) -> Result<bool> {
+        let output: &[&str] = match renderer {
+            Some(renderer) => &[
+                "--audio-driver",
+                "Dummy",
+                "--rendering-method",
+                renderer.method(),
+            ],
+            None => &["--headless"],
+        };
+        // On Linux this keeps the user's editor settings out of the run, and the run out of them.
+        let mut command = self
+            .command(project, &[output, arguments].concat())
+            .env("XDG_CONFIG_HOME", workspace::output("godot-config")?);
+        let xvfb = (renderer.is_some() && !display::is_present())
+            .then(Xvfb::start)
+            .transpose()?;
+        if let Some(xvfb) = &xvfb {
+            command = command.env("DISPLAY", &xvfb.name);
+        }
+
+        let log = &command
+            .stdin_null()
+            .stderr_to_stdout()
+            .unchecked()
+            .reader()?;
+        thread::scope(|scope| {
+            let (sender, lines) = mpsc::channel();
+            scope.spawn(move || {
+                let mut lines = BufReader::new(log).split(b'\n').map_while(Result::ok);
+                lines.try_for_each(|line| sender.send(line))
+            });
+            loop {
+                match lines.recv_timeout(PATIENCE) {
+                    Ok(line) => on_line(String::from_utf8_lossy(&line).trim_end()),
+                    Err(RecvTimeoutError::Disconnected) => break,
+                    Err(RecvTimeoutError::Timeout) => {
+                        on_line("ERROR: Godot hung and was stopped");
+                        log.kill()?;
+                    }
+                }
+            }
+            Ok(log.try_wait()?.is_some_and(|end| end.status.success()))
+        })
+    }
+
+    /// Like [`Self::watch`], for a run that must log no problem. Returns the log.
+    pub fn run_clean(
+        &self,
+        project: &Path,
+        renderer: Option<Renderer>,
+        arguments: &[&str],
+    ) -> Result<Vec<String>> {
+        let mut log = Vec::new();
+        let exited = self.watch(project, renderer, arguments, |line| {
+            log.push(line.to_owned())
+        })?;
+        if !exited || log.iter().any(|line| verdict::is_problem(line)) {
+            bail!(
+                "`godot {}` failed in {}:\n{}",
+                arguments.join(" "),
+                project.display(),
+                log.join("\n")
+            );
+        }
+        Ok(log)
+    }
+}
+
+fn is_supported(version: &str) -> bool {
+    let mut numbers = version
+        .lines()
+        .last()
+        .unwrap_or_default()
+        .split('.')
+        .map(str::parse::<u32>);
+    matches!(
+        (numbers.next(), numbers.next()),
+        (Some(Ok(major)), Some(Ok(minor))) if major == OLDEST.0 && minor >= OLDEST.1
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_recent_godot_4_is_supported() {
+        for version in ["4.4.stable.official.4c311cbee", "4.6.3.stable", "4.10.dev1"] {
+            assert!(is_supported(version), "{version}");
+        }
+        for version in ["3.2.3.stable", "4.3.stable", "5.5.dev", "", "git version 2"] {
+            assert!(!is_supported(version), "{version}");
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! Making a Godot project ready to run.
+
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use anyhow::{Context, Result};
+
+use crate::addon::{self, Profile};
+use crate::engine::Engine;
+use crate::workspace;
+
+/// The demo project, with the addon built, installed and imported.
+pub fn demo(engine: &Engine) -> Result<PathBuf> {
+    prepare(
+        engine,
+        workspace::root().join("godot_project"),
+        Profile::Debug,
+    )
+}
+
+/// The test project, likewise. It gets a copy of the art in `KEYLINE_CORPUS`, so that the art goes
+/// through the importer as a user's does.
+pub fn tests(engine: &Engine, profile: Profile) -> Result<PathBuf> {
+    let project = workspace::root().join("tests");
+    if let Some(corpus) = env::var_os("KEYLINE_CORPUS") {
+        workspace::copy_tree(corpus.as_ref(), &project.join("corpus"))
+            .context("cannot copy KEYLINE_CORPUS")?;
+    }
+    prepare(engine, project, profile)
+}
+
+fn prepare(engine: &Engine, project: PathBuf, profile: Profile) -> Result<PathBuf> {
+    addon::build(profile)?;
+    install_addon(&project)?;
+    // Godot aborts at the end of a headless import during which it discovers an extension.
+    let extension = format!("res://{}/keyline.gdextension\n", addon::FOLDER);
+    workspace::write(
+        &project.join(".godot/extension_list.cfg"),
+        extension.as_bytes(),
+    )?;
+    engine.run_clean(&project, None, &["--import"])?;
+    Ok(project)
+}
+
+/// Mirrors the addon with copies, since Windows and Godot's file watcher handle links badly.
+fn install_addon(project: &Path) -> Result<()> {
+    let (source, copy) = (Path::new(addon::FOLDER), project.join(addon::FOLDER));
+    workspace::copy_tree(source, &copy)?;
+    for file in workspace::files(&copy)? {
+        let is_godots_own = file
+            .extension()
+            .is_some_and(|ending| ending == "uid" || ending == "import");
+        let original = if is_godots_own {
+            file.with_extension("")
+        } else {
+            file.clone()
+        };
+        if !source.join(original).exists() {
+            fs::remove_file(copy.join(file))?;
+        }
+    }
+    Ok(())
+}

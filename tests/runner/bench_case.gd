@@ -1,0 +1,65 @@
+class_name BenchCase
+extends TestCase
+## The base of benchmarks. `bench_*` methods run headless, `frame_*` methods on each renderer.
+## A missed target is reported. Only a failed check, such as for missing lines, fails the run.
+
+const FRAME_SIZE := Vector2i(640, 360)
+
+
+static func median(samples: Array) -> float:
+	var sorted := samples.duplicate()
+	sorted.sort()
+	return (sorted[(sorted.size() - 1) >> 1] + sorted[sorted.size() >> 1]) / 2.0
+
+
+## Calls each of `contenders`, a dictionary of callables, in turn, `rounds` times over after one
+## round to warm up. Returns their median milliseconds under the same keys. A callable may await.
+## One that returns a float has timed itself, and that is its sample.
+func medians(contenders: Dictionary, rounds := 7) -> Dictionary:
+	var samples := {}
+	for turn in rounds + 1:
+		for key in contenders:
+			var start := Time.get_ticks_usec()
+			var own = await contenders[key].call()
+			var sample: float = own if own is float else (Time.get_ticks_usec() - start) / 1000.0
+			if turn > 0:
+				samples.get_or_add(key, []).append(sample)
+	for key in samples:
+		samples[key] = median(samples[key])
+	return samples
+
+
+## Milliseconds a frame over `count` whole frames of `viewport`, which draws only during this call.
+## Reading the picture back makes the renderer finish its queue.
+func frame_time(viewport: SubViewport, count := 10) -> float:
+	viewport.render_target_update_mode = SubViewport.UPDATE_ALWAYS
+	await capture(viewport)
+	var start := Time.get_ticks_usec()
+	for frame in count:
+		await RenderingServer.frame_post_draw
+	viewport.get_texture().get_image()
+	var elapsed := (Time.get_ticks_usec() - start) / 1000.0
+	viewport.render_target_update_mode = SubViewport.UPDATE_DISABLED
+	return elapsed / count
+
+
+## Adds a row to the table. `limit` is the largest `ours / theirs` that meets the target: 1.1 for
+## "at most 1.1x", 0.05 for "at least 20x faster", and 0 where there is no target.
+func report(work: String, beside: String, ours: float, theirs: float, limit := 0.0, unit := "ms"):
+	check(ours > 0.0 and theirs > 0.0, work + ": nothing was measured")
+	var ratio := ours / theirs
+	var shown := "%.2fx" % ratio
+	var target := "at most %sx" % limit if limit > 0.0 else ""
+	if limit > 0.0 and limit < 1.0:
+		shown = "%.1fx faster" % (1.0 / ratio)
+		target = "at least %dx faster" % roundi(1.0 / limit)
+	if target:
+		target += ": met" if ratio <= limit else ": **missed**"
+	var cells := [work, beside, TestRunner.option("renderer")]
+	cells += [_figure(ours, unit), _figure(theirs, unit), shown, target]
+	print("@@row | %s |" % " | ".join(cells))
+
+
+func _figure(value: float, unit: String) -> String:
+	var decimals := maxi(0, 2 - floori(log(value) / log(10.0)))
+	return "%.*f %s" % [decimals, value, unit]

@@ -1,0 +1,76 @@
+@tool
+class_name TestRunner
+extends Node
+## Runs the tests under one folder, each in a new instance of its script.
+##
+## It only reports: xtask reads the log and judges, so that engine errors, panics and leaks count.
+## rust/xtask/src/verdict.rs describes the lines.
+
+
+## The value of `--name=value` on the command line.
+static func option(key: String) -> String:
+	for argument in OS.get_cmdline_user_args():
+		if argument.begins_with("--%s=" % key):
+			return argument.split("=", true, 1)[1]
+	return ""
+
+
+## The paths of all files under `folder` whose name matches `pattern`.
+static func find_files(folder: String, pattern: String) -> PackedStringArray:
+	var found := PackedStringArray()
+	if DirAccess.dir_exists_absolute(folder):
+		for file in DirAccess.get_files_at(folder):
+			if file.match(pattern):
+				found.append(folder.path_join(file))
+		for child in DirAccess.get_directories_at(folder):
+			found.append_array(find_files(folder.path_join(child), pattern))
+	return found
+
+
+func _ready():
+	var suite := option("suite")
+	if suite.is_empty():
+		return
+	await get_tree().process_frame
+	var renderer := option("renderer")
+	if renderer in ["headless", RenderingServer.get_current_rendering_method()]:
+		var file_prefix := "bench_" if suite == "bench" else "test_"
+		var prefix := "frame_" if suite == "bench" and renderer != "headless" else file_prefix
+		for path in find_files("res://" + suite, file_prefix + "*.gd"):
+			await _run_script(path, prefix)
+	else:
+		print("@@fail Godot could not start the %s renderer: is its driver installed?" % renderer)
+	print("@@done")
+	get_tree().quit()
+
+
+func _run_script(path: String, prefix: String):
+	var script: GDScript = load(path)
+	if not script or not script.can_instantiate():
+		print("@@fail %s does not compile" % path)
+		return
+	for method in script.get_script_method_list():
+		var test := "%s.%s" % [path.trim_prefix("res://").get_basename(), method.name]
+		if method.name.begins_with(prefix) and test.match("*%s*" % option("filter")):
+			print("@@begin ", test)
+			await _run_test(script.new(), method.name)
+			print("@@end")
+
+
+func _run_test(case: TestCase, method: String):
+	case.name = method
+	var orphans := Performance.get_monitor(Performance.OBJECT_ORPHAN_NODE_COUNT) - 1
+	add_child(case)
+	await case.before_each()
+	await case.call(method)
+	await case.after_each()
+	if case.checks == 0:
+		print("@@fail the test checked nothing")
+	case.queue_free()
+	for frame in 2:
+		await get_tree().process_frame
+	# The editor keeps nodes outside the tree for its own ends, such as undo.
+	if not Engine.is_editor_hint():
+		orphans = Performance.get_monitor(Performance.OBJECT_ORPHAN_NODE_COUNT) - orphans
+		if orphans > 0:
+			print("@@fail the test left %d nodes outside the tree" % orphans)
