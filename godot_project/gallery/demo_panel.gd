@@ -80,7 +80,9 @@ func _control(object: Object, property: String, apply: Callable, ranges: Diction
 	slider.max_value = span.y
 	slider.step = 1.0 if value is int else 0.01
 	slider.value = value
-	slider.value_changed.connect(func(to: float) -> void: apply.call(type_convert(to, typeof(value))))
+	slider.value_changed.connect(
+		func(to: float) -> void: apply.call(type_convert(to, typeof(value)))
+	)
 	return slider
 
 
