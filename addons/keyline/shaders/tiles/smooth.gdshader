@@ -1,0 +1,4 @@
+shader_type canvas_item;
+
+#define SMOOTH
+#include "outline.gdshaderinc"

@@ -1,0 +1,5 @@
+shader_type canvas_item;
+render_mode unshaded;
+
+#define SMOOTH
+#include "outline.gdshaderinc"

@@ -1,0 +1,121 @@
+//! Word of what has changed since a layer was last brought up to date.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use godot::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::connection::Connection;
+use super::layer::OutlineTileMapLayer;
+
+/// Reading one cell costs about as much as reading this many in bulk.
+const BULK_ADVANTAGE: usize = 8;
+
+/// The cells of one layer that must be read again.
+pub enum Edits {
+    Cells(Vec<Vector2i>),
+    All,
+}
+
+#[derive(Default)]
+pub struct Mail {
+    pub edits: FxHashMap<InstanceId, Edits>,
+    pub tiles_changed: bool,
+}
+
+#[derive(Default)]
+struct State {
+    mail: Mail,
+    queued: bool,
+    /// About how many cells each layer has.
+    sizes: FxHashMap<InstanceId, usize>,
+}
+
+/// Can be posted to from anywhere, without borrowing the layer that it belongs to.
+pub struct Inbox {
+    owner: InstanceId,
+    state: Mutex<State>,
+}
+
+impl Inbox {
+    pub fn new(owner: InstanceId) -> Arc<Self> {
+        Arc::new(Self {
+            owner,
+            state: Mutex::default(),
+        })
+    }
+
+    /// Has the layer updated before the next frame is drawn.
+    pub fn wake(&self) {
+        if std::mem::replace(&mut self.state().queued, true) {
+            return;
+        }
+        let owner = self.owner;
+        let update = Callable::from_sync_fn("update_outline", move |_| {
+            if let Ok(layer) = Gd::try_from_instance_id(owner) {
+                OutlineTileMapLayer::update(layer);
+            }
+        });
+        update.call_deferred(&[]);
+    }
+
+    pub fn post_cells(&self, layer: InstanceId, cells: &AnyArray) {
+        let mut state = self.state();
+        let size = state.sizes.get(&layer).copied().unwrap_or(0);
+        let edits = state
+            .mail
+            .edits
+            .entry(layer)
+            .or_insert(Edits::Cells(Vec::new()));
+        match edits {
+            Edits::Cells(known) if (known.len() + cells.len()) * BULK_ADVANTAGE <= size => {
+                known.extend(
+                    cells
+                        .iter_shared()
+                        .filter_map(|cell| cell.try_to_relaxed::<Vector2i>().ok()),
+                );
+            }
+            _ => *edits = Edits::All,
+        }
+        drop(state);
+        self.wake();
+    }
+
+    /// Tells how many cells a layer has, which decides how edits to it are best read.
+    pub fn set_size(&self, layer: InstanceId, cells: usize) {
+        self.state().sizes.insert(layer, cells);
+    }
+
+    pub fn forget_sizes(&self) {
+        self.state().sizes.clear();
+    }
+
+    /// Wakes the layer at each emission of a signal.
+    pub fn wake_on<T: Inherits<Object>>(
+        self: &Arc<Self>,
+        source: &Gd<T>,
+        signal: &'static str,
+    ) -> Connection {
+        let inbox = Arc::clone(self);
+        Connection::new(source, signal, move || inbox.wake())
+    }
+
+    /// Has the layer read its tiles anew whenever `source` changes.
+    pub fn watch_tiles<T: Inherits<Object>>(self: &Arc<Self>, source: &Gd<T>) -> Connection {
+        let inbox = Arc::clone(self);
+        Connection::new(source, "changed", move || {
+            inbox.state().mail.tiles_changed = true;
+            inbox.wake();
+        })
+    }
+
+    pub fn take(&self) -> Mail {
+        let mut state = self.state();
+        state.queued = false;
+        std::mem::take(&mut state.mail)
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

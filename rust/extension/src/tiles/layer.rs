@@ -1,0 +1,510 @@
+//! The `OutlineTileMapLayer` class.
+
+use std::sync::{Arc, Weak};
+
+use glam::IVec2;
+use godot::classes::notify::CanvasItemNotification;
+use godot::classes::{Engine, ITileMapLayer, TileMapLayer};
+use godot::prelude::*;
+use godot::register::info::{PropertyInfo, PropertyUsageFlags};
+use keyline_core::style::{Corners, Placement, bounded};
+use keyline_core::tiles::{MAX_WIDTH, SideCodes};
+
+use super::inbox::Inbox;
+use super::layer_list::LayerList;
+use super::query::read_codes;
+use super::session::{Session, script_swallows_edits};
+use super::settings::{Grouping, Look, Rules, Settings, Shape};
+use super::{to_area, to_glam};
+
+const MAX_CHUNK_SIZE: i32 = 256;
+
+/// A TileMapLayer that draws an outline around its tiles.
+///
+/// The line follows the art's alpha, or the cells' own shape, across neighbouring tiles and on any
+/// grid. It is sorted, lit and modulated like the tiles, follows every edit, and leaves your
+/// materials alone. To use it, change the type of a TileMapLayer to this class.
+///
+/// ```gdscript
+/// var ground: OutlineTileMapLayer = $Ground
+/// ground.outline_color = Color.GOLD
+/// ground.outline_width = 2.0
+/// ground.outline_placement = OutlineTileMapLayer.PLACEMENT_OUTSIDE
+/// ground.erase_cell(Vector2i(3, 4))  # The line closes around the hole.
+/// ```
+#[derive(GodotClass)]
+#[class(tool, init, base = TileMapLayer)]
+pub struct OutlineTileMapLayer {
+    /// Whether the line is drawn. Side codes and `chunk_changed` work either way.
+    #[export_group(name = "Outline", prefix = "outline_")]
+    #[export]
+    #[var(set)]
+    #[init(val = true)]
+    outline_enabled: bool,
+
+    /// Whether the line follows the art's alpha or the cells' own shape.
+    #[export]
+    #[var(set, hint = ENUM, hint_string = "Cell,Silhouette")]
+    #[init(val = Self::SHAPE_SILHOUETTE)]
+    outline_shape: i32,
+
+    /// The colour of the line, for tiles that have none of their own in `color_data_layer`.
+    #[export]
+    #[var(set)]
+    #[init(val = Color::BLACK)]
+    outline_color: Color,
+
+    /// The width of the line in the layer's pixels, up to 32. Zoomed out, the line is kept at
+    /// least one screen pixel wide. Without `outline_smooth`, a width under 1 draws nothing.
+    #[export(range = (0.0, 32.0, 0.05, suffix = "px"))]
+    #[var(set)]
+    #[init(val = 1.0)]
+    outline_width: f32,
+
+    /// The side of the edge that the line lies on.
+    #[export]
+    #[var(set, hint = ENUM, hint_string = "Inside,Outside,Centered")]
+    outline_placement: i32,
+
+    /// The shape of the line's corners.
+    #[export]
+    #[var(set, hint = ENUM, hint_string = "Round,Square,Diamond")]
+    outline_corners: i32,
+
+    /// Anti-aliases the line. Use it for high-resolution art, and leave it off for pixel art.
+    #[export]
+    #[var(set)]
+    outline_smooth: bool,
+
+    /// Draws the line at its full colour, whatever the 2D lights and CanvasModulate.
+    #[export]
+    #[var(set)]
+    outline_unshaded: bool,
+
+    /// The least alpha at which a pixel is part of the silhouette.
+    #[export(range = (0.0, 1.0, 0.01))]
+    #[var(set)]
+    #[init(val = 0.5)]
+    alpha_threshold: f32,
+
+    /// Where lines also fall between solid cells.
+    #[export_group(name = "Outline Tiles")]
+    #[export]
+    #[var(set, hint = ENUM, hint_string = "None,Terrain,Source,Custom Data")]
+    outline_grouping: i32,
+
+    /// The TileSet custom data layer, of any type, that `GROUP_CUSTOM_DATA` compares.
+    #[export]
+    #[var(set)]
+    group_data_layer: GString,
+
+    /// A TileSet custom data layer of type Color that gives tiles a line colour of their own.
+    /// Opaque black, which unpainted tiles have, stands for `outline_color`. A tile whose colour is
+    /// fully transparent stays solid but gets no line.
+    #[export]
+    #[var(set)]
+    color_data_layer: GString,
+
+    /// A TileSet custom data layer of type bool. Tiles for which it is on, such as grass or
+    /// torches, are treated as empty cells.
+    #[export]
+    #[var(set)]
+    exclude_data_layer: GString,
+
+    /// Other layers on the same grid whose cells count as solid neighbours. They may be set apart
+    /// by whole cells. Layers that link to each other share one outline. A plain TileMapLayer
+    /// reports no edits, so it is polled; make it an OutlineTileMapLayer with `outline_enabled`
+    /// off to save that work.
+    #[export_group(name = "Outline Neighbors")]
+    #[var(get, set, hint = TYPE_STRING, hint_string = "24/34:TileMapLayer", usage_flags = [STORAGE, EDITOR])]
+    linked_layers: LayerList,
+
+    /// A rectangle of cells. Everything beyond it counts as solid, so no line runs along the edge
+    /// of the map. A rectangle with no area turns this off.
+    #[export]
+    #[var(set)]
+    map_bounds: Rect2i,
+
+    /// The side, in cells, of the chunks of `get_chunk_sides` and `chunk_changed`; up to 256. It
+    /// has no effect on the line.
+    #[export(range = (1.0, 256.0, 1.0, suffix = "cells"))]
+    #[var(set)]
+    #[init(val = 16)]
+    chunk_size: i32,
+
+    session: Option<Session>,
+    /// Outlasts the session, so that re-entering the tree signals only real changes.
+    codes: SideCodes,
+    /// The inboxes of the layers that link to this one.
+    watchers: Vec<Weak<Inbox>>,
+    /// Whether a script has ever called `update_outline_cells`.
+    forwards: bool,
+    /// Whether the script overrides `_update_cells` without doing that.
+    swallows_edits: bool,
+    problems: Vec<String>,
+    base: Base<TileMapLayer>,
+}
+
+#[godot_api]
+impl OutlineTileMapLayer {
+    /// The line follows the cells' exposed sides, whatever the art.
+    #[constant]
+    const SHAPE_CELL: i32 = Shape::Cell as i32;
+    /// The line follows the art's alpha.
+    #[constant]
+    const SHAPE_SILHOUETTE: i32 = Shape::Silhouette as i32;
+    /// The line covers the edge of the shape.
+    #[constant]
+    const PLACEMENT_INSIDE: i32 = Placement::Inside as i32;
+    /// The line surrounds the shape.
+    #[constant]
+    const PLACEMENT_OUTSIDE: i32 = Placement::Outside as i32;
+    /// Half of the line lies on each side. Without smoothing, an odd pixel goes inside.
+    #[constant]
+    const PLACEMENT_CENTERED: i32 = Placement::Centered as i32;
+    /// Rounded corners. At width 1, diagonal neighbours are not inked.
+    #[constant]
+    const CORNERS_ROUND: i32 = Corners::Round as i32;
+    /// Square corners. At width 1, diagonal neighbours are inked.
+    #[constant]
+    const CORNERS_SQUARE: i32 = Corners::Square as i32;
+    /// Corners cut at 45 degrees.
+    #[constant]
+    const CORNERS_DIAMOND: i32 = Corners::Diamond as i32;
+    /// All solid cells form one shape.
+    #[constant]
+    const GROUP_NONE: i32 = Grouping::None as i32;
+    /// Lines also fall between tiles of different terrains.
+    #[constant]
+    const GROUP_TERRAIN: i32 = Grouping::Terrain as i32;
+    /// Lines also fall between tiles from different TileSet sources.
+    #[constant]
+    const GROUP_SOURCE: i32 = Grouping::Source as i32;
+    /// Lines also fall between tiles with different values in `group_data_layer`.
+    #[constant]
+    const GROUP_CUSTOM_DATA: i32 = Grouping::CustomData as i32;
+
+    /// Emitted once for each chunk whose side codes changed, also through a neighbouring chunk or
+    /// a linked layer. It comes after the edits of a frame, before that frame is drawn.
+    #[signal]
+    fn chunk_changed(chunk: Vector2i);
+
+    /// The side code of a cell, or 0 if it is empty. It is right at once after an edit.
+    ///
+    /// With T, R, B and L for exposed sides: 0 none, 1 T, 2 R, 3 B, 4 L, 5 TR, 6 RB, 7 BL, 8 TL,
+    /// 9 TRB, 10 RBL, 11 TBL, 12 TRL, 13 TB, 14 RL, 15 TRBL. Sides lie along the map's x and y.
+    #[func]
+    fn get_sides(&self, cell: Vector2i) -> i32 {
+        read_codes(&self.layer(), &self.settings(), to_glam(cell), IVec2::ONE)[0].into()
+    }
+
+    /// The side codes of a chunk, at index `x + y * chunk_size`. The chunk of a cell is its
+    /// coordinates divided by `chunk_size`, rounded down.
+    #[func]
+    fn get_chunk_sides(&self, chunk: Vector2i) -> PackedInt32Array {
+        let size = IVec2::splat(self.chunk_size);
+        let codes = read_codes(
+            &self.layer(),
+            &self.settings(),
+            to_glam(chunk).saturating_mul(size),
+            size,
+        );
+        codes.into_iter().map(i32::from).collect()
+    }
+
+    /// Tells the outline that cells have changed. Only a script that overrides `_update_cells`
+    /// needs this, since that hides edits from the layer:
+    ///
+    /// ```gdscript
+    /// func _update_cells(coords: Array[Vector2i], forced_cleanup: bool) -> void:
+    ///     update_outline_cells(coords)
+    /// ```
+    #[func]
+    fn update_outline_cells(&mut self, coords: AnyArray) {
+        self.forwards = true;
+        self.post_cells(&coords);
+    }
+
+    #[func]
+    fn set_outline_enabled(&mut self, enabled: bool) {
+        self.outline_enabled = enabled;
+        self.wake_all();
+    }
+
+    #[func]
+    fn set_outline_shape(&mut self, shape: i32) {
+        if accepts("outline_shape", shape, Shape::from_constant) && shape != self.outline_shape {
+            self.outline_shape = shape;
+            self.wake_and_relist();
+        }
+    }
+
+    #[func]
+    fn set_outline_color(&mut self, color: Color) {
+        self.outline_color = color;
+        self.wake();
+    }
+
+    #[func]
+    fn set_outline_width(&mut self, width: f32) {
+        self.outline_width = bounded(width, 0.0, MAX_WIDTH);
+        self.wake();
+    }
+
+    #[func]
+    fn set_outline_placement(&mut self, placement: i32) {
+        if accepts("outline_placement", placement, Placement::from_constant) {
+            self.outline_placement = placement;
+            self.wake();
+        }
+    }
+
+    #[func]
+    fn set_outline_corners(&mut self, corners: i32) {
+        if accepts("outline_corners", corners, Corners::from_constant) {
+            self.outline_corners = corners;
+            self.wake();
+        }
+    }
+
+    #[func]
+    fn set_outline_smooth(&mut self, smooth: bool) {
+        self.outline_smooth = smooth;
+        self.wake();
+    }
+
+    #[func]
+    fn set_outline_unshaded(&mut self, unshaded: bool) {
+        self.outline_unshaded = unshaded;
+        self.wake();
+    }
+
+    #[func]
+    fn set_alpha_threshold(&mut self, threshold: f32) {
+        self.alpha_threshold = bounded(threshold, 0.0, 1.0);
+        self.wake();
+    }
+
+    #[func]
+    fn set_outline_grouping(&mut self, grouping: i32) {
+        if accepts("outline_grouping", grouping, Grouping::from_constant)
+            && grouping != self.outline_grouping
+        {
+            self.outline_grouping = grouping;
+            self.wake_and_relist();
+        }
+    }
+
+    #[func]
+    fn set_group_data_layer(&mut self, name: GString) {
+        self.group_data_layer = name;
+        self.wake();
+    }
+
+    #[func]
+    fn set_color_data_layer(&mut self, name: GString) {
+        self.color_data_layer = name;
+        self.wake();
+    }
+
+    #[func]
+    fn set_exclude_data_layer(&mut self, name: GString) {
+        self.exclude_data_layer = name;
+        self.wake();
+    }
+
+    #[func]
+    fn get_linked_layers(&self) -> LayerList {
+        // The caller may be about to append to the array, and nothing would tell of that.
+        self.wake_all();
+        self.linked_layers.clone()
+    }
+
+    #[func]
+    fn set_linked_layers(&mut self, layers: LayerList) {
+        self.linked_layers = layers.checked_copy();
+        self.wake_all();
+    }
+
+    #[func]
+    fn set_map_bounds(&mut self, bounds: Rect2i) {
+        self.map_bounds = bounds;
+        self.wake();
+    }
+
+    #[func]
+    fn set_chunk_size(&mut self, size: i32) {
+        let size = size.clamp(1, MAX_CHUNK_SIZE);
+        if std::mem::replace(&mut self.chunk_size, size) != size {
+            self.codes.forget();
+            self.wake();
+        }
+    }
+}
+
+#[godot_api]
+impl ITileMapLayer for OutlineTileMapLayer {
+    fn update_cells(&mut self, coords: Array<Vector2i>, _forced_cleanup: bool) {
+        self.post_cells(&coords);
+    }
+
+    fn on_notification(&mut self, what: CanvasItemNotification) {
+        use CanvasItemNotification as Notification;
+        match what {
+            Notification::ENTER_TREE | Notification::EXTENSION_RELOADED
+                if self.base().is_inside_tree() =>
+            {
+                self.session = Some(Session::start(&self.layer()));
+                self.wake_all();
+            }
+            Notification::EXIT_TREE => {
+                self.session = None;
+                self.wake_all();
+            }
+            Notification::VISIBILITY_CHANGED => self.wake_all(),
+            Notification::TRANSFORM_CHANGED
+                if !self.watchers.is_empty() || !self.linked_layers.is_empty() =>
+            {
+                self.wake_all();
+            }
+            _ => {}
+        }
+    }
+
+    fn on_validate_property(&self, property: &mut PropertyInfo) {
+        let irrelevant = match property.property_name.to_string().as_str() {
+            "alpha_threshold" => self.outline_shape == Self::SHAPE_CELL,
+            "group_data_layer" => self.outline_grouping != Self::GROUP_CUSTOM_DATA,
+            _ => false,
+        };
+        if irrelevant {
+            property.usage = PropertyUsageFlags::NO_EDITOR;
+        }
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        self.problems.iter().map(GString::from).collect()
+    }
+}
+
+impl OutlineTileMapLayer {
+    /// Catches up with all that has happened, and tells the user of it.
+    pub(super) fn update(mut this: Gd<Self>) {
+        let (changed_chunks, problems_changed) = this.bind_mut().catch_up();
+        if problems_changed {
+            this.update_configuration_warnings();
+        }
+        for chunk in changed_chunks {
+            // A handler may edit the layer, or even free it.
+            if this.is_instance_valid() {
+                this.signals().chunk_changed().emit(chunk);
+            }
+        }
+    }
+
+    /// Has this layer's changes posted to `inbox`. Returns whether its edits will be among them.
+    pub(super) fn add_watcher(&mut self, inbox: &Arc<Inbox>) -> bool {
+        self.watchers
+            .retain(|watcher| watcher.strong_count() > 0 && watcher.as_ptr() != Arc::as_ptr(inbox));
+        self.watchers.push(Arc::downgrade(inbox));
+        !self.swallows_edits
+    }
+
+    /// Whether this layer draws a line that takes the layer `other` into account.
+    pub(super) fn shares_outline_with(&self, other: InstanceId) -> bool {
+        self.outline_enabled
+            && self.base().is_visible_in_tree()
+            && self.linked_layers.contains(other)
+    }
+
+    /// Returns the chunks whose codes changed, and whether the list of problems did.
+    fn catch_up(&mut self) -> (Vec<Vector2i>, bool) {
+        let (layer, settings) = (self.layer(), self.settings());
+        let swallows = !self.forwards && script_swallows_edits(&layer);
+        let Some(session) = &mut self.session else {
+            return (Vec::new(), false);
+        };
+        let report = session.update(&layer, &settings, !swallows, &mut self.codes);
+        if std::mem::replace(&mut self.swallows_edits, swallows) != swallows {
+            self.wake_all();
+        }
+        // The editor shows them on the node, and would log each half-typed name.
+        if !Engine::singleton().is_editor_hint() {
+            for problem in report
+                .problems
+                .iter()
+                .filter(|problem| !self.problems.contains(problem))
+            {
+                godot_warn!("OutlineTileMapLayer \"{}\": {problem}", layer.get_name());
+            }
+        }
+        let old = std::mem::replace(&mut self.problems, report.problems);
+        (report.changed_chunks, old != self.problems)
+    }
+
+    fn layer(&self) -> Gd<TileMapLayer> {
+        self.base().clone()
+    }
+
+    fn settings(&self) -> Settings {
+        const CHECKED: &str = "setters refuse other values";
+        Settings {
+            enabled: self.outline_enabled,
+            rules: Rules {
+                shape: Shape::from_constant(self.outline_shape).expect(CHECKED),
+                grouping: Grouping::from_constant(self.outline_grouping).expect(CHECKED),
+                color_layer: self.color_data_layer.clone(),
+                group_layer: self.group_data_layer.clone(),
+                exclude_layer: self.exclude_data_layer.clone(),
+            },
+            look: Look {
+                color: self.outline_color,
+                width: self.outline_width,
+                placement: Placement::from_constant(self.outline_placement).expect(CHECKED),
+                corners: Corners::from_constant(self.outline_corners).expect(CHECKED),
+                smooth: self.outline_smooth,
+                unshaded: self.outline_unshaded,
+                alpha_threshold: self.alpha_threshold,
+            },
+            linked_layers: self.linked_layers.clone(),
+            bounds: Some(to_area(self.map_bounds)).filter(|bounds| !bounds.is_empty()),
+            chunk_size: self.chunk_size,
+        }
+    }
+
+    /// This layer's inbox, and those of the layers that link to it.
+    fn inboxes(&self) -> impl Iterator<Item = Arc<Inbox>> {
+        let own = self
+            .session
+            .iter()
+            .map(|session| Arc::clone(&session.inbox));
+        own.chain(self.watchers.iter().filter_map(Weak::upgrade))
+    }
+
+    fn post_cells(&self, cells: &AnyArray) {
+        let id = self.base().instance_id();
+        self.inboxes().for_each(|inbox| inbox.post_cells(id, cells));
+    }
+
+    fn wake(&self) {
+        self.session.iter().for_each(|session| session.inbox.wake());
+    }
+
+    fn wake_all(&self) {
+        self.inboxes().for_each(|inbox| inbox.wake());
+    }
+
+    fn wake_and_relist(&mut self) {
+        self.wake();
+        self.base_mut().notify_property_list_changed();
+    }
+}
+
+/// Whether `value` is one of a property's constants. Reports it if not.
+fn accepts<T>(property: &str, value: i32, from_constant: fn(i32) -> Option<T>) -> bool {
+    let known = from_constant(value).is_some();
+    if !known {
+        godot_error!("OutlineTileMapLayer: {value} is not one of the constants for {property}.");
+    }
+    known
+}

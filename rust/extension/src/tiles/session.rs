@@ -1,0 +1,137 @@
+//! All that a layer holds while it is in the tree.
+
+use std::sync::Arc;
+
+use godot::classes::{Script, TileMapLayer};
+use godot::prelude::*;
+use keyline_core::tiles::SideCodes;
+
+use super::connection::Connection;
+use super::drawing::Drawing;
+use super::inbox::Inbox;
+use super::links::{resolve, sources, subscribe};
+use super::mirror::Mirror;
+use super::settings::Settings;
+use super::tile_rules::lattice_of;
+use super::to_godot;
+
+const FORWARDER: &str = "update_outline_cells";
+
+pub struct Session {
+    pub inbox: Arc<Inbox>,
+    mirror: Option<Mirror>,
+    drawing: Option<Drawing>,
+    /// Set while there is something to do in every frame.
+    ticker: Option<Connection>,
+    _watches: [Connection; 2],
+}
+
+/// The outcome of an update.
+pub struct Report {
+    pub changed_chunks: Vec<Vector2i>,
+    pub problems: Vec<String>,
+}
+
+impl Session {
+    pub fn start(layer: &Gd<TileMapLayer>) -> Self {
+        let inbox = Inbox::new(layer.instance_id());
+        inbox.wake();
+        Self {
+            _watches: ["changed", "script_changed"].map(|signal| inbox.wake_on(layer, signal)),
+            inbox,
+            mirror: None,
+            drawing: None,
+            ticker: None,
+        }
+    }
+
+    /// `reports` tells whether the layer's own edits reach it.
+    pub fn update(
+        &mut self,
+        layer: &Gd<TileMapLayer>,
+        settings: &Settings,
+        reports: bool,
+        codes: &mut SideCodes,
+    ) -> Report {
+        let mail = self.inbox.take();
+        let mut problems = Vec::new();
+        if !reports {
+            problems.push(format!(
+                "The script overrides _update_cells(), so the outline has to poll for edits. Add this line to that function: {FORWARDER}(coords)"
+            ));
+        }
+
+        let lattice = lattice_of(layer.get_tile_set().as_ref());
+        let listed = settings.linked_layers.others(layer);
+        // Layers that do not count yet are watched too, for the moment when they do.
+        let unwatched = listed
+            .iter()
+            .filter(|other| !subscribe(other, &self.inbox))
+            .count();
+        let links = resolve(layer, lattice, &listed, &mut problems);
+        let sources = sources(layer, reports, &links, &self.inbox);
+
+        let mut changes = Vec::new();
+        let mirror = match &mut self.mirror {
+            Some(mirror) if !mail.tiles_changed && mirror.is_for(&settings.rules, &sources) => {
+                mirror.catch_up(&mail);
+                mirror
+            }
+            // The old mirror lasts until the new one is read, and lends it its textures' alpha.
+            mirror => {
+                changes.extend(codes.areas());
+                self.drawing.iter_mut().for_each(Drawing::restart);
+                mirror.insert(Mirror::new(
+                    lattice,
+                    settings.rules.clone(),
+                    sources,
+                    &self.inbox,
+                ))
+            }
+        };
+        problems.extend(mirror.problems());
+        let map = &mut mirror.map;
+        map.set_bounds(settings.bounds);
+        changes.extend(map.take_changes());
+        let changed_chunks = codes.update(map, &changes, settings.chunk_size);
+
+        let shown = settings.enabled && layer.is_enabled() && layer.is_visible_in_tree();
+        if let Some(drawing) = &mut self.drawing {
+            drawing.invalidate(map, &changes);
+            drawing.set_visible(shown);
+            if mail.edits.contains_key(&layer.instance_id()) {
+                drawing.raise();
+            }
+        }
+        if shown {
+            Drawing::update(&mut self.drawing, layer, map, settings.look);
+        }
+        let drawing = self.drawing.as_ref().filter(|_| shown);
+        problems.extend(
+            drawing
+                .and_then(Drawing::error)
+                .map(|error| format!("Past a limit: {error}.")),
+        );
+
+        if !reports || unwatched > 0 || drawing.is_some_and(Drawing::has_backlog) {
+            self.ticker
+                .get_or_insert_with(|| self.inbox.wake_on(&layer.get_tree(), "process_frame"));
+        } else {
+            self.ticker = None;
+        }
+        Report {
+            changed_chunks: changed_chunks.into_iter().map(to_godot).collect(),
+            problems,
+        }
+    }
+}
+
+/// Whether a script takes the place of the layer's `_update_cells`, and shows no sign of passing
+/// the cells on. An exported game has no source code, and goes by whether it has ever done so.
+pub fn script_swallows_edits(layer: &Gd<TileMapLayer>) -> bool {
+    let mut scripts = std::iter::successors(layer.get_script(), |script: &Gd<Script>| {
+        script.get_base_script()
+    });
+    layer.has_method("_update_cells")
+        && !scripts.any(|script| script.get_source_code().contains(FORWARDER))
+}
