@@ -1,0 +1,104 @@
+extends TileCase
+## Smooth lines, against the geometry that their art was drawn from.
+
+const RADIUS := 40.0
+
+
+func before_each():
+	super()
+	backdrop.color = Color.BLACK
+
+
+## A black disc with an anti-aliased edge around the origin, cut into four tiles.
+func add_disc() -> OutlineTileMapLayer:
+	var alpha := func(at):
+		return clampf(RADIUS + 0.5 - (Vector2(at) + Vector2(0.5, 0.5)).length(), 0, 1)
+	var tile_set := TileSet.new()
+	tile_set.tile_size = Vector2i(48, 48)
+	var image := TileArt.image(tile_set.tile_size, alpha)
+	TileArt.add_atlas(tile_set, ImageTexture.create_from_image(image), tile_set.tile_size)
+	TileArt.data(tile_set, 0).modulate = Color.BLACK
+	var layer := add_white_line(tile_set)
+	for turn in 4:
+		layer.set_cell(-Vector2i(turn & 1, turn >> 1), 0, Vector2i.ZERO, TileArt.turn(turn))
+	return layer
+
+
+func add_white_line(tile_set: TileSet) -> OutlineTileMapLayer:
+	var layer := add_layer(tile_set)
+	layer.outline_smooth = true
+	layer.outline_color = Color.WHITE
+	return layer
+
+
+## The mean error of coverage over the pixels of a ring, and the worst anywhere.
+func ring_error(image: Image, inner: float, outer: float) -> Vector2:
+	var errors := Vector2.ZERO
+	var count := 0
+	for y in image.get_height():
+		for x in range(70, 250):
+			var radius := (Vector2(x + 0.5, y + 0.5) - ORIGIN).length()
+			var coverage := clampf(minf(radius + 0.5, outer) - maxf(radius - 0.5, inner), 0, 1)
+			var error := absf(image.get_pixel(x, y).r - coverage)
+			errors = Vector2(errors.x + error, maxf(errors.y, error))
+			count += int(coverage > 0)
+	return Vector2(errors.x / count, errors.y)
+
+
+func test_a_ring_of_any_width_around_a_disc():
+	var layer := add_disc()
+	for style in [
+		[0.5, INSIDE],
+		[2.5, INSIDE],
+		[1.0, OUTSIDE],
+		[7.3, OUTSIDE],
+		[32.0, OUTSIDE],
+		[3.0, CENTERED]
+	]:
+		set_style(layer, style + [ROUND])
+		var inner: float = RADIUS - style[0] * [1.0, 0.0, 0.5][style[1]]
+		var error := ring_error(await capture(viewport), inner, inner + style[0])
+		print(style, error)
+		# A hard line is off by 0.25 on average along its edges, and by over 0.5 at worst.
+		check(error.x < 0.08 and error.y < 0.35, "%s: error %s" % [style, error])
+
+
+func test_zoomed_in_and_out():
+	var layer := add_disc()
+	set_style(layer, [2, CENTERED, ROUND])
+	for zoom in [2.0, 0.25]:
+		layer.scale = Vector2.ONE * zoom
+		var outer: float = (RADIUS + 1) * zoom
+		var error := ring_error(await capture(viewport), outer - maxf(2 * zoom, 1), outer)
+		print(zoom, error)
+		check(error.x < 0.15, "zoom %s: error %s" % [zoom, error])
+
+
+func test_straight_edges_on_whole_pixels_stay_crisp():
+	var layer := add_layer(TileArt.shapes())
+	layer.outline_smooth = true
+	layer.outline_unshaded = true
+	TileArt.fill(layer, FIELD)
+	TileArt.fill(layer, Rect2i(-2, -1, 3, 2), TileArt.CLEAR)
+	await check_styles(
+		[layer], "", [[1, INSIDE, SQUARE], [3, OUTSIDE, SQUARE], [20, INSIDE, SQUARE]]
+	)
+
+
+func test_hexagons_and_diamonds_have_no_seams_and_a_line_of_even_weight():
+	for shape in [TileSet.TILE_SHAPE_HEXAGON, TileSet.TILE_SHAPE_ISOMETRIC]:
+		var layer := add_white_line(TileArt.shapes(Vector2i(42, 36)))
+		layer.tile_set.tile_shape = shape
+		layer.outline_shape = OutlineTileMapLayer.SHAPE_CELL
+		set_style(layer, [2, CENTERED, ROUND])
+		for cell in [Vector2i.ZERO, Vector2i(-1, 0), Vector2i(-1, 1), Vector2i(-1, -1)]:
+			layer.set_cell(cell, 0, Vector2i(TileArt.CLEAR, 0))
+		var slant := Vector2(21, 18 if shape == TileSet.TILE_SHAPE_ISOMETRIC else 9).length()
+		var perimeter := 8 * slant + (0 if shape == TileSet.TILE_SHAPE_ISOMETRIC else 6 * 18)
+		var image := await capture(viewport)
+		image.convert(Image.FORMAT_R8)
+		var ink: float = (
+			Array(image.get_data()).reduce(func(sum, value): return sum + value) / 255.0
+		)
+		check_near(ink / perimeter, 2.0, 0.15, "the width on grid %d" % shape)
+		layer.free()
