@@ -1,0 +1,93 @@
+// Turns any spatial shader into one for the ID views. The compositor puts the BEGIN and END macros
+// around the bodies of vertex() and fragment(), in a private copy of the shader.
+//
+// KEYLINE_DETAIL  The surface also draws into the region and normal views.
+// KEYLINE_PAINTS  The shader paints regions itself, through paint.gdshaderinc.
+// KEYLINE_ON_TOP  It has no depth test, so it counts as nearest.
+// KEYLINE_CUTS    Its alpha shapes it.
+
+#include "../codec.gdshaderinc"
+
+const uint KEYLINE_XRAY_CAMERA = 0x200000u;
+const uint KEYLINE_REGION_CAMERA = 0x400000u;
+const uint KEYLINE_NORMAL_CAMERA = 0x800000u;
+// The id of what must not be drawn.
+const int KEYLINE_SKIP = 16383;
+
+// Negative where each instance has its own id, in the table.
+uniform int keyline_one_id;
+uniform sampler2D keyline_id_table : filter_nearest;
+// The alpha below which there is no surface: x when outlined, y when occluding.
+uniform vec2 keyline_thresholds;
+
+varying flat int keyline_drawn_id;
+
+int keyline_instance_id(int index, uint camera) {
+	int id = keyline_one_id;
+	if (id < 0) {
+		vec2 bytes = texelFetch(keyline_id_table, ivec2(index & 1023, index >> 10), 0).rg;
+		id = int(dot(bytes, vec2(255.0, 65280.0)) + 0.5);
+	}
+	return id == 0 && camera >= KEYLINE_XRAY_CAMERA ? KEYLINE_SKIP : id;
+}
+
+#ifdef KEYLINE_DETAIL
+uniform sampler2D keyline_id_mask : filter_nearest, hint_default_black;
+varying vec2 keyline_uv;
+
+vec3 keyline_detail(uint camera, vec3 painted, vec2 uv, vec3 across, vec3 down) {
+	if (camera == KEYLINE_NORMAL_CAMERA) {
+		vec3 normal = normalize(cross(normalize(across), normalize(down)));
+		return keyline_store(ivec3(normal * 511.0 + 511.5));
+	}
+	ivec2 size = textureSize(keyline_id_mask, 0);
+	vec2 tiled = mix(fract(uv), uv, equal(uv, vec2(1.0)));
+	vec4 mask = texelFetch(keyline_id_mask, min(ivec2(tiled * vec2(size)), size - 1), 0);
+	// The spare bits tell clear texels from opaque ones.
+	ivec3 levels = mask.a < 0.5 ? ivec3(256) : ivec3(clamp(mask.rgb, 0.0, 1.0) * 255.0 + 0.5);
+#ifdef KEYLINE_PAINTS
+	levels ^= ivec3(clamp(painted, 0.0, 1.0) * 1020.0 + 0.5);
+#endif
+	return keyline_store(levels);
+}
+
+#define KEYLINE_VERTEX_BEGIN keyline_uv = UV;
+#define KEYLINE_WRITE vec3 keyline_across = dFdx(VERTEX); vec3 keyline_down = dFdy(VERTEX); \
+	if (CAMERA_VISIBLE_LAYERS >= KEYLINE_REGION_CAMERA) { \
+		ALBEDO = keyline_detail(CAMERA_VISIBLE_LAYERS, ALBEDO, keyline_uv, keyline_across, keyline_down); \
+	} else { \
+		ALBEDO = keyline_pack_id(keyline_drawn_id, KEYLINE_DEPTH); \
+	}
+#else
+#define KEYLINE_VERTEX_BEGIN
+#define KEYLINE_WRITE ALBEDO = keyline_pack_id(keyline_drawn_id, KEYLINE_DEPTH);
+#endif
+
+#ifdef KEYLINE_ON_TOP
+#define KEYLINE_DEPTH 0.0
+#else
+#define KEYLINE_DEPTH -VERTEX.z
+#endif
+
+#ifdef KEYLINE_CUTS
+#define KEYLINE_CUT if (keyline_drawn_id == KEYLINE_SKIP || ALPHA < (keyline_scissor >= 0.0 ? keyline_scissor \
+	: keyline_drawn_id == 0 ? keyline_thresholds.y : keyline_thresholds.x)) { discard; }
+#else
+#define KEYLINE_CUT
+#endif
+
+#define KEYLINE_VERTEX_END int keyline_own_id = keyline_instance_id(INSTANCE_ID, CAMERA_VISIBLE_LAYERS); \
+	keyline_drawn_id = keyline_own_id; \
+	if (keyline_own_id == KEYLINE_SKIP) { VERTEX = vec3(0.0); }
+
+// These outputs would blend or tint the ids, so the shader's writes to them go to local variables.
+#define ALPHA_SCISSOR_THRESHOLD keyline_scissor
+#define ALPHA_HASH_SCALE keyline_unused.x
+#define ALPHA_ANTIALIASING_EDGE keyline_unused.y
+#define ALPHA_TEXTURE_COORDINATE keyline_unused.zw
+#define PREMUL_ALPHA_FACTOR keyline_unused.x
+#define FOG keyline_unused
+
+#define KEYLINE_FRAGMENT_BEGIN float keyline_scissor = -1.0; vec4 keyline_unused = vec4(0.0);
+// Writing ALPHA puts the surface in the transparent pass, which spares it the depth prepass.
+#define KEYLINE_FRAGMENT_END KEYLINE_WRITE KEYLINE_CUT ALPHA = 1.0;

@@ -1,0 +1,59 @@
+//! How the GPU looks for the edge that a pixel's line comes from.
+//!
+//! Thin lines test every neighbour. Wide ones search along rows and then along columns, as a
+//! separable distance transform does, each in a few steps of growing stride.
+
+use glam::IVec2;
+
+use crate::style::Corners;
+
+/// Lines that reach no farther than this test every neighbour, and are exact in any crowd.
+pub const NEAR_REACH: i32 = 3;
+
+/// The offsets within `limit` pixels, up to [`NEAR_REACH`].
+pub fn neighbors(limit: f32, corners: Corners) -> Vec<IVec2> {
+    let range = || -NEAR_REACH..=NEAR_REACH;
+    let span = |offset: IVec2| match corners {
+        Corners::Round => offset.as_vec2().length(),
+        Corners::Square => offset.abs().max_element() as f32,
+        Corners::Diamond => offset.abs().element_sum() as f32,
+    };
+    range()
+        .flat_map(|y| range().map(move |x| IVec2::new(x, y)))
+        .filter(|&offset| offset != IVec2::ZERO && span(offset) <= limit)
+        .collect()
+}
+
+/// One pass along an axis: it reads `taps` pixels to each side, `stride` apart.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Step {
+    pub stride: i32,
+    pub taps: i32,
+}
+
+/// The passes that carry an edge `reach` pixels along one axis.
+///
+/// Each distance is a sum of moves in one direction. An edge that loses to another on the way
+/// therefore loses at the end too, which jump flooding does not ensure.
+pub fn steps(reach: i32) -> Vec<Step> {
+    let levels = match reach {
+        ..=5 => 1,
+        6..=24 => 2,
+        _ => 3,
+    };
+    let mut stride = 1;
+    (0..levels)
+        .map(|level| {
+            let left = (reach / stride + 1) as u32;
+            let radix = (1u32..)
+                .find(|radix| radix.pow(levels - level) >= left)
+                .unwrap_or(left) as i32;
+            let step = Step {
+                stride,
+                taps: radix - 1,
+            };
+            stride *= radix;
+            step
+        })
+        .collect()
+}

@@ -1,0 +1,148 @@
+//! Reads a user's spatial shader, and rewrites a copy of it to draw ids.
+//!
+//! The copy keeps everything that shapes the surface, such as moved vertices and discards. The
+//! input is preprocessed code, which has no comments, macros or includes left.
+
+use std::ops::Range;
+
+/// The render modes that decide which pixels a surface covers.
+const SHAPING_MODES: [&str; 8] = [
+    "cull_front",
+    "cull_disabled",
+    "depth_test_disabled",
+    "depth_test_inverted",
+    "particle_trails",
+    "skip_vertex_transform",
+    "wireframe",
+    "world_vertex_coords",
+];
+
+const BLENDING_MODES: [&str; 4] = ["blend_add", "blend_sub", "blend_mul", "blend_premul_alpha"];
+
+/// What a shader does to the shape of its surface.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct ShaderSource {
+    /// Its render modes that shape the surface.
+    pub modes: Vec<&'static str>,
+    /// It may put vertices anywhere.
+    pub moves: bool,
+    /// It discards fragments, or writes their alpha or depth.
+    pub cuts: bool,
+    /// Its alpha is tested against a noise pattern.
+    pub hashed: bool,
+    /// What is behind it always shows: it adds, multiplies or reads the screen.
+    pub see_through: bool,
+    /// It paints regions for the ID camera.
+    pub paints: bool,
+    /// The names of its uniforms.
+    pub uniforms: Vec<String>,
+    /// The names of its instance uniforms.
+    pub instance_uniforms: Vec<String>,
+    /// Its declarations and functions, with the macros of id_pass.gdshaderinc around the bodies of
+    /// `vertex` and `fragment`.
+    pub body: String,
+}
+
+impl ShaderSource {
+    /// Returns `None` for anything but a spatial shader.
+    pub fn parse(code: &str) -> Option<Self> {
+        // Godot marks where each include began and ended, on lines of their own.
+        let lines = code
+            .lines()
+            .map(|line| line.split("@@").next().unwrap_or(""));
+        let code = lines.collect::<Vec<_>>().join("\n");
+        let mut source = Self::default();
+        let mut spatial = false;
+        let mut missing = vec!["vertex", "fragment"];
+        for range in statements(&code) {
+            let text = &code[range];
+            let words: Vec<&str> = words(text).collect();
+            let uses = |names: &[&str]| words.iter().any(|word| names.contains(word));
+            match words[..] {
+                ["shader_type", kind] => spatial = kind == "spatial",
+                ["render_mode", ..] => {
+                    let kept = SHAPING_MODES.iter().filter(|mode| words.contains(mode));
+                    source.modes.extend(kept);
+                    source.see_through |= uses(&BLENDING_MODES);
+                }
+                ["stencil_mode", ..] => {}
+                ["void", stage @ ("vertex" | "fragment"), ..] => {
+                    if stage == "vertex" {
+                        source.moves = uses(&[
+                            "VERTEX",
+                            "POSITION",
+                            "POINT_SIZE",
+                            "MODELVIEW_MATRIX",
+                            "PROJECTION_MATRIX",
+                            "Z_CLIP_SCALE",
+                        ]);
+                    } else {
+                        source.cuts |= uses(&["ALPHA", "DEPTH"]);
+                        source.hashed = uses(&["ALPHA_HASH_SCALE"]);
+                    }
+                    missing.retain(|name| *name != stage);
+                    source.body += &wrapped(stage, &text[text.find('{')?..]);
+                }
+                _ => {
+                    match words[..] {
+                        ["uniform", ..] => source.uniforms.extend(uniform_name(text)),
+                        ["instance", ..] => source.instance_uniforms.extend(uniform_name(text)),
+                        _ => {}
+                    }
+                    source.see_through |= uses(&["hint_screen_texture", "hint_depth_texture"]);
+                    source.body += text;
+                }
+            }
+            source.cuts |= uses(&["discard"]);
+            source.paints |=
+                uses(&["keyline_is_id_camera"]) && words.get(1) != Some(&"keyline_is_id_camera");
+        }
+        for stage in missing {
+            source.body += &wrapped(stage, "");
+        }
+        source.moves |= source.modes.contains(&"skip_vertex_transform");
+        spatial.then_some(source)
+    }
+
+    /// Whether its surface is just its mesh, so that a stock shader can stand in for it.
+    pub fn is_plain(&self) -> bool {
+        !(self.moves || self.cuts || self.paints)
+    }
+}
+
+fn wrapped(stage: &str, block: &str) -> String {
+    let name = stage.to_uppercase();
+    format!("\nvoid {stage}() {{\nKEYLINE_{name}_BEGIN\n{block}\nKEYLINE_{name}_END\n}}\n")
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric() && c != '_')
+        .filter(|word| !word.is_empty())
+}
+
+/// The last word before the hints and the default, outside any array size.
+fn uniform_name(declaration: &str) -> Option<String> {
+    let head = declaration.split([':', '=', ';']).next()?;
+    let outside_brackets = head.split(['[', ']']).step_by(2);
+    outside_brackets.flat_map(words).last().map(str::to_owned)
+}
+
+/// Splits code after each top-level semicolon and closing brace. Hints may hold any text in quotes.
+fn statements(code: &str) -> Vec<Range<usize>> {
+    let mut ranges = Vec::new();
+    let (mut start, mut depth, mut quoted, mut escaped) = (0, 0, false, false);
+    for (at, byte) in code.bytes().enumerate() {
+        match byte {
+            b'"' if !escaped => quoted = !quoted,
+            b'{' if !quoted => depth += 1,
+            b'}' if !quoted => depth -= 1,
+            _ => {}
+        }
+        escaped = byte == b'\\' && !escaped;
+        if !quoted && depth == 0 && matches!(byte, b';' | b'}') {
+            ranges.push(start..at + 1);
+            start = at + 1;
+        }
+    }
+    ranges
+}

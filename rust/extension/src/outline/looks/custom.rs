@@ -1,0 +1,107 @@
+//! The looks of users' own shaders.
+
+use std::rc::Rc;
+
+use godot::classes::{RenderingServer, Shader, ShaderMaterial};
+use godot::prelude::*;
+use keyline_core::outline::cache::FrameCache;
+use keyline_core::outline::shader_source::ShaderSource;
+
+use super::standard::{Programs, RENDER_MODES};
+use super::{Extent, Look, LookKey, OPAQUE, Program, Standard, priority};
+use crate::outline::link::Watch;
+
+/// A shader as it was when it last changed.
+struct Parsed {
+    source: ShaderSource,
+    uniforms: Vec<StringName>,
+    program: Rc<Program>,
+    watch: Watch,
+}
+
+impl Parsed {
+    fn new(shader: &Gd<Shader>) -> Self {
+        // The server has the code with its includes and macros expanded.
+        let code = RenderingServer::singleton().shader_get_code(shader.get_rid());
+        let mut source = ShaderSource::parse(&code.to_string()).unwrap_or_default();
+        let names = |names: &[String]| names.iter().map(StringName::from).collect::<Vec<_>>();
+        let uniforms = names(&source.uniforms);
+        let default_texture =
+            |name: &StringName| Some((name.clone(), shader.get_default_texture_parameter(name)?));
+        let program = Program {
+            modes: source.modes.clone(),
+            defines: source.cuts.then_some("CUTS").into_iter().collect(),
+            body: std::mem::take(&mut source.body),
+            paints: source.paints,
+            instance_uniforms: names(&source.instance_uniforms),
+            default_textures: uniforms.iter().filter_map(default_texture).collect(),
+            ..Program::default()
+        };
+        Self {
+            source,
+            uniforms,
+            program: program.into(),
+            watch: Watch::new(shader),
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Shaders(FrameCache<InstanceId, Rc<Parsed>>);
+
+impl Shaders {
+    pub fn look(
+        &mut self,
+        material: &Gd<ShaderMaterial>,
+        alpha_threshold: f32,
+        programs: &mut Programs,
+    ) -> Option<Look> {
+        let shader = material.get_shader()?;
+        let parsed = self.0.refresh(shader.instance_id(), |last| match last {
+            Some(last) if !last.watch.has_changed() => last.clone(),
+            _ => Parsed::new(&shader).into(),
+        });
+        let (source, id) = (&parsed.source, material.instance_id());
+        let has_mode = |name: &&str| source.modes.contains(name);
+        if source.is_plain() && !has_mode(&"wireframe") {
+            let mut standard = Standard::default();
+            let modes = RENDER_MODES.iter().filter(|(_, name)| has_mode(name));
+            standard.modes = modes.map(|(mode, _)| *mode).collect();
+            standard.see_through = source.see_through;
+            standard.render_priority = material.get_render_priority();
+            return Some(standard.look(Some((id, 0)), alpha_threshold, programs));
+        }
+        let mut uniforms: Vec<_> = (parsed.uniforms.iter())
+            .map(|name| (name.clone(), snapshot(material.get_shader_parameter(name))))
+            .collect();
+        let thresholds = Vector2::new(alpha_threshold, if source.hashed { 0.5 } else { OPAQUE });
+        uniforms.push(("keyline_thresholds".into(), thresholds.to_variant()));
+        let late = ["depth_test_disabled", "depth_test_inverted"]
+            .iter()
+            .any(has_mode);
+        Some(Look {
+            key: LookKey::Own(id, 0),
+            program: parsed.program.clone(),
+            uniforms,
+            occludes: !source.see_through,
+            extent: if source.moves {
+                Extent::Anywhere
+            } else {
+                Extent::Rigid
+            },
+            priority: priority(late, material.get_render_priority()),
+        })
+    }
+
+    pub fn end_frame(&mut self, grace: u64) {
+        self.0.end_frame(grace);
+    }
+}
+
+/// Arrays are shared by reference, so a change made in place would go unseen without a copy.
+fn snapshot(value: Variant) -> Variant {
+    match value.get_type().ord() >= VariantType::ARRAY.ord() {
+        true => value.call("duplicate", &[]),
+        false => value,
+    }
+}

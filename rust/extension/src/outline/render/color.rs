@@ -1,0 +1,112 @@
+//! The colour view of two-viewport mode, which draws the game's world in place of its viewport.
+
+use glam::IVec2;
+use godot::classes::{Camera3D, RenderingServer, SubViewport, Viewport, World3D};
+use godot::prelude::*;
+
+use super::sheet::Sheet;
+use super::{Optics, View};
+use crate::rid::OwnedRid;
+
+/// The properties of a viewport that shape its 3D picture.
+const PICTURE_PROPERTIES: [&str; 23] = [
+    "transparent_bg",
+    "use_hdr_2d",
+    "msaa_3d",
+    "screen_space_aa",
+    "use_taa",
+    "use_debanding",
+    "use_occlusion_culling",
+    "mesh_lod_threshold",
+    "debug_draw",
+    "scaling_3d_mode",
+    "scaling_3d_scale",
+    "texture_mipmap_bias",
+    "anisotropic_filtering_level",
+    "fsr_sharpness",
+    "vrs_mode",
+    "vrs_update_mode",
+    "vrs_texture",
+    "positional_shadow_atlas_size",
+    "positional_shadow_atlas_16_bits",
+    "positional_shadow_atlas_quad_0",
+    "positional_shadow_atlas_quad_1",
+    "positional_shadow_atlas_quad_2",
+    "positional_shadow_atlas_quad_3",
+];
+
+pub struct ColorView {
+    pub view: View,
+    pub world: Gd<World3D>,
+    node: Gd<SubViewport>,
+    host: Gd<Viewport>,
+    camera: OwnedRid,
+    picture: Sheet,
+    properties: [StringName; PICTURE_PROPERTIES.len()],
+}
+
+impl ColorView {
+    pub fn new(host: Gd<Viewport>, node: Gd<SubViewport>, world: Gd<World3D>) -> Self {
+        let mut server = RenderingServer::singleton();
+        let view = View::new(host.get_viewport_rid(), Some(node.clone()));
+        let camera = OwnedRid::new(server.camera_create());
+        server.viewport_attach_camera(view.rid, camera.rid());
+        server.viewport_set_scenario(view.rid, world.get_scenario());
+        Self {
+            view,
+            world,
+            node,
+            picture: Sheet::new(host.get_viewport_rid(), "lines/copy"),
+            host,
+            camera,
+            properties: PICTURE_PROPERTIES.map(StringName::from),
+        }
+    }
+
+    /// `screen` is the size of the host's picture, and `layers` are those to draw.
+    pub fn update(
+        &mut self,
+        camera: &Gd<Camera3D>,
+        optics: &Optics,
+        screen: IVec2,
+        scale: i32,
+        layers: u32,
+    ) {
+        for name in &self.properties {
+            let value = self.host.get(name);
+            if self.node.get(name) != value {
+                self.node.set(name, &value);
+            }
+        }
+        let (mut server, rid) = (RenderingServer::singleton(), self.camera.rid());
+        optics.apply_to(rid);
+        server.camera_set_cull_mask(rid, optics.layers & layers);
+        server.camera_set_environment(rid, rid_of(camera.get_environment()));
+        server.camera_set_camera_attributes(rid, rid_of(camera.get_attributes()));
+        server.camera_set_compositor(
+            rid,
+            rid_of::<Resource>(camera.get("compositor").try_to().ok()),
+        );
+        // Only the server is told, so picking and the viewport's own property stay as they are.
+        server.viewport_set_disable_3d(self.host.get_viewport_rid(), true);
+
+        self.view.run(Some(optics.size));
+        let shown = optics.size * scale;
+        self.picture
+            .draw(&[((screen - shown) / 2, shown)], Some(self.view.texture));
+        self.picture.lay_over(&self.host);
+    }
+}
+
+impl Drop for ColorView {
+    fn drop(&mut self) {
+        if self.host.is_instance_valid() {
+            let (host, disabled) = (self.host.get_viewport_rid(), self.host.is_3d_disabled());
+            RenderingServer::singleton().viewport_set_disable_3d(host, disabled);
+        }
+    }
+}
+
+fn rid_of<T: Inherits<Resource>>(resource: Option<Gd<T>>) -> Rid {
+    resource.map_or(Rid::Invalid, |resource| resource.upcast().get_rid())
+}
