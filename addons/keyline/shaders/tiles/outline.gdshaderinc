@@ -19,9 +19,8 @@ const float OWNED = 32768.0;
 const float ZERO = 16384.0;
 const float SMOOTH_STEPS = 128.0;
 
-float fetch(sampler2D page, vec2 at) {
-	return dot(texelFetch(page, ivec2(at), 0).rg, vec2(255.0, 255.0 * 256.0));
-}
+// A macro, since passing TEXTURE to a function is an error in a headless run.
+#define FETCH(at) dot(texelFetch(TEXTURE, ivec2(at), 0).rg, vec2(255.0, 255.0 * 256.0))
 
 void vertex() {
 	// Each source coordinate holds 10 bits of texel, 6 of inset, 1 that marks the far side, and then
@@ -63,13 +62,13 @@ void vertex() {
 
 void fragment() {
 	// The nudge settles a sample that falls exactly between two texels.
-	float own = fetch(TEXTURE, texel + 0.004);
+	float own = FETCH(texel + 0.004);
 #ifdef SMOOTH
 	vec2 corner = floor(texel - 0.5);
 	vec2 weight = texel - 0.5 - corner;
 	vec4 around = vec4(
-			fetch(TEXTURE, corner), fetch(TEXTURE, corner + vec2(1.0, 0.0)),
-			fetch(TEXTURE, corner + vec2(0.0, 1.0)), fetch(TEXTURE, corner + 1.0));
+			FETCH(corner), FETCH(corner + vec2(1.0, 0.0)),
+			FETCH(corner + vec2(0.0, 1.0)), FETCH(corner + 1.0));
 	around -= OWNED * step(OWNED, around);
 	// A distance changes by little from one pixel to the next; a leap is an edge that has no line.
 	around = clamp(around, own - OWNED - 2.0 * SMOOTH_STEPS, own - OWNED + 2.0 * SMOOTH_STEPS);
