@@ -1,0 +1,228 @@
+//! Chooses the edges that show, over all the surfaces of a mesh at once.
+
+use glam::Vec3;
+
+use super::adjacency::{Adjacency, around};
+use super::quads::{self, Seam};
+use super::surface::Level;
+use super::weld::weld;
+use super::{Attribute, Error, Surface, Triangle, channels, polygons, work};
+
+/// A fold counts as a crease only this many degrees past the limit, so that rounding cannot split
+/// folds that were modelled at exactly the limit.
+const ANGLE_SLACK: f32 = 0.1;
+
+/// Which edges show.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Edges {
+    All,
+    /// All but those that triangulating quads and flat polygons seems to have added.
+    Quads,
+    /// Folds of more than this many degrees, borders, and edges where more than two faces meet.
+    Creases(f32),
+}
+
+/// The hidden edges of a triangle.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Hidden(u8);
+
+impl Hidden {
+    pub const NONE: Self = Self(0);
+
+    /// Whether the edge opposite a corner is hidden.
+    pub fn opposite(self, corner: usize) -> bool {
+        self.0 >> corner & 1 != 0
+    }
+}
+
+/// A mesh's surfaces with their triangles and welded points.
+pub struct Model<'a> {
+    surfaces: &'a [Surface<'a>],
+    pub levels: Vec<Vec<Level<'a>>>,
+    /// Where each surface's vertices start in `positions` and `points`.
+    first_vertex: Vec<usize>,
+    positions: Vec<Vec3>,
+    points: Vec<u32>,
+}
+
+/// The whole mesh at one level of detail. A surface with fewer LODs takes part with its last.
+pub struct Detail<'a> {
+    surfaces: &'a [Surface<'a>],
+    triangles: Vec<&'a [Triangle]>,
+    /// Where each surface's triangles start in `adjacency`.
+    first_triangle: Vec<usize>,
+    pub adjacency: Adjacency<'a>,
+}
+
+impl<'a> Model<'a> {
+    pub fn new(surfaces: &'a [Surface<'a>]) -> Result<Self, Error> {
+        let (mut levels, mut first_vertex, mut positions) = (Vec::new(), Vec::new(), Vec::new());
+        for (number, surface) in surfaces.iter().enumerate() {
+            let own = surface.levels().map_err(|fault| fault.on(number))?;
+            first_vertex.push(positions.len());
+            if !own.is_empty() {
+                positions.append(&mut work::map(surface.vertex_count, |vertex| {
+                    surface.position(&surface.vertices, vertex)
+                }));
+            }
+            levels.push(own);
+        }
+        let mut model = Self {
+            surfaces,
+            levels,
+            first_vertex,
+            positions,
+            points: Vec::new(),
+        };
+        model.points = weld(&model.positions, model.tolerance());
+        Ok(model)
+    }
+
+    /// How far apart two vertices can be and still be one point: enough for rounding, and for
+    /// surfaces that were compressed into different boxes.
+    fn tolerance(&self) -> f32 {
+        const SAMPLES: usize = 256;
+        const OF_TYPICAL_EDGE: f32 = 2e-4;
+        let mut lengths = Vec::new();
+        for (levels, &first) in self.levels.iter().zip(&self.first_vertex) {
+            let Some(full) = levels.first() else { continue };
+            for triangle in full.iter().step_by(full.len() / SAMPLES + 1) {
+                let [a, b, c] = triangle.map(|vertex| self.positions[first + vertex as usize]);
+                lengths.push(a.distance(b).min(b.distance(c)).min(c.distance(a)));
+            }
+        }
+        lengths.retain(|length| length.is_normal());
+        lengths.sort_by(f32::total_cmp);
+        let typical = lengths.get(lengths.len() / 2).copied().unwrap_or(1e-3);
+        let errors = self
+            .surfaces
+            .iter()
+            .map(Surface::position_error)
+            .filter(|error| error.is_finite());
+        errors.fold(typical * OF_TYPICAL_EDGE, |most, error| {
+            most.max(error * 1.05)
+        })
+    }
+
+    /// Each level of detail in turn, from the full mesh down.
+    pub fn details(&self) -> impl Iterator<Item = Detail<'_>> {
+        (0..self.levels.iter().map(Vec::len).max().unwrap_or(0)).map(|level| self.detail(level))
+    }
+
+    fn detail(&self, level: usize) -> Detail<'_> {
+        let (mut triangles, mut first_triangle, mut welded) = (Vec::new(), Vec::new(), Vec::new());
+        for (levels, &first) in self.levels.iter().zip(&self.first_vertex) {
+            let own: &[Triangle] = levels
+                .get(level)
+                .or(levels.last())
+                .map_or(&[], AsRef::as_ref);
+            first_triangle.push(welded.len());
+            welded.extend(
+                own.iter()
+                    .map(|triangle| triangle.map(|vertex| self.points[first + vertex as usize])),
+            );
+            triangles.push(own);
+        }
+        let adjacency = Adjacency::new(&self.positions, welded);
+        Detail {
+            surfaces: self.surfaces,
+            triangles,
+            first_triangle,
+            adjacency,
+        }
+    }
+
+    /// The hidden edges of every triangle, by surface and then by level.
+    pub fn hidden(&self, edges: Edges) -> Vec<Vec<Vec<Hidden>>> {
+        let mut by_surface = vec![Vec::new(); self.surfaces.len()];
+        for (level, detail) in self.details().enumerate() {
+            let hidden = detail.hidden(edges);
+            for (surface, levels) in by_surface.iter_mut().enumerate() {
+                if level < self.levels[surface].len() {
+                    levels.push(
+                        hidden[detail.first_triangle[surface]..][..detail.triangles[surface].len()]
+                            .to_vec(),
+                    );
+                }
+            }
+        }
+        by_surface
+    }
+}
+
+impl Detail<'_> {
+    /// The hidden edges of each of the adjacency's triangles.
+    pub fn hidden(&self, edges: Edges) -> Vec<Hidden> {
+        let mesh = &self.adjacency;
+        match edges {
+            Edges::All => self.hide(|_| false),
+            Edges::Creases(degrees) => {
+                let limit = (degrees + ANGLE_SLACK).min(180.0).to_radians().cos() - f32::EPSILON;
+                self.hide(|side| mesh.fold(side) >= limit)
+            }
+            Edges::Quads => {
+                let folds = work::map(mesh.side_count(), |side| mesh.fold(side));
+                let mut inner = polygons::inner_sides(mesh, &folds);
+                quads::pair(mesh, &folds, self.seams(), &mut inner);
+                self.hide(|side| mesh.twin(side).is_some_and(|twin| inner[twin]))
+            }
+        }
+    }
+
+    fn hide(&self, hides: impl Fn(usize) -> bool + Sync) -> Vec<Hidden> {
+        work::map(self.adjacency.triangles.len(), |triangle| {
+            Hidden((0..3).map(|k| u8::from(hides(3 * triangle + k)) << k).sum())
+        })
+    }
+
+    /// The surface that a side is on, and that surface's vertices at its start and end.
+    pub fn locate(&self, side: usize) -> (usize, [u32; 2]) {
+        let surface = self
+            .first_triangle
+            .partition_point(|&first| first <= side / 3)
+            - 1;
+        let [from, to, _] = around(
+            self.triangles[surface],
+            side - 3 * self.first_triangle[surface],
+        );
+        (surface, [from, to])
+    }
+
+    /// A test of what changes between a side and its twin.
+    fn seams(&self) -> impl Fn(usize, usize) -> Seam + Sync {
+        // Stacked UVs break at every edge, which says nothing of the faces.
+        let readers: Vec<_> = (self.surfaces.iter().zip(&self.triangles))
+            .map(|(surface, triangles)| {
+                let mapped = !triangles.is_empty() && !channels::is_stacked(surface, Attribute::Uv);
+                mapped.then(|| surface.attribute(Attribute::Uv))
+            })
+            .collect();
+        move |side, twin| {
+            let ((number, near), (other, mut far)) = (self.locate(side), self.locate(twin));
+            if number != other {
+                return Seam::Mapping;
+            }
+            if self.adjacency.points(side)[0] != self.adjacency.points(twin)[0] {
+                far.reverse();
+            }
+            if near == far {
+                return Seam::None;
+            }
+            let (near, far) = (near.map(|v| v as usize), far.map(|v| v as usize));
+            if readers[number]
+                .as_ref()
+                .is_some_and(|uv| near.map(uv) != far.map(uv))
+            {
+                return Seam::Mapping;
+            }
+            let surface = &self.surfaces[number];
+            let [_, normals] = surface.shape_blocks(&surface.vertices);
+            let normal = |vertex| normals.record(vertex).first_chunk::<4>();
+            if near.map(normal) == far.map(normal) {
+                Seam::None
+            } else {
+                Seam::Shading
+            }
+        }
+    }
+}

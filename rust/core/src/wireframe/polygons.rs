@@ -1,0 +1,71 @@
+//! Finds flat convex faces of five or more corners, such as the cap of a cylinder, which pairing
+//! would cut into arbitrary quads.
+
+use std::f32::consts::PI;
+
+use rustc_hash::FxHashMap;
+
+use super::adjacency::Adjacency;
+
+/// The cosine of the least fold around a polygon: 10 degrees.
+const RIM_FOLD: f32 = 0.985;
+/// The cosine of the greatest fold inside one: 1 degree.
+const INNER_FOLD: f32 = 0.999_85;
+/// The least that the rim turns at a corner, in radians. A row of quads has corners that do not.
+const LEAST_TURN: f32 = 0.01;
+
+/// For each side, whether it lies inside such a face.
+pub fn inner_sides(mesh: &Adjacency, folds: &[f32]) -> Vec<bool> {
+    let across = |side: usize| mesh.mutual_twin(side).filter(|_| folds[side] > RIM_FOLD);
+    let mut inner = vec![false; mesh.side_count()];
+    let mut seen = vec![false; mesh.triangles.len()];
+    let mut region = Vec::new();
+    for seed in 0..mesh.triangles.len() {
+        if std::mem::replace(&mut seen[seed], true) {
+            continue;
+        }
+        region.clear();
+        region.push(seed as u32);
+        let (mut visited, mut rim, mut flat) = (0, 0, true);
+        while let Some(&triangle) = region.get(visited) {
+            visited += 1;
+            for side in sides(triangle) {
+                let Some(twin) = across(side) else {
+                    rim += 1;
+                    continue;
+                };
+                flat &= folds[side] > INNER_FOLD;
+                if !std::mem::replace(&mut seen[twin / 3], true) {
+                    region.push((twin / 3) as u32);
+                }
+            }
+        }
+        // A polygon is cut into two triangles fewer than it has corners, or as many around a hub.
+        if flat && rim >= 5 && region.len() <= rim {
+            let all_sides = region.iter().copied().flat_map(sides);
+            if is_convex(mesh, all_sides.clone(), |side| across(side).is_none()) {
+                all_sides.for_each(|side| inner[side] = across(side).is_some());
+            }
+        }
+    }
+    inner
+}
+
+fn sides(triangle: u32) -> std::ops::Range<usize> {
+    3 * triangle as usize..3 * triangle as usize + 3
+}
+
+fn is_convex(
+    mesh: &Adjacency,
+    sides: impl Iterator<Item = usize> + Clone,
+    on_rim: impl Fn(usize) -> bool,
+) -> bool {
+    let mut angles = FxHashMap::<u32, f32>::default();
+    for side in sides.clone() {
+        let [from, to, apex] = mesh.corners(side);
+        *angles.entry(mesh.points(side)[0]).or_default() += (to - from).angle_between(apex - from);
+    }
+    sides
+        .filter(|&side| on_rim(side))
+        .all(|side| angles[&mesh.points(side)[0]] < PI - LEAST_TURN)
+}

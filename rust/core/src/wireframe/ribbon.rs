@@ -1,0 +1,251 @@
+//! Builds a mesh with a quad on every edge, which `wire_ribbon.gdshader` widens on screen.
+//!
+//! The four vertices of a ribbon lie on the edge's two ends and have those ends' skin weights and
+//! blend shapes. The engine deforms only positions, normals and tangents, so the frame that the
+//! shader needs travels in those: the normal runs along the edge, and the tangent is a fixed
+//! reference. CUSTOM0 holds a code of flags, the angles around the edge from that reference to its
+//! two wings, and how densely edges lie here.
+
+use bitflags::bitflags;
+use glam::{Vec2, Vec3};
+
+use super::edges::{Detail, Model};
+use super::surface::{check_bytes, check_mesh, gather};
+use super::{
+    Attribute, CODE_BASE, Edges, Error, Fault, Format, Primitive, Surface, Triangle, work,
+};
+
+/// The most ribbons in a mesh, over all its surfaces and LODs.
+pub const MAX_RIBBONS: usize = 4_000_000;
+
+/// A ribbon's code is this number plus its flags.
+const RIBBON_BASE: u32 = CODE_BASE + 256;
+/// The size of a position, a normal and a tangent.
+const VERTEX_BYTES: usize = 20;
+/// Every ribbon's tangent. The Compatibility renderer never reads a skinned mesh's tangents, and
+/// bends this direction in their place, so with it all renderers agree.
+const REFERENCE: Vec3 = Vec3::new(2.0, 0.0, -3.0);
+
+bitflags! {
+    #[derive(Clone, Copy)]
+    struct Flags: u32 {
+        /// The vertex is on the edge's end, not its start.
+        const END = 1;
+        /// The vertex moves to the edge's right, not its left.
+        const RIGHT = 2;
+        /// Bones or blend shapes move the edge, so its direction is only a guess.
+        const DEFORMS = 4;
+        /// The edge has no far side: it is a border, or its faces disagree on which side is out.
+        const OPEN = 8;
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+struct Ribbon {
+    /// The source surface's vertices at the start and the end.
+    ends: [u32; 2],
+    wing_angles: [f32; 2],
+    /// One over the mean height of the wings.
+    density: f32,
+    open: bool,
+}
+
+/// Replaces each triangle surface with the ribbons of its edges, LOD for LOD. An edge between two
+/// surfaces is drawn once. Points and lines pass through.
+pub fn ribbons(surfaces: Vec<Surface<'_>>, edges: Edges) -> Result<Vec<Surface<'_>>, Error> {
+    work::sized(check_mesh(&surfaces)?, || {
+        let found = find(&Model::new(&surfaces)?, edges)?;
+        let replace = |(number, (mut surface, levels)): (usize, (_, Vec<_>))| {
+            rebuild(&mut surface, &levels, edges).map_err(|fault| fault.on(number))?;
+            Ok(surface)
+        };
+        surfaces
+            .into_iter()
+            .zip(found)
+            .enumerate()
+            .map(replace)
+            .collect()
+    })
+}
+
+/// The ribbons, by surface and then by level.
+fn find(model: &Model, edges: Edges) -> Result<Vec<Vec<Vec<Ribbon>>>, Error> {
+    let mut found: Vec<_> = model
+        .levels
+        .iter()
+        .map(|levels| vec![Vec::new(); levels.len()])
+        .collect();
+    let mut count = 0;
+    for (level, detail) in model.details().enumerate() {
+        let hidden = detail.hidden(edges);
+        let shows =
+            |&side: &usize| detail.adjacency.leads(side) && !hidden[side / 3].opposite(side % 3);
+        for side in (0..detail.adjacency.side_count()).filter(shows) {
+            let (surface, ends) = detail.locate(side);
+            let Some(ribbons) = found[surface].get_mut(level) else {
+                continue;
+            };
+            count += 1;
+            if count > MAX_RIBBONS {
+                return Err(Fault::TooManyRibbons.on(surface));
+            }
+            ribbons.push(measure(&detail, side, ends));
+        }
+    }
+    Ok(found)
+}
+
+fn measure(detail: &Detail, side: usize, ends: [u32; 2]) -> Ribbon {
+    let mesh = &detail.adjacency;
+    let [from, to, apex] = mesh.corners(side);
+    let along = (to - from).normalize_or(Vec3::X);
+    let twin = mesh.twin(side);
+    let apexes = [apex, twin.map_or(apex, |twin| mesh.corners(twin)[2])];
+    let wings = apexes.map(|apex| (apex - from).reject_from_normalized(along));
+    Ribbon {
+        ends,
+        wing_angles: wings.map(|wing| wing.dot(along.cross(REFERENCE)).atan2(wing.dot(REFERENCE))),
+        density: 2.0 / (wings[0].length() + wings[1].length()).max(1e-12),
+        open: twin.is_none_or(|twin| mesh.points(twin)[0] == mesh.points(side)[0]),
+    }
+}
+
+fn rebuild(surface: &mut Surface, levels: &[Vec<Ribbon>], edges: Edges) -> Result<(), Fault> {
+    if surface.primitive == Primitive::Other {
+        add_directions(surface);
+        return Ok(());
+    }
+    let mut ribbons = levels.concat();
+    if ribbons.is_empty() {
+        // The engine refuses a surface without vertices. No triangle uses these.
+        ribbons.push(Ribbon::default());
+    }
+    let vertex_count = 4 * ribbons.len();
+    let shape_count = surface.shapes().count();
+    check_bytes(vertex_count * (VERTEX_BYTES * (1 + shape_count) + surface.format.skin_stride()))?;
+
+    let mut vertices = vec![0; vertex_count * VERTEX_BYTES];
+    write_shape(&mut vertices, surface, None, &ribbons);
+    let mut blend_shapes = vec![0; vertices.len() * shape_count];
+    for (bytes, shape) in blend_shapes
+        .chunks_exact_mut(vertices.len())
+        .zip(surface.shapes())
+    {
+        write_shape(bytes, surface, Some(shape), &ribbons);
+    }
+    let sources = work::map(vertex_count, |vertex| ribbons[vertex / 4].ends[vertex % 2]);
+    let skin = gather(&[surface.skin_block()], &sources);
+
+    let mut shared = Flags::empty();
+    shared.set(Flags::DEFORMS, shape_count > 0 || !skin.is_empty());
+    let mut attributes = vec![0; vertex_count * 16];
+    work::fill(&mut attributes, 16, |vertex, bytes| {
+        let ribbon = ribbons[vertex / 4];
+        let mut flags = shared;
+        flags.set(Flags::END, vertex % 2 == 1);
+        flags.set(Flags::RIGHT, vertex % 4 >= 2);
+        flags.set(Flags::OPEN, ribbon.open);
+        // Small triangles beside a crease do not mean that creases are close together.
+        let density = if matches!(edges, Edges::Creases(_)) {
+            0.0
+        } else {
+            ribbon.density
+        };
+        let [first, second] = ribbon.wing_angles;
+        let custom = [(RIBBON_BASE + flags.bits()) as f32, first, second, density];
+        bytes.copy_from_slice(bytemuck::bytes_of(&custom));
+    });
+
+    let kept = surface.format.0 & (Format::BONES | Format::WEIGHTS | Format::EIGHT_WEIGHTS);
+    let format =
+        Format(kept | Format::VERSION_2 | Format::VERTEX | Format::NORMAL | Format::TANGENT);
+    surface.format = format.with_floats(Attribute::Custom0, 4);
+    surface.vertex_count = vertex_count;
+    (surface.vertices, surface.attributes) = (vertices.into(), attributes.into());
+    (surface.skin, surface.blend_shapes) = (skin.into(), blend_shapes.into());
+
+    let mut firsts = (0u32..).step_by(4);
+    let quads = |level: &Vec<Ribbon>| -> Vec<Triangle> {
+        let quad = |first| {
+            [
+                [first, first + 1, first + 2],
+                [first + 2, first + 1, first + 3],
+            ]
+        };
+        firsts.by_ref().take(level.len()).flat_map(quad).collect()
+    };
+    surface.set_levels(&levels.iter().map(quads).collect::<Vec<_>>());
+    Ok(())
+}
+
+/// Gives points and lines a normal and a tangent, as the engine warns of a shader that reads
+/// tangents where there are none.
+fn add_directions(surface: &mut Surface) {
+    if surface.check().is_err() {
+        return;
+    }
+    surface.drop_attributes();
+    let widen = |shape| {
+        let positions =
+            (0..surface.vertex_count).flat_map(|vertex| surface.position(shape, vertex).to_array());
+        let mut bytes: Vec<u8> = positions.flat_map(f32::to_le_bytes).collect();
+        bytes.extend(directions(Vec3::X).repeat(surface.vertex_count));
+        bytes
+    };
+    (surface.vertices, surface.blend_shapes) = (
+        widen(&surface.vertices).into(),
+        surface.shapes().flat_map(widen).collect(),
+    );
+    surface.format.0 &= !(Format::COMPRESSED | Format::FLAT_VERTICES);
+    surface.format.0 |= Format::NORMAL | Format::TANGENT;
+}
+
+/// Fills a vertex buffer with the ribbons at rest, or in one of the surface's blend shapes.
+fn write_shape(bytes: &mut [u8], surface: &Surface, shape: Option<&[u8]>, ribbons: &[Ribbon]) {
+    let ends = |shape, ribbon: &Ribbon| {
+        ribbon
+            .ends
+            .map(|vertex| surface.position(shape, vertex as usize))
+    };
+    let stored = shape.unwrap_or(&surface.vertices);
+    let (positions, normals) = bytes.split_at_mut(ribbons.len() * 4 * 12);
+    work::fill(positions, 4 * 12, |number, bytes| {
+        let [from, to] = ends(stored, &ribbons[number]).map(|end| end.to_array());
+        bytes.copy_from_slice(bytemuck::bytes_of(&[from, to, from, to]));
+    });
+    work::fill(normals, 4 * 8, |number, bytes| {
+        let ribbon = &ribbons[number];
+        let span = |shape| {
+            let [from, to] = ends(shape, ribbon);
+            to - from
+        };
+        let offsets = shape.is_some() && surface.relative_shapes;
+        let along = span(stored)
+            + if offsets {
+                span(&surface.vertices)
+            } else {
+                Vec3::ZERO
+            };
+        bytes.copy_from_slice([directions(along.normalize_or(Vec3::X)); 4].as_flattened());
+    });
+}
+
+/// A normal and the reference tangent, packed.
+fn directions(normal: Vec3) -> [u8; 8] {
+    // A tangent keeps its handedness in which half of the range its second number is in.
+    let mut tangent = octahedral(REFERENCE);
+    tangent.y = 0.5 + 0.5 * tangent.y;
+    bytemuck::cast(
+        [octahedral(normal), tangent].map(|pair| (pair * 65535.0).round().as_u16vec2().to_array()),
+    )
+}
+
+/// A direction folded onto the unit square, as the engine packs normals.
+fn octahedral(direction: Vec3) -> Vec2 {
+    let on_octahedron = direction / direction.abs().element_sum();
+    let mut flat = on_octahedron.truncate();
+    if on_octahedron.z < 0.0 {
+        flat = (1.0 - Vec2::new(flat.y, flat.x).abs()) * flat.signum();
+    }
+    flat * 0.5 + 0.5
+}

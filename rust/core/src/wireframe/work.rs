@@ -1,0 +1,66 @@
+//! Loops that are parallel for a large mesh and start no thread for a small one.
+
+use rayon::prelude::*;
+
+use crate::parallel;
+
+/// Below this many triangles, starting threads costs more than they save.
+const BULK_TRIANGLES: usize = 50_000;
+/// The fewest items that are worth handing to another thread.
+const BATCH: usize = 4096;
+
+/// Runs `work`, on a pool if the mesh is large. The loops below are parallel only on a pool.
+pub fn sized<T: Send>(triangles: usize, work: impl FnOnce() -> T + Send) -> T {
+    if triangles < BULK_TRIANGLES {
+        work()
+    } else {
+        parallel::scoped(work)
+    }
+}
+
+fn on_pool() -> bool {
+    rayon::current_thread_index().is_some()
+}
+
+/// Collects `item(0)` to `item(count - 1)`.
+pub fn map<T: Send>(count: usize, item: impl Fn(usize) -> T + Sync + Send) -> Vec<T> {
+    if on_pool() {
+        (0..count)
+            .into_par_iter()
+            .with_min_len(BATCH)
+            .map(item)
+            .collect()
+    } else {
+        (0..count).map(item).collect()
+    }
+}
+
+/// Visits `0..count` in any order.
+pub fn for_each(count: usize, visit: impl Fn(usize) + Sync + Send) {
+    map(count, visit);
+}
+
+/// Hands each `stride`-byte record of `bytes` to `fill`, with its number.
+pub fn fill(bytes: &mut [u8], stride: usize, fill: impl Fn(usize, &mut [u8]) + Sync + Send) {
+    if stride == 0 {
+        return;
+    }
+    let fill = |(number, record)| fill(number, record);
+    if on_pool() {
+        bytes
+            .par_chunks_exact_mut(stride)
+            .with_min_len(BATCH)
+            .enumerate()
+            .for_each(fill);
+    } else {
+        bytes.chunks_exact_mut(stride).enumerate().for_each(fill);
+    }
+}
+
+pub fn sort(keys: &mut [u64]) {
+    if on_pool() {
+        keys.par_sort_unstable()
+    } else {
+        keys.sort_unstable()
+    }
+}
