@@ -1,0 +1,23 @@
+// Wires alone, on both sides of a mesh from WireframeUnwrapper.
+shader_type spatial;
+render_mode unshaded, cull_disabled, depth_draw_never;
+
+// The colour of wires on faces that are turned away.
+uniform vec4 back_color : source_color = vec4(1.0, 1.0, 1.0, 0.25);
+// A translucent fill on the faces that are turned to the camera.
+uniform vec4 fill_color : source_color = vec4(0.0);
+
+#include "wire_sides.gdshaderinc"
+#include "wire_surface.gdshaderinc"
+
+void vertex() {
+	WIRE_VERTEX;
+}
+
+void fragment() {
+	vec4 wire = wire_paint(FRONT_FACING ? wire_color : back_color, FRAGCOORD, VERTEX, UV, UV2);
+	float fill = FRONT_FACING ? fill_color.a * (1.0 - wire.a) : 0.0;
+	float alpha = wire.a + fill;
+	ALBEDO = mix(fill_color.rgb * wire_flat_shade(VERTEX), wire.rgb, wire.a / max(alpha, 1e-4));
+	ALPHA = wire_draws_side(FRONT_FACING) ? alpha : 0.0;
+}

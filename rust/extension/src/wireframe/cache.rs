@@ -1,0 +1,139 @@
+//! Converts each mesh once, however many overlays and instances draw it.
+
+use std::collections::BTreeMap;
+use std::sync::{Mutex, PoisonError};
+
+use godot::classes::mesh::PrimitiveType;
+use godot::classes::object::ConnectFlags;
+use godot::classes::{ArrayMesh, Mesh, Resource};
+use godot::prelude::*;
+use keyline_core::wireframe::{Attribute, Edges, Format};
+
+use super::convert;
+use super::stamp::Stamp;
+use super::unwrapper::edges_constant;
+
+/// What a pass draws in place of a user's mesh.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Shape {
+    Original,
+    Unwrapped(Edges),
+    Ribbons(Edges),
+}
+
+/// A shared conversion, which lasts as long as someone holds it.
+///
+/// It is an engine object whose metadata holds the mesh or the error. The original's `changed`
+/// signal can then void it through an engine method, with a connection that ends when the object
+/// does and that no reload of this library can leave dangling.
+#[derive(Clone)]
+pub struct Conversion(Gd<Resource>);
+
+const RESULT: &str = "result";
+
+/// The original, whether the shape is ribbons, the `edges` constant, and the crease angle's bits.
+type Key = (InstanceId, bool, i32, u32);
+
+/// Ids hold nothing alive, so the entries of freed conversions are swept when the map has doubled.
+struct Registry {
+    entries: BTreeMap<Key, InstanceId>,
+    sweep_at: usize,
+}
+
+static REGISTRY: Mutex<Registry> = Mutex::new(Registry {
+    entries: BTreeMap::new(),
+    sweep_at: 0,
+});
+
+impl Conversion {
+    /// Finds or makes a conversion. A failure is reported when it happens, and then remembered.
+    pub fn of(mesh: &Gd<Mesh>, shape: Shape) -> Self {
+        let (ribbons, edges) = match shape {
+            Shape::Original => return Self::holding(&mesh.to_variant()),
+            Shape::Unwrapped(edges) => (false, edges),
+            Shape::Ribbons(edges) => (true, edges),
+        };
+        let angle = if let Edges::Creases(angle) = edges {
+            angle.to_bits()
+        } else {
+            0
+        };
+        let key = (mesh.instance_id(), ribbons, edges_constant(edges), angle);
+        let registry = || REGISTRY.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = registry()
+            .entries
+            .get(&key)
+            .and_then(|&id| Gd::try_from_instance_id(id).ok());
+        if let Some(known) = known.map(Self).filter(Self::is_current) {
+            return known;
+        }
+
+        let convert = if ribbons {
+            convert::ribbons
+        } else {
+            convert::bare
+        };
+        let result = prepared(mesh, ribbons, edges).map_or_else(|| convert(mesh, edges), Ok);
+        let made = Self::holding(&result.map_or_else(
+            |message| {
+                godot_error!("WireframeOverlay3D: {message}");
+                message.to_variant()
+            },
+            |mesh| mesh.to_variant(),
+        ));
+        let void = made.0.callable("remove_meta").bind(&[RESULT.to_variant()]);
+        mesh.clone()
+            .connect_flags("changed", &void, ConnectFlags::ONE_SHOT);
+
+        let mut registry = registry();
+        registry.entries.insert(key, made.0.instance_id());
+        if registry.entries.len() > registry.sweep_at {
+            registry.entries.retain(|_, id| id.lookup_validity());
+            registry.sweep_at = 2 * registry.entries.len();
+        }
+        made
+    }
+
+    fn holding(result: &Variant) -> Self {
+        let mut holder = Resource::new_gd();
+        holder.set_meta(RESULT, result);
+        Self(holder)
+    }
+
+    /// False once the original has changed.
+    pub fn is_current(&self) -> bool {
+        self.0.has_meta(RESULT)
+    }
+
+    /// The mesh to draw, or why there is none. The conversion must be current.
+    pub fn result(&self) -> Result<Gd<Mesh>, GString> {
+        let result = self.0.get_meta(RESULT);
+        result.try_to().map_err(|_| result.stringify())
+    }
+}
+
+/// The mesh to draw, if `mesh` was unwrapped beforehand with these edges.
+fn prepared(mesh: &Gd<Mesh>, ribbons: bool, edges: Edges) -> Option<Gd<ArrayMesh>> {
+    let stamp = Stamp::read(mesh).filter(|stamp| stamp.edges == edges)?;
+    let mesh = mesh.clone().try_cast::<ArrayMesh>().ok()?;
+    // The stamp outlives surfaces that a script or a reimport has replaced.
+    let has_code = |surface| {
+        let format = Format(mesh.surface_get_format(surface).ord());
+        Attribute::CUSTOM
+            .into_iter()
+            .any(|channel| format.holds_one_float(channel))
+    };
+    let has_faces = |&surface: &i32| {
+        matches!(
+            mesh.surface_get_primitive_type(surface),
+            PrimitiveType::TRIANGLES | PrimitiveType::TRIANGLE_STRIP
+        )
+    };
+    if !(0..mesh.get_surface_count())
+        .filter(has_faces)
+        .all(has_code)
+    {
+        return None;
+    }
+    if ribbons { stamp.ribbons } else { Some(mesh) }
+}

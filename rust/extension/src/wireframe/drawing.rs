@@ -1,0 +1,140 @@
+//! Everything that one overlay draws.
+//!
+//! Godot has no signal for a swapped mesh, a changed blend shape or a new skin, so the nodes must
+//! be read before each frame in any case. The same walk finds the nodes that came and went.
+
+use godot::classes::{GeometryInstance3D, RenderingServer};
+use godot::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::cache::Conversion;
+use super::look::{Pass, Plan};
+use super::proxy::Proxy;
+use super::source::{Source, each_geometry};
+use super::veil::Veil;
+
+/// The fields are in the order that they must be freed.
+#[derive(Default)]
+pub struct Drawing {
+    nodes: FxHashMap<InstanceId, Tracked>,
+    /// What was drawn before a pause or a change of plan, so that going on converts nothing again.
+    kept: Vec<Conversion>,
+    passes: Vec<Pass>,
+    plan: Option<Plan>,
+    /// Counts the calls of `follow`, to tell which nodes the last one met.
+    walk: u64,
+}
+
+struct Tracked {
+    source: Option<Source>,
+    proxy: Option<Proxy>,
+    veil: Option<Veil>,
+    walk: u64,
+}
+
+impl Drawing {
+    pub fn set_look(&mut self, plan: Plan, uniforms: &[(&str, Variant)]) {
+        if self.plan.replace(plan) != Some(plan) {
+            self.pause();
+            self.passes = plan.passes();
+        }
+        for pass in &mut self.passes {
+            pass.set_uniforms(uniforms);
+        }
+    }
+
+    /// Draws and hides nothing until the next `follow`.
+    pub fn pause(&mut self) {
+        let proxies = self.nodes.drain().filter_map(|(_, tracked)| tracked.proxy);
+        self.kept
+            .extend(proxies.flat_map(|proxy| proxy.conversions));
+    }
+
+    /// Brings the wires up to date with the meshes at and under `root`.
+    pub fn follow(&mut self, root: Gd<Node>) {
+        self.walk += 1;
+        let (walk, replace) = (self.walk, self.plan.is_some_and(Plan::replaces_model));
+        each_geometry(root, |mut node| {
+            let tracked = self
+                .nodes
+                .entry(node.instance_id())
+                .or_insert_with(|| Tracked {
+                    source: Source::of(node.clone()),
+                    proxy: None,
+                    veil: None,
+                    walk,
+                });
+            tracked.walk = walk;
+            tracked.follow(&mut node, &self.passes, replace, &mut self.kept);
+        });
+        self.nodes.retain(|_, tracked| tracked.walk == walk);
+        self.kept.clear();
+    }
+
+    /// How many meshes the last `follow` found.
+    pub fn mesh_count(&self) -> usize {
+        self.proxies().count()
+    }
+
+    /// Why some of those have no wires.
+    pub fn errors(&self) -> impl Iterator<Item = &GString> {
+        self.proxies().filter_map(|proxy| proxy.error.as_ref())
+    }
+
+    fn proxies(&self) -> impl Iterator<Item = &Proxy> {
+        self.nodes
+            .values()
+            .filter_map(|tracked| tracked.proxy.as_ref())
+    }
+}
+
+impl Tracked {
+    fn follow(
+        &mut self,
+        node: &mut Gd<GeometryInstance3D>,
+        passes: &[Pass],
+        replace: bool,
+        kept: &mut Vec<Conversion>,
+    ) {
+        let Some(source) = &self.source else { return };
+        let mesh = source.mesh();
+        if let Some(outdated) = self
+            .proxy
+            .take_if(|proxy| mesh.as_ref().is_none_or(|mesh| !proxy.draws(mesh)))
+        {
+            // A node that is yet to be met may have been given this one's mesh.
+            kept.extend(outdated.conversions);
+        }
+        let drawn = mesh.is_some_and(|mesh| {
+            let proxy = self
+                .proxy
+                .get_or_insert_with(|| Proxy::new(source, &mesh, passes));
+            proxy.follow(source, &mesh, node)
+        });
+        if drawn && replace {
+            self.veil
+                .get_or_insert_with(|| Veil::new(&node.clone().upcast()))
+                .draw();
+        } else {
+            self.veil = None;
+        }
+    }
+}
+
+/// A connection to the moment before each frame is drawn, when all scripts, animations and physics
+/// interpolation have had their say. It also comes while the tree is paused, and never on a server.
+pub struct BeforeDraw(Callable);
+
+impl BeforeDraw {
+    pub fn connect(callback: impl Fn() + Send + Sync + 'static) -> Self {
+        let callable = Callable::from_sync_fn("WireframeOverlay3D", move |_| callback());
+        RenderingServer::singleton().connect("frame_pre_draw", &callable);
+        Self(callable)
+    }
+}
+
+impl Drop for BeforeDraw {
+    fn drop(&mut self) {
+        RenderingServer::singleton().disconnect("frame_pre_draw", &self.0);
+    }
+}

@@ -1,0 +1,210 @@
+extends WireRenderCase
+## WireframeOverlay3D keeps up with the nodes under it, by the next frame.
+
+const BOLD := {method = RIBBON, wire_width = 4.0}
+
+
+func check_follows(root: Node, what: String):
+	var image := await capture(viewport)
+	var lines := []
+	for node in WireMeshes.mesh_nodes(root):
+		if node.is_visible_in_tree() and node.mesh:
+			lines += segments(node.mesh, node.global_transform)
+	check_lines(image, lines, 4.0, what)
+
+
+func test_nodes_that_come_move_change_and_go():
+	var root := stage(BoxMesh.new())
+	root.rotation = Vector3(0.3, 0.4, 0)
+	WireMeshes.overlay(root, BARE_WIRES.merged(BOLD))
+	await check_follows(root, "at first")
+	var child := WireMeshes.instance(QuadMesh.new(), plain(Color.BLACK))
+	child.position.x = 1.2
+	root.add_child(child)
+	await check_follows(root, "added")
+	get_tree().paused = true
+	root.position.x = -0.4
+	await check_follows(root, "moved while paused")
+	get_tree().paused = false
+	root.mesh = WireMeshes.prism(3)
+	await check_follows(root, "swapped")
+	root.mesh.radial_segments = 5
+	await check_follows(root, "edited")
+	child.hide()
+	await check_follows(root, "hidden")
+	child.show()
+	root.mesh = null
+	await check_follows(root, "shown")
+	root.mesh = WireMeshes.triangles([Vector3.ZERO, Vector3.UP, Vector3.LEFT])
+	child.free()
+	await check_follows(root, "freed")
+	root.layers = 2
+	camera.cull_mask = 1
+	check_eq(ink(await capture(viewport)), 0.0, "on another layer")
+	root.layers = 1
+	root.visibility_range_end = 1.0
+	check_eq(ink(await capture(viewport)), 0.0, "out of range")
+	root.visibility_range_end = 0.0
+	root.mesh.clear_surfaces()
+	check_eq(ink(await capture(viewport)), 0.0, "emptied")
+
+
+func test_a_node_that_leaves_gets_its_look_back():
+	var root := stage(null)
+	var child := WireMeshes.instance(BoxMesh.new(), plain(Color.RED))
+	root.add_child(child)
+	var before := await capture(viewport)
+	WireMeshes.overlay(root, BARE_WIRES)
+	check_eq(pixel_at(await capture(viewport), Vector3(0.2, 0, 0)), Color.BLACK)
+	child.reparent(viewport)
+	check_image(await capture(viewport), before)
+
+
+func test_a_script_with_its_own_callbacks_changes_nothing():
+	var script := GDScript.new()
+	script.source_code = "extends WireframeOverlay3D\n"
+	for callback in ["_enter_tree()", "_ready()", "_process(_delta)", "_notification(_what)"]:
+		script.source_code += "func %s: pass\n" % callback
+	script.reload()
+	var box := stage(BoxMesh.new())
+	box.add_child(WireMeshes.configured(script.new(), BARE_WIRES.merged(BOLD)))
+	await check_follows(box, "scripted")
+
+
+func test_an_animated_fox():
+	var path := corpus("meshes/fox/Fox.glb")
+	if not path:
+		return
+	var fox := WireMeshes.model(path)
+	viewport.add_child(fox)
+	aim_at(fox, Vector3(1, 0.2, 0.2))
+	var node: MeshInstance3D = WireMeshes.mesh_nodes(fox)[0]
+	node.lod_bias = 128.0
+	var wires := WireMeshes.overlay(fox, BARE_WIRES.merged({wire_width = 2.5}))
+	fox.find_child("AnimationPlayer").play("Run")
+	for method in [BARYCENTRIC, RIBBON]:
+		wires.method = method
+		await frames(9)
+		var image := await capture(viewport)
+		var lines := segments(node.bake_mesh_from_current_skeleton_pose(), node.global_transform)
+		check_lines(image, lines, 2.5, "fox %d" % method, 0.002 if method == RIBBON else 0.1)
+
+
+func test_blend_shapes_in_both_modes():
+	var points := [Vector3(-1, -0.5, 0), Vector3(0, 0.5, 0), Vector3(1, -0.5, 0)]
+	var moves := [Vector3(0, 0.9, 0), Vector3(0.5, 0.3, 0), Vector3(0.4, -0.3, 0)]
+	for mode in [Mesh.BLEND_SHAPE_MODE_NORMALIZED, Mesh.BLEND_SHAPE_MODE_RELATIVE]:
+		var moved := func(by): return range(3).map(func(i): return points[i] + moves[i] * by)
+		var shape: Array = moves if mode == Mesh.BLEND_SHAPE_MODE_RELATIVE else moved.call(1.0)
+		var mesh := ArrayMesh.new()
+		mesh.blend_shape_mode = mode
+		mesh.add_blend_shape("Lean")
+		mesh.add_surface_from_arrays(3, WireMeshes.arrays(points), [WireMeshes.arrays(shape)])
+		var node := stage(mesh)
+		var wires := WireMeshes.overlay(node, BARE_WIRES.merged(BOLD))
+		for weight in [0.0, 0.6, 1.0]:
+			node.set_blend_shape_value(0, weight)
+			var lines := segments(WireMeshes.triangles(moved.call(weight)))
+			for method in [BARYCENTRIC, RIBBON]:
+				wires.method = method
+				var what := "%d %s %d" % [mode, weight, method]
+				check_lines(await capture(viewport), lines, 4.0, what, 0.6 * (2 - method))
+		node.free()
+
+
+func test_wires_change_lod_with_the_model():
+	var mesh := ArrayMesh.new()
+	var surface := WireMeshes.sheet(1.5, 2).get_mesh_arrays()
+	mesh.add_surface_from_arrays(Mesh.PRIMITIVE_TRIANGLES, surface, [], {0.1: [0, 2, 6, 2, 8, 6]})
+	var node := stage(mesh)
+	var wires := WireMeshes.overlay(node, BARE_WIRES.merged(BOLD))
+	for method in [BARYCENTRIC, RIBBON]:
+		wires.method = method
+		for level in 2:
+			node.lod_bias = [100.0, 0.001][level]
+			var lines := segments(mesh, Transform3D(), level)
+			check_lines(await capture(viewport), lines, 4.0, "lod %d" % level, 0.45 * (2 - method))
+
+
+func test_multimesh_and_csg():
+	var many := MultiMeshInstance3D.new()
+	many.multimesh = MultiMesh.new()
+	many.multimesh.transform_format = MultiMesh.TRANSFORM_3D
+	many.multimesh.use_colors = true
+	many.multimesh.mesh = WireMeshes.prism(3)
+	viewport.add_child(many)
+	WireMeshes.overlay(many, BARE_WIRES.merged(BOLD))
+	await capture(viewport)
+	for count in [2, 3]:
+		many.multimesh.instance_count = count
+		var lines := []
+		for i in count:
+			var place := Transform3D(Basis(Vector3.RIGHT, 0.4 * count), Vector3(i - 1, 0, 0))
+			many.multimesh.set_instance_transform(i, place)
+			lines += segments(many.multimesh.mesh, place)
+		check_lines(await capture(viewport), lines, 4.0, "%d copies" % count)
+	many.free()
+
+	var csg := CSGBox3D.new()
+	csg.rotation = Vector3(0.4, 0.5, 0)
+	viewport.add_child(csg)
+	WireMeshes.overlay(csg, BARE_WIRES.merged(BOLD).merged({edges = 2}))
+	for width in [1.0, 1.8]:
+		csg.size.x = width
+		var box: BoxMesh = WireMeshes.configured(BoxMesh.new(), {size = csg.size})
+		var lines := segments(WireMeshes.unwrapper({edges = 2}).unwrap(box), csg.transform)
+		check_lines(await capture(viewport), lines, 4.0, "CSG")
+
+
+func test_physics_interpolation():
+	get_tree().physics_interpolation = true
+	Engine.physics_ticks_per_second = 10
+	var node := stage(QuadMesh.new())
+	WireMeshes.overlay(node, BARE_WIRES.merged(BOLD))
+	for tick in 2:
+		await get_tree().physics_frame
+		node.position.x += 0.5
+	await frames(2)
+	var image := await capture(viewport)
+	var shown := node.get_global_transform_interpolated()
+	check(shown.origin.x < 0.95, "the node is between two ticks")
+	check_lines(image, segments(node.mesh, shown), 4.0, "interpolated")
+	Engine.physics_ticks_per_second = 60
+	get_tree().physics_interpolation = false
+
+
+func test_every_corpus_model():
+	for path in WireMeshes.corpus_files(self):
+		var model := WireMeshes.model(path)
+		viewport.add_child(model)
+		aim_at(model)
+		for node in WireMeshes.mesh_nodes(model):
+			node.material_override = plain(Color.RED)
+			node.material_override.cull_mode = BaseMaterial3D.CULL_DISABLED
+			# Godot imports a line loop as a broken list of lines, which it then cannot draw.
+			var first := WireData.raw(node.mesh, 0)
+			if first.primitive == Mesh.PRIMITIVE_LINES and first.get("index_count", 0) % 2:
+				node.hide()
+		var bare := await capture(viewport)
+		var wires := WireMeshes.overlay(model, {density_fade = 0.0, crease_angle = 15.0})
+		for edges in 3:
+			wires.edges = edges
+			var image := await capture(viewport)
+			var what := "%s %d" % [path.get_file(), edges]
+			check(BruteForce.differences(image, bare, 60).size() > 100, what + " has wires")
+			var lit := _lit(image)
+			check(_lit(bare).grow(2).encloses(lit), what + " has wires only on the model")
+		model.free()
+
+
+func _lit(image: Image) -> Rect2i:
+	var mask: Image = image.duplicate()
+	mask.convert(Image.FORMAT_R8)
+	var bytes := mask.get_data()
+	var box := Rect2i()
+	for i in bytes.size():
+		if bytes[i] > 60:
+			@warning_ignore("integer_division")
+			var pixel := Rect2i(i % mask.get_width(), i / mask.get_width(), 1, 1)
+			box = box.merge(pixel) if box.has_area() else pixel
+	return box
