@@ -49,7 +49,8 @@ func _run_script(path: String, prefix: String):
 	if not script or not script.can_instantiate():
 		print("@@fail %s does not compile" % path)
 		return
-	for method in script.get_script_method_list():
+	var inherited := script.get_base_script().get_script_method_list()
+	for method in script.get_script_method_list().filter(func(each): return each not in inherited):
 		var test := "%s.%s" % [path.trim_prefix("res://").get_basename(), method.name]
 		if method.name.begins_with(prefix) and test.match("*%s*" % option("filter")):
 			print("@@begin ", test)

@@ -8,6 +8,17 @@ extends Node
 var checks := 0
 
 
+## The bytes of this process that are in memory, which Godot's own count leaves Rust's out of.
+## Only Linux tells: elsewhere it is 0.
+static func process_memory() -> int:
+	var status := FileAccess.open("/proc/self/status", FileAccess.READ)
+	while status and not status.eof_reached():
+		var line := status.get_line()
+		if line.begins_with("VmRSS:"):
+			return line.to_int() * 1024
+	return 0
+
+
 func before_each():
 	pass
 
