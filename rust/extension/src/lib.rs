@@ -5,6 +5,7 @@
 //! children, which Godot never saves.
 
 mod addon;
+mod connection;
 mod editor;
 mod outline;
 mod rid;
