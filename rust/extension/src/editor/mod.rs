@@ -1,3 +1,8 @@
 //! What Keyline adds to the editor. Godot starts these plugins by itself.
 
+mod convert_layer;
+mod edit;
+mod menus;
+mod outline_nodes;
+mod unwrap_mesh;
 mod wire_import;

@@ -18,3 +18,6 @@ mod select;
 mod settings;
 mod target;
 mod warning;
+
+pub use compositor::OutlineCompositor;
+pub use target::OutlineTarget3D;

@@ -35,3 +35,5 @@ fn to_godot(vector: IVec2) -> Vector2i {
 fn to_area(rect: Rect2i) -> Area {
     Area::new(to_glam(rect.position), to_glam(rect.size))
 }
+
+pub use layer::OutlineTileMapLayer;
