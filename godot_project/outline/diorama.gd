@@ -1,0 +1,28 @@
+extends Node3D
+## Pixel-art 3D. The lines are set up in the scene: this script only moves things.
+
+
+func _ready() -> void:
+	var panel: DemoPanel = $DemoPanel
+	panel.add_controls(
+		$OutlineCompositor,
+		["enabled", "pixel_scale", "outline_placement", "outline_corners", "debug_view"],
+		"OutlineCompositor",
+		{"pixel_scale": Vector2(1, 8)}
+	)
+	panel.add_controls(
+		$Island/OutlineTarget3D,
+		["outline_color", "outline_width", "split", "crease_angle"],
+		"The island's OutlineTarget3D",
+		{"outline_width": Vector2(0, 4)}
+	)
+
+
+func _process(delta: float) -> void:
+	%Sails.rotate_z(-0.5 * delta)
+
+
+func _unhandled_input(event: InputEvent) -> void:
+	var motion := event as InputEventMouseMotion
+	if motion and motion.button_mask & MOUSE_BUTTON_MASK_LEFT:
+		$Pivot.rotate_y(-0.008 * motion.relative.x)
