@@ -172,6 +172,8 @@ impl Engine {
             log.push(line.to_owned())
         })?;
         if !exited || log.iter().any(|line| verdict::is_problem(line)) {
+            // The importer's progress lines, which are coloured, would bury the cause.
+            log.retain(|line| !line.contains('\x1b') || verdict::is_problem(line));
             bail!(
                 "`godot {}` failed in {}:\n{}",
                 arguments.join(" "),

@@ -14,6 +14,7 @@ use crate::{addon, package, tools, workspace};
 
 /// What `tests/release/game.gd` prints once it has seen the lines of every feature.
 const SUCCESS: &str = "Every feature drew its lines";
+const EMPTY_PROJECT: &str = "config_version=5\n";
 
 pub fn test(engine: &Engine, renderers: &[Renderer], tally: &mut Tally) -> Result<()> {
     let project = workspace::fresh_output("release-test/project")?;
@@ -21,16 +22,21 @@ pub fn test(engine: &Engine, renderers: &[Renderer], tally: &mut Tally) -> Resul
     tally.record("release/contents", check_contents(&project));
 
     let fixture = workspace::root().join("tests/release");
-    fs::copy(fixture.join("project.godot"), project.join("project.godot"))?;
+    fs::write(project.join("project.godot"), EMPTY_PROJECT)?;
     let open = ["--editor", "--quit-after", "600"];
     let opened = engine.run_clean(&project, Some(renderers[0]), &open);
     tally.record("release/first_open", opened.map(drop));
 
+    let main_scene = "[application]\nrun/main_scene=\"res://game.tscn\"\n";
+    fs::write(
+        project.join("project.godot"),
+        [EMPTY_PROJECT, main_scene].concat(),
+    )?;
     for file in ["game.gd", "game.tscn"] {
         fs::copy(fixture.join(file), project.join(file))?;
     }
     for &renderer in renderers {
-        let played = play(engine, &project, renderer, &["res://game.tscn"]);
+        let played = play(engine, &project, renderer);
         tally.record(&format!("release/run [{}]", renderer.method()), played);
     }
     for filter in ["all_resources", "scenes"] {
@@ -84,12 +90,8 @@ fn check_contents(project: &Path) -> Result<()> {
     Ok(())
 }
 
-fn play(engine: &Engine, folder: &Path, renderer: Renderer, scene: &[&str]) -> Result<()> {
-    let log = engine.run_clean(
-        folder,
-        Some(renderer),
-        &[scene, &["--quit-after", "600"]].concat(),
-    )?;
+fn play(engine: &Engine, folder: &Path, renderer: Renderer) -> Result<()> {
+    let log = engine.run_clean(folder, Some(renderer), &["--quit-after", "600"])?;
     ensure!(
         log.iter().any(|line| line == SUCCESS),
         "the game did not finish:\n{}",
@@ -111,11 +113,17 @@ fn export_and_play(
     );
     // With no custom template, Godot uses the installed ones, and says so if there are none.
     let template = engine.release_template.clone().unwrap_or_default();
+    // An export of selected scenes takes only what they refer to, unless it is told of the addon.
+    let include = if filter == "scenes" {
+        "addons/keyline/*"
+    } else {
+        ""
+    };
     let preset = fs::read_to_string(workspace::root().join("tests/release/export_presets.cfg"))?
         .replace("\"FILTER\"", &serde_json::to_string(filter)?)
+        .replace("INCLUDE", include)
         .replace("\"TEMPLATE\"", &serde_json::to_string(&template)?);
     fs::write(project.join("export_presets.cfg"), preset)?;
-    fs::write(project.join("project.godot"), main_scene_settings()?)?;
 
     let folder = workspace::fresh_output("release-test/exported")?;
     let game = folder.join(format!("game.{ARCH}{EXE_SUFFIX}"));
@@ -126,10 +134,5 @@ fn export_and_play(
     )?;
     renderers
         .iter()
-        .try_for_each(|&renderer| play(&engine.exported(&game), &folder, renderer, &[]))
-}
-
-fn main_scene_settings() -> Result<String> {
-    let empty = fs::read_to_string(workspace::root().join("tests/release/project.godot"))?;
-    Ok(empty + "run/main_scene=\"res://game.tscn\"\n")
+        .try_for_each(|&renderer| play(&engine.exported(&game), &folder, renderer))
 }

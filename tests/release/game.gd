@@ -1,0 +1,66 @@
+extends Node
+## A game that has only the zip. It draws each feature in a colour of its own and looks for them.
+
+const COLORS := {
+	"tile outline": Color.RED,
+	"3D outline": Color.GREEN,
+	"wireframe overlay": Color.BLUE,
+}
+
+
+func _ready():
+	get_window().size = Vector2i(322, 182)
+	var camera := Camera3D.new()
+	camera.position.z = 2.5
+	add_child(camera)
+	_add_tiles()
+	add_child(OutlineCompositor.new())
+	var target := OutlineTarget3D.new()
+	target.outline_color = COLORS["3D outline"]
+	target.outline_width = 3
+	_add_box(-1).add_child(target)
+	var overlay := WireframeOverlay3D.new()
+	overlay.wire_color = COLORS["wireframe overlay"]
+	overlay.wire_width = 4
+	_add_box(1).add_child(overlay)
+
+	for frame in 10:
+		await RenderingServer.frame_post_draw
+	var image := get_viewport().get_texture().get_image()
+	var missing := COLORS.keys().filter(func(key): return _count(image, COLORS[key]) < 100)
+	if WireframeUnwrapper.new().unwrap(BoxMesh.new()) == null:
+		missing.append("unwrapped mesh")
+	print("Missing: %s" % [missing] if missing else "Every feature drew its lines")
+	get_tree().quit()
+
+
+func _add_tiles():
+	var art := Image.create_empty(16, 16, false, Image.FORMAT_RGBA8)
+	art.fill(Color.GRAY)
+	var source := TileSetAtlasSource.new()
+	source.texture = ImageTexture.create_from_image(art)
+	source.create_tile(Vector2i.ZERO)
+	var layer := OutlineTileMapLayer.new()
+	layer.tile_set = TileSet.new()
+	layer.tile_set.add_source(source, 0)
+	layer.outline_color = COLORS["tile outline"]
+	for x in range(1, 6):
+		layer.set_cell(Vector2i(x, 1), 0, Vector2i.ZERO)
+	add_child(layer)
+
+
+func _add_box(x: float) -> Node:
+	var box := MeshInstance3D.new()
+	box.mesh = BoxMesh.new()
+	box.position.x = x
+	add_child(box)
+	return box
+
+
+func _count(image: Image, color: Color) -> int:
+	var count := 0
+	for y in image.get_height():
+		for x in image.get_width():
+			var off := image.get_pixel(x, y) - color
+			count += int(Vector3(off.r, off.g, off.b).length() < 0.1)
+	return count
