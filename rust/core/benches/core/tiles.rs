@@ -1,1 +1,94 @@
 //! Micro-benchmarks of `keyline_core::tiles`.
+
+use divan::Bencher;
+use divan::counter::ItemsCount;
+use glam::{IVec2, Vec2};
+use keyline_core::parallel::with_threads;
+use keyline_core::style::{Corners, Placement};
+use keyline_core::tiles::{
+    Area, Art, BakeStyle, DrawOrder, Lattice, Map, Mask, Outliner, Role, SideCodes, TileId, Timing,
+};
+
+const TILE: IVec2 = IVec2::splat(16);
+/// Sides of maps of one and of ten million cells.
+const SIDES: [i32; 2] = [1024, 3238];
+
+/// A cave whose floors have ragged tiles in every `ragged_every`th column.
+fn cave(side: i32, ragged_every: i32) -> Map {
+    let mut map = Map::new(Lattice::square(TILE), [Role::Own]);
+    let tiles = [-9, 1, 3, 5, 7].map(|top| {
+        let mask = Mask::from_fn(TILE, |pixel| if pixel.y > top + pixel.x % 3 { 255 } else { 0 });
+        let art = Art::Frames { masks: vec![mask], offset: IVec2::ZERO, timing: Timing::default() };
+        map.add_tile(art.into())
+    });
+    let is_rock = |cell: IVec2| {
+        let wave = |x, y| cell.as_vec2().dot(Vec2::new(x, y)).sin();
+        wave(0.21, 0.05) + wave(-0.07, 0.23) + wave(0.13, -0.17) > 0.0
+    };
+    for cell in Area::new(IVec2::ZERO, IVec2::splat(side)).points().filter(|&cell| is_rock(cell)) {
+        let is_ragged = cell.x % ragged_every == 0 && !is_rock(cell - IVec2::Y);
+        let kind = if is_ragged { 1 + (cell.x * 7 + cell.y * 3) % 4 } else { 0 };
+        map.set_cell(0, cell, tiles[kind as usize], 0.0);
+    }
+    map
+}
+
+fn outliner(map: &Map, width: f32, smooth: bool) -> Outliner {
+    let style = BakeStyle {
+        placement: Placement::Inside,
+        corners: Corners::Round,
+        smooth,
+        alpha_cut: 128,
+        linear: smooth,
+    };
+    Outliner::new(map, style, DrawOrder::Quadrants { size: 16 }, width)
+}
+
+/// Redraws all that is marked, and counts the quads.
+fn draw(outliner: &mut Outliner, map: &Map) -> usize {
+    let mut quads = 0;
+    while outliner.is_dirty() {
+        quads += outliner.redraw(map).iter().map(|picture| picture.quads.len()).sum::<usize>();
+    }
+    quads
+}
+
+#[divan::bench(args = SIDES, sample_count = 5)]
+fn side_codes(bencher: Bencher, side: i32) {
+    let mut map = cave(side, 2);
+    let changes = map.take_changes();
+    bencher
+        .counter(ItemsCount::new(side.unsigned_abs().pow(2)))
+        .bench_local(|| SideCodes::default().update(&map, &changes, 16));
+}
+
+#[divan::bench(consts = [1, 2], args = SIDES, sample_count = 5)]
+fn outline_on_threads<const THREADS: usize>(bencher: Bencher, side: i32) {
+    let map = cave(side, 2);
+    bencher
+        .counter(ItemsCount::new(side.unsigned_abs().pow(2)))
+        .bench_local(|| with_threads(THREADS, || draw(&mut outliner(&map, 1.0, false), &map)));
+}
+
+/// Mostly baking: a small map with many neighbourhoods.
+#[divan::bench(args = [(1.0, false), (32.0, false), (1.0, true)], sample_count = 10)]
+fn bake_at_width_and_smoothing(bencher: Bencher, (width, smooth): (f32, bool)) {
+    let map = cave(128, 1);
+    bencher.bench_local(|| with_threads(1, || draw(&mut outliner(&map, width, smooth), &map)));
+}
+
+#[divan::bench(args = [64, 2048])]
+fn edit_one_cell(bencher: Bencher, side: i32) {
+    let mut map = cave(side, 2);
+    let mut tiles = [TileId::EMPTY, map.add_tile(Art::Cell.into())];
+    let (mut codes, mut outliner) = (SideCodes::default(), outliner(&map, 1.0, false));
+    let mut edit = || {
+        tiles.reverse();
+        map.set_cell(0, IVec2::splat(24), tiles[0], 0.0);
+        let changes = map.take_changes();
+        outliner.invalidate(&map, &changes);
+        (codes.update(&map, &changes, 16), draw(&mut outliner, &map))
+    };
+    edit();
+    bencher.bench_local(edit);
+}

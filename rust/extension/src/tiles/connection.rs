@@ -17,7 +17,8 @@ impl Connection {
         handler: impl Fn() + Send + Sync + 'static,
     ) -> Self {
         let callable = Callable::from_sync_fn(signal, move |_| handler());
-        source.clone().upcast::<Object>().connect(signal, &callable);
+        // `Object::connect` would list the callable with gdext, which warns of it at a hot reload.
+        source.clone().upcast::<Object>().call("connect", vslice![signal, callable]);
         Self {
             source: source.instance_id(),
             signal,

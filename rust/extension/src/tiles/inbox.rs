@@ -6,7 +6,9 @@ use godot::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::connection::Connection;
-use super::layer::OutlineTileMapLayer;
+
+/// Tells a layer to read its inbox. It lies far from Godot's own notifications.
+pub const NOTIFICATION_UPDATE: i32 = 0x4B4C_0001;
 
 /// Reading one cell costs about as much as reading this many in bulk.
 const BULK_ADVANTAGE: usize = 8;
@@ -50,13 +52,10 @@ impl Inbox {
         if std::mem::replace(&mut self.state().queued, true) {
             return;
         }
-        let owner = self.owner;
-        let update = Callable::from_sync_fn("update_outline", move |_| {
-            if let Ok(layer) = Gd::try_from_instance_id(owner) {
-                OutlineTileMapLayer::update(layer);
-            }
-        });
-        update.call_deferred(&[]);
+        // A deferred closure would still be queued when a hot reload unloads its code.
+        if let Ok(mut owner) = Gd::<Object>::try_from_instance_id(self.owner) {
+            owner.call_deferred("notification", vslice![NOTIFICATION_UPDATE]);
+        }
     }
 
     pub fn post_cells(&self, layer: InstanceId, cells: &AnyArray) {

@@ -10,7 +10,7 @@ use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 use keyline_core::style::{Corners, Placement, bounded};
 use keyline_core::tiles::{MAX_WIDTH, SideCodes};
 
-use super::inbox::Inbox;
+use super::inbox::{Inbox, NOTIFICATION_UPDATE};
 use super::layer_list::LayerList;
 use super::query::read_codes;
 use super::session::{Session, script_swallows_edits};
@@ -361,6 +361,7 @@ impl ITileMapLayer for OutlineTileMapLayer {
                 self.session = None;
                 self.wake_all();
             }
+            Notification::Unknown(NOTIFICATION_UPDATE) => self.update(),
             Notification::VISIBILITY_CHANGED => self.wake_all(),
             Notification::TRANSFORM_CHANGED
                 if !self.watchers.is_empty() || !self.linked_layers.is_empty() =>
@@ -389,16 +390,16 @@ impl ITileMapLayer for OutlineTileMapLayer {
 
 impl OutlineTileMapLayer {
     /// Catches up with all that has happened, and tells the user of it.
-    pub(super) fn update(mut this: Gd<Self>) {
-        let (changed_chunks, problems_changed) = this.bind_mut().catch_up();
+    fn update(&mut self) {
+        let (changed_chunks, problems_changed) = self.catch_up();
+        // While this guard lives, handlers may call back into the layer.
+        let mut base = self.base_mut();
         if problems_changed {
-            this.update_configuration_warnings();
+            base.update_configuration_warnings();
         }
+        let signal = StringName::from("chunk_changed");
         for chunk in changed_chunks {
-            // A handler may edit the layer, or even free it.
-            if this.is_instance_valid() {
-                this.signals().chunk_changed().emit(chunk);
-            }
+            base.emit_signal(&signal, vslice![chunk]);
         }
     }
 

@@ -1,0 +1,158 @@
+extends BenchCase
+## Tile outlines beside a plain TileMapLayer, side codes in GDScript and a CanvasGroup.
+
+signal reached
+
+const SHAPES := {
+	"cell": OutlineTileMapLayer.SHAPE_CELL, "silhouette": OutlineTileMapLayer.SHAPE_SILHOUETTE
+}
+const PLAIN := -1
+const CODES := [0, 1, 2, 5, 3, 13, 6, 9, 4, 8, 14, 12, 7, 11, 10, 15]
+
+var tile_set := TileArt.shapes()
+
+
+## Makes a change and has Godot apply it, then returns the milliseconds of our deferred update.
+func our_share(layer: TileMapLayer, change: Callable) -> float:
+	await frames(1)
+	change.call()
+	layer.update_internals()
+	var start := Time.get_ticks_usec()
+	reached.emit.call_deferred()
+	await reached
+	return (Time.get_ticks_usec() - start) / 1000.0
+
+
+func load_time(cells: PackedByteArray, shape: int) -> float:
+	await frames(1)
+	var start := Time.get_ticks_usec()
+	var layer := Cave.layer(tile_set, cells, shape)
+	add_child(layer)
+	await frames(1)
+	var elapsed := (Time.get_ticks_usec() - start) / 1000.0
+	layer.free()
+	return elapsed
+
+
+func load_memory(shape: int) -> float:
+	var arguments := ["--headless", "--no-header", "--path", ProjectSettings.globalize_path("res://")]
+	arguments += ["--script", "res://support/tiles/load_alone.gd", "--", "1024", str(shape)]
+	var output := []
+	OS.execute(OS.get_executable_path(), arguments, output)
+	return output[0].strip_edges().split("\n")[-1].to_float()
+
+
+func codes_in_gdscript(layer: TileMapLayer) -> Dictionary:
+	var solid := {}
+	for cell in layer.get_used_cells():
+		solid[cell] = true
+	var chunks := {}
+	for cell: Vector2i in solid:
+		var sides := int(cell + Vector2i.UP not in solid) | int(cell + Vector2i.RIGHT not in solid) << 1
+		sides |= int(cell + Vector2i.DOWN not in solid) << 2 | int(cell + Vector2i.LEFT not in solid) << 3
+		if sides:
+			var chunk := Vector2i(cell.x >> 4, cell.y >> 4)
+			if chunk not in chunks:
+				chunks[chunk] = PackedInt32Array()
+				chunks[chunk].resize(256)
+			chunks[chunk][(cell.x & 15) + (cell.y & 15) * 16] = CODES[sides]
+	return chunks
+
+
+func bench_load():
+	var cells := Cave.data(1024)
+	var contenders := {"plain": load_time.bind(cells, PLAIN)}
+	for shape in SHAPES:
+		contenders[shape] = load_time.bind(cells, SHAPES[shape])
+	var times := await medians(contenders)
+	var plain_memory := load_memory(PLAIN)
+	for shape in SHAPES:
+		var work := "Load a 1024x1024 cave, %s shape" % shape
+		report(work, "plain TileMapLayer", times[shape], times.plain, 1.1)
+		if plain_memory > 0.0:
+			report(work, "plain TileMapLayer", load_memory(SHAPES[shape]), plain_memory, 1.1, "MB")
+
+
+func bench_share_of_load():
+	var cells := Cave.data(1024)
+	var plain := Cave.layer(tile_set, cells, PLAIN)
+	var load_one := func(shape):
+		var layer := Cave.layer(tile_set, cells, shape)
+		var elapsed := await our_share(layer, add_child.bind(layer))
+		layer.free()
+		return elapsed
+	var contenders := {"script": codes_in_gdscript.bind(plain)}
+	for shape in SHAPES:
+		contenders[shape] = load_one.bind(SHAPES[shape])
+	var times := await medians(contenders, 5)
+	for shape in SHAPES:
+		var work := "Our share of that load, %s shape: codes and lines" % shape
+		report(work, "side codes in GDScript", times[shape], times.script, 0.1)
+	var ours := Cave.layer(tile_set, cells, SHAPES.cell)
+	check_eq(ours.get_chunk_sides(Vector2i(3, 5)), codes_in_gdscript(plain)[Vector2i(3, 5)])
+	ours.free()
+	plain.free()
+
+
+func bench_edit():
+	var contenders := {}
+	var signals := [0]
+	for side in [64, 2048]:
+		var layer := Cave.layer(tile_set, Cave.data(side), SHAPES.silhouette)
+		layer.chunk_changed.connect(func(_chunk): signals[0] += 1)
+		add_child(layer)
+		var toggle := func():
+			var is_empty := layer.get_cell_source_id(Vector2i(24, 24)) < 0
+			layer.set_cell(Vector2i(24, 24), 0 if is_empty else -1, Vector2i.ZERO)
+		contenders[side] = our_share.bind(layer, toggle)
+	await frames(2)
+	signals[0] = 0
+	var times := await medians(contenders, 101)
+	check_eq(signals[0], 2 * 102, "every edit was applied")
+	report("Our share of a one-cell edit at 2048x2048", "the same at 64x64", times[2048], times[64], 1.2)
+
+
+func bench_tween():
+	var layer := Cave.layer(tile_set, Cave.data(1024), SHAPES.silhouette)
+	add_viewport(FRAME_SIZE).add_child(layer)
+	var longest := 0.0
+	await frames(2)
+	for step in range(1, 61):
+		var start := Time.get_ticks_usec()
+		layer.outline_width = lerpf(1, 32, step / 60.0)
+		await frames(1)
+		longest = maxf(longest, (Time.get_ticks_usec() - start) / 1000.0)
+	report("Longest update in a 1 s tween to width 32, 1024x1024", "a frame at 60 Hz", longest, 16.7)
+
+
+func frame_tiles():
+	var cells := Cave.data(64)
+	var viewports := {}
+	for key in ["plain", "ours 1", "ours 8", "group 1", "group 8"]:
+		var parent: Node = add_viewport(FRAME_SIZE)
+		parent.render_target_update_mode = SubViewport.UPDATE_DISABLED
+		viewports[key] = parent
+		var layer := Cave.layer(tile_set, cells, SHAPES.silhouette if "ours" in key else PLAIN)
+		layer.set("outline_color", Color.RED)
+		layer.set("outline_width", key.to_int())
+		if "group" in key:
+			var group := CanvasGroup.new()
+			group.material = ShaderMaterial.new()
+			group.material.shader = load("res://support/tiles/group_outline.gdshader")
+			group.material.set_shader_parameter("width", key.to_int())
+			parent.add_child(group)
+			parent = group
+		parent.add_child(layer)
+	var contenders := {}
+	for key in viewports:
+		contenders[key] = frame_time.bind(viewports[key], 20)
+	var times := await medians(contenders, 15)
+	for key in viewports:
+		var image: Image = viewports[key].get_texture().get_image()
+		image.convert(Image.FORMAT_R8)
+		var inked := image.get_data().count(255)
+		check(inked == 0 if key == "plain" else inked > 2000 * key.to_int(), key + " draws its line")
+	for width in [1, 8]:
+		var work := "Tile frame, width %d" % width
+		report(work, "plain TileMapLayer", times["ours %d" % width], times.plain, 1.25)
+		report(work, "CanvasGroup with a shader", times["ours %d" % width], times["group %d" % width])
