@@ -108,4 +108,6 @@ func test_quitting_with_work_in_hand():
 	arguments += ["--script", "res://support/tiles/quit_mid_work.gd"]
 	check_eq(OS.execute(OS.get_executable_path(), arguments, output, true), 0)
 	check("quitting" in output[0], "the script ran")
-	check(not RegEx.create_from_string("(?i)error|leak|panic").search(output[0]), output[0].right(900))
+	check(
+		not RegEx.create_from_string("(?i)error|leak|panic").search(output[0]), output[0].right(900)
+	)

@@ -34,8 +34,22 @@ func load_time(cells: PackedByteArray, shape: int) -> float:
 	return elapsed
 
 
+## The milliseconds of all our work on a load: to the first frame, or until the layer is idle.
+func share_of_load(cells: PackedByteArray, shape: int, until_idle: bool) -> float:
+	var layer := Cave.layer(tile_set, cells, shape)
+	var elapsed := await our_share(layer, add_child.bind(layer))
+	var start := Time.get_ticks_usec()
+	if until_idle:
+		await Cave.idle(get_tree())
+	elapsed += (Time.get_ticks_usec() - start) / 1000.0
+	layer.free()
+	return elapsed
+
+
 func load_memory(shape: int) -> float:
-	var arguments := ["--headless", "--no-header", "--path", ProjectSettings.globalize_path("res://")]
+	var arguments := [
+		"--headless", "--no-header", "--path", ProjectSettings.globalize_path("res://")
+	]
 	arguments += ["--script", "res://support/tiles/load_alone.gd", "--", "1024", str(shape)]
 	var output := []
 	OS.execute(OS.get_executable_path(), arguments, output)
@@ -48,8 +62,13 @@ func codes_in_gdscript(layer: TileMapLayer) -> Dictionary:
 		solid[cell] = true
 	var chunks := {}
 	for cell: Vector2i in solid:
-		var sides := int(cell + Vector2i.UP not in solid) | int(cell + Vector2i.RIGHT not in solid) << 1
-		sides |= int(cell + Vector2i.DOWN not in solid) << 2 | int(cell + Vector2i.LEFT not in solid) << 3
+		var sides := (
+			int(cell + Vector2i.UP not in solid) | int(cell + Vector2i.RIGHT not in solid) << 1
+		)
+		sides |= (
+			int(cell + Vector2i.DOWN not in solid) << 2
+			| int(cell + Vector2i.LEFT not in solid) << 3
+		)
 		if sides:
 			var chunk := Vector2i(cell.x >> 4, cell.y >> 4)
 			if chunk not in chunks:
@@ -76,18 +95,20 @@ func bench_load():
 func bench_share_of_load():
 	var cells := Cave.data(1024)
 	var plain := Cave.layer(tile_set, cells, PLAIN)
-	var load_one := func(shape):
-		var layer := Cave.layer(tile_set, cells, shape)
-		var elapsed := await our_share(layer, add_child.bind(layer))
-		layer.free()
-		return elapsed
 	var contenders := {"script": codes_in_gdscript.bind(plain)}
 	for shape in SHAPES:
-		contenders[shape] = load_one.bind(SHAPES[shape])
+		contenders["%s shape" % shape] = share_of_load.bind(cells, SHAPES[shape], false)
+	contenders["with all lines off screen"] = share_of_load.bind(cells, SHAPES.silhouette, true)
 	var times := await medians(contenders, 5)
-	for shape in SHAPES:
-		var work := "Our share of that load, %s shape: codes and lines" % shape
-		report(work, "side codes in GDScript", times[shape], times.script, 0.1)
+	for key in contenders.keys().slice(1):
+		var limit := 0.1 if "shape" in key else 0.0
+		report(
+			"Our share of that load, " + key,
+			"side codes in GDScript",
+			times[key],
+			times.script,
+			limit
+		)
 	var ours := Cave.layer(tile_set, cells, SHAPES.cell)
 	check_eq(ours.get_chunk_sides(Vector2i(3, 5)), codes_in_gdscript(plain)[Vector2i(3, 5)])
 	ours.free()
@@ -104,25 +125,38 @@ func bench_edit():
 		var toggle := func():
 			var is_empty := layer.get_cell_source_id(Vector2i(24, 24)) < 0
 			layer.set_cell(Vector2i(24, 24), 0 if is_empty else -1, Vector2i.ZERO)
-		contenders[side] = our_share.bind(layer, toggle)
-	await frames(2)
+		# Godot's own update sorts all 16,000 quadrants of the large map, which empties the CPU's
+		# caches. It is run before both edits, so that they start alike.
+		var edit := func():
+			toggle.call()
+			get_child(-1).update_internals()
+		contenders[side] = our_share.bind(layer, edit if side == 64 else toggle)
+	await Cave.idle(get_tree())
 	signals[0] = 0
 	var times := await medians(contenders, 101)
 	check_eq(signals[0], 2 * 102, "every edit was applied")
-	report("Our share of a one-cell edit at 2048x2048", "the same at 64x64", times[2048], times[64], 1.2)
+	report(
+		"Our share of a one-cell edit at 2048x2048",
+		"the same at 64x64",
+		times[2048],
+		times[64],
+		1.2
+	)
 
 
 func bench_tween():
 	var layer := Cave.layer(tile_set, Cave.data(1024), SHAPES.silhouette)
 	add_viewport(FRAME_SIZE).add_child(layer)
 	var longest := 0.0
-	await frames(2)
+	await Cave.idle(get_tree())
 	for step in range(1, 61):
 		var start := Time.get_ticks_usec()
 		layer.outline_width = lerpf(1, 32, step / 60.0)
 		await frames(1)
 		longest = maxf(longest, (Time.get_ticks_usec() - start) / 1000.0)
-	report("Longest update in a 1 s tween to width 32, 1024x1024", "a frame at 60 Hz", longest, 16.7)
+	report(
+		"Longest update in a 1 s tween to width 32, 1024x1024", "a frame at 60 Hz", longest, 16.7
+	)
 
 
 func frame_tiles():
@@ -149,10 +183,11 @@ func frame_tiles():
 	var times := await medians(contenders, 15)
 	for key in viewports:
 		var image: Image = viewports[key].get_texture().get_image()
-		image.convert(Image.FORMAT_R8)
-		var inked := image.get_data().count(255)
-		check(inked == 0 if key == "plain" else inked > 2000 * key.to_int(), key + " draws its line")
+		var inked := BruteForce.differences(image, viewports.plain.get_texture().get_image()).size()
+		check(inked >= 1000 * key.to_int(), "%s inks %d pixels" % [key, inked])
 	for width in [1, 8]:
 		var work := "Tile frame, width %d" % width
 		report(work, "plain TileMapLayer", times["ours %d" % width], times.plain, 1.25)
-		report(work, "CanvasGroup with a shader", times["ours %d" % width], times["group %d" % width])
+		report(
+			work, "CanvasGroup with a shader", times["ours %d" % width], times["group %d" % width]
+		)

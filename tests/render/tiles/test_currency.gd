@@ -114,7 +114,7 @@ func test_scripts():
 	for body in [
 		"func _ready():\n\tpass\nfunc _process(_delta):\n\tpass\nfunc _enter_tree():\n\tpass",
 		hook + "update_outline_cells(coords)",
-		hook + "coords.clear()",
+		hook + "pass # update_outline_cells(coords)",
 	]:
 		var layer := add_scattered_layer()
 		viewport.remove_child(layer)
@@ -137,6 +137,23 @@ func test_cells_beyond_16_bits():
 	near.free()
 	layer.position -= Vector2(far * 16)
 	check_image(await capture(viewport), expected)
+
+
+func test_a_jump_into_a_huge_map_that_is_still_being_drawn():
+	var layer := add_scattered_layer()
+	var expected := await capture(viewport)
+	var huge := add_layer(layer.tile_set)
+	for sector in TileArt.cells_in(Rect2i(0, 0, 150, 150)):
+		huge.set_cell(sector * 16, 0, Vector2i.ZERO)
+	var far := Vector2i(2500, 2500)
+	huge.set_pattern(far + FIELD.position, layer.get_pattern(TileArt.cells_in(FIELD)))
+	layer.free()
+	await frames(1)
+	# After this frame's update, and as late as a camera can move.
+	await get_tree().create_timer(0.0).timeout
+	viewport.canvas_transform.origin = -Vector2(far * 16)
+	await RenderingServer.frame_post_draw
+	check_image(viewport.get_texture().get_image(), expected)
 
 
 func test_cells_whose_art_is_missing_leave_a_gap():

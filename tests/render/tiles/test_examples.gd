@@ -13,7 +13,9 @@ func add_scripted_layer(file: String, tile_set: TileSet, material: Material = nu
 
 func test_movement_range():
 	var tile_set := TileSet.new()
-	var clear := ImageTexture.create_from_image(TileArt.image(Vector2i(16, 16), func(_at): return 0))
+	var clear := ImageTexture.create_from_image(
+		TileArt.image(Vector2i(16, 16), func(_at): return 0)
+	)
 	TileArt.add_atlas(tile_set, clear, Vector2i(16, 16))
 	var empty := await capture(viewport)
 	var layer := add_scripted_layer("movement_range.gd", tile_set)

@@ -20,7 +20,11 @@ static func data(side: int, slopes := true) -> PackedByteArray:
 			bytes.encode_u32(end, x | y << 16)
 			var open_right := height[i + 1] < 128
 			var open_below := height[i + stride] < 128
-			if slopes and open_right != (height[i - 1] < 128) and open_below != (height[i - stride] < 128):
+			if (
+				slopes
+				and open_right != (height[i - 1] < 128)
+				and open_below != (height[i - stride] < 128)
+			):
 				bytes.encode_u16(end + 6, TileArt.SLOPE)
 				bytes.encode_u16(end + 10, TileArt.turn(int(open_right) + 2 * int(open_below)))
 			end += 12
@@ -35,3 +39,11 @@ static func layer(tile_set: TileSet, cells: PackedByteArray, shape: int) -> Tile
 	result.tile_set = tile_set
 	result.tile_map_data = cells
 	return result
+
+
+## Returns when no layer has work left for later frames.
+static func idle(tree: SceneTree):
+	await tree.process_frame
+	await tree.process_frame
+	while RenderingServer.frame_pre_draw.has_connections():
+		await tree.process_frame

@@ -10,7 +10,6 @@ func _initialize():
 	await process_frame
 	var before := TestCase.process_memory()
 	root.add_child(Cave.layer(tile_set, cells, int(arguments[1])))
-	await process_frame
-	await process_frame
+	await Cave.idle(self)
 	print((TestCase.process_memory() - before) / 1e6)
 	quit()

@@ -17,17 +17,31 @@ const SIDES: [i32; 2] = [1024, 3238];
 fn cave(side: i32, ragged_every: i32) -> Map {
     let mut map = Map::new(Lattice::square(TILE), [Role::Own]);
     let tiles = [-9, 1, 3, 5, 7].map(|top| {
-        let mask = Mask::from_fn(TILE, |pixel| if pixel.y > top + pixel.x % 3 { 255 } else { 0 });
-        let art = Art::Frames { masks: vec![mask], offset: IVec2::ZERO, timing: Timing::default() };
+        let mask = Mask::from_fn(
+            TILE,
+            |pixel| if pixel.y > top + pixel.x % 3 { 255 } else { 0 },
+        );
+        let art = Art::Frames {
+            masks: vec![mask],
+            offset: IVec2::ZERO,
+            timing: Timing::default(),
+        };
         map.add_tile(art.into())
     });
     let is_rock = |cell: IVec2| {
         let wave = |x, y| cell.as_vec2().dot(Vec2::new(x, y)).sin();
         wave(0.21, 0.05) + wave(-0.07, 0.23) + wave(0.13, -0.17) > 0.0
     };
-    for cell in Area::new(IVec2::ZERO, IVec2::splat(side)).points().filter(|&cell| is_rock(cell)) {
+    for cell in Area::new(IVec2::ZERO, IVec2::splat(side))
+        .points()
+        .filter(|&cell| is_rock(cell))
+    {
         let is_ragged = cell.x % ragged_every == 0 && !is_rock(cell - IVec2::Y);
-        let kind = if is_ragged { 1 + (cell.x * 7 + cell.y * 3) % 4 } else { 0 };
+        let kind = if is_ragged {
+            1 + (cell.x * 7 + cell.y * 3) % 4
+        } else {
+            0
+        };
         map.set_cell(0, cell, tiles[kind as usize], 0.0);
     }
     map
@@ -48,7 +62,11 @@ fn outliner(map: &Map, width: f32, smooth: bool) -> Outliner {
 fn draw(outliner: &mut Outliner, map: &Map) -> usize {
     let mut quads = 0;
     while outliner.is_dirty() {
-        quads += outliner.redraw(map).iter().map(|picture| picture.quads.len()).sum::<usize>();
+        quads += outliner
+            .redraw(map)
+            .iter()
+            .map(|picture| picture.quads.len())
+            .sum::<usize>();
     }
     quads
 }

@@ -12,6 +12,7 @@
 
 mod area;
 mod atlas;
+mod backlog;
 mod blocks;
 mod cache;
 mod distance;

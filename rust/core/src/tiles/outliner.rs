@@ -5,6 +5,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use thiserror::Error;
 
+use super::backlog::Backlog;
 use super::blocks::Blocks;
 use super::cache::{MEMORY_LIMIT, PatchCache, PatchId};
 use super::patch::bake;
@@ -23,6 +24,8 @@ const MAX_NEIGHBOURS: usize = 40_000;
 const WAVE: usize = 128;
 /// Pixels baked before the memory limit is checked again.
 const BAKE_BATCH: usize = 8 << 20;
+/// More sectors than a map of 512x512 cells has.
+const BULK_SECTORS: usize = 1200;
 /// Work worth starting threads for.
 const PARALLEL_SECTORS: usize = 32;
 const PARALLEL_PIXELS: usize = 200_000;
@@ -58,9 +61,7 @@ pub struct Outliner {
     /// The patches that each sector uses.
     sectors: FxHashMap<IVec2, Vec<PatchId>>,
     dirty: FxHashSet<IVec2>,
-    /// Sectors that are right for lines up to `backlog_reach`, but not yet up to `reach`.
-    backlog: FxHashSet<IVec2>,
-    backlog_reach: i32,
+    backlog: Backlog,
     /// How far new patches reach.
     reach: i32,
     /// How far the line needs them to.
@@ -83,16 +84,15 @@ impl Outliner {
             cache: PatchCache::default(),
             sectors: FxHashMap::default(),
             dirty: FxHashSet::default(),
-            backlog: FxHashSet::default(),
+            backlog: Backlog::default(),
             reach: free.min(reach_for(style, MAX_WIDTH)),
-            backlog_reach: 0,
             needed: 0,
             width,
             rises: 0,
             error: None,
         };
         outliner.set_width(map, width);
-        outliner.backlog.clear();
+        outliner.backlog = Backlog::default();
         outliner.dirty = outliner.sectors_around(map, map.own_areas());
         outliner
     }
@@ -121,8 +121,10 @@ impl Outliner {
         let widest = reach_for(self.style, MAX_WIDTH);
         let closing_in = self.rises > 2 && 2 * self.needed > self.reach;
         if self.reach < widest && (self.needed > self.reach || closing_in) {
-            self.backlog_reach = std::mem::replace(&mut self.reach, widest);
-            self.backlog = self.sectors_around(map, map.own_areas());
+            let old_reach = std::mem::replace(&mut self.reach, widest);
+            for sector in self.sectors_around(map, map.own_areas()) {
+                self.backlog.add(sector, old_reach);
+            }
         }
     }
 
@@ -153,23 +155,28 @@ impl Outliner {
         !self.backlog.is_empty()
     }
 
-    /// Marks the sectors in a rectangle of pixels whose patches are too narrow for the line.
-    pub fn hurry(&mut self, min: DVec2, max: DVec2) {
-        if self.backlog_reach < self.needed {
-            let view = self.blocks.sectors_between(min, max);
-            self.dirty
-                .extend(self.backlog.iter().filter(|&&key| view.contains(key)));
+    /// If a great many sectors are marked, moves those that show nothing yet to the backlog.
+    pub fn postpone_bulk(&mut self) {
+        if self.dirty.len() > BULK_SECTORS {
+            for sector in self
+                .dirty
+                .extract_if(|sector| !self.sectors.contains_key(sector))
+            {
+                self.backlog.add(sector, 0);
+            }
         }
     }
 
-    /// Marks the sector of the backlog that is nearest to a pixel.
-    pub fn advance(&mut self, pixel: DVec2) {
-        let focus = self.blocks.sectors_between(pixel, pixel).min.as_i64vec2();
-        let nearest = self
-            .backlog
-            .iter()
-            .min_by_key(|key| key.as_i64vec2().chebyshev_distance(focus));
-        self.dirty.extend(nearest);
+    /// Marks the backlog's sectors in a rectangle of pixels, if the line would be wrong in them.
+    pub fn hurry(&mut self, min: DVec2, max: DVec2) {
+        let view = self.blocks.sectors_between(min, max);
+        self.dirty.extend(self.backlog.due(view, self.needed));
+    }
+
+    /// Marks the `count` sectors of the backlog that are nearest to a pixel.
+    pub fn advance(&mut self, pixel: DVec2, count: usize) {
+        let focus = self.blocks.sectors_between(pixel, pixel).min;
+        self.dirty.extend(self.backlog.nearest(focus, count));
     }
 
     pub fn is_dirty(&self) -> bool {
@@ -314,7 +321,7 @@ impl Outliner {
                 }
             }
         }
-        self.backlog.remove(&key);
+        self.backlog.remove(key);
         let old = if patches.is_empty() {
             self.sectors.remove(&key)
         } else {

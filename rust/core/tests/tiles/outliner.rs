@@ -248,12 +248,31 @@ fn a_growing_width_is_prepared_for_before_it_is_needed() {
             !outliner.is_dirty(),
             "width {width} had to wait for patches"
         );
-        for _ in 0..4 {
-            outliner.advance(DVec2::ZERO);
-            screen.update(&mut outliner, &mut map);
-        }
+        outliner.advance(DVec2::ZERO, 4);
+        screen.update(&mut outliner, &mut map);
     }
     assert!(!outliner.has_backlog());
+}
+
+#[test]
+fn a_huge_map_is_drawn_from_the_view_outward() {
+    let (mut map, tiles) = ragged_map();
+    for sector in Area::new(IVec2::ZERO, IVec2::splat(40)).points() {
+        map.set_cell(0, sector * 16 + 8, tiles[0], 0.0);
+    }
+    let whole = ink(&mut map, PLAIN, 1.0);
+    let reach = PLAIN.placement.reach(1.0, false);
+    let mut outliner = Outliner::new(&map, PLAIN, ORDER, 1.0);
+    let mut screen = Screen::default();
+    outliner.postpone_bulk();
+    outliner.hurry(DVec2::splat(300.0), DVec2::new(700.0, 400.0));
+    screen.update(&mut outliner, &mut map);
+    assert_eq!(screen.ink(&outliner, reach).len(), 2 * whole.len() / 1600);
+    while outliner.has_backlog() {
+        outliner.advance(DVec2::ZERO, 100);
+        screen.update(&mut outliner, &mut map);
+    }
+    assert!(screen.ink(&outliner, reach) == whole);
 }
 
 #[test]

@@ -4,7 +4,7 @@ use glam::{DVec2, I64Vec2, IVec2};
 use godot::classes::image::Format;
 use godot::classes::{Image, RenderingServer};
 use godot::prelude::*;
-use keyline_core::tiles::{Map, Outliner, QUARTERS, Quad, SectorPicture, Slice};
+use keyline_core::tiles::{Map, Outliner, Page, QUARTERS, Quad, SectorPicture, Slice};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::rid::OwnedRid;
@@ -88,16 +88,16 @@ impl Canvas {
         }
     }
 
-    /// Redraws the sectors that `outliner` has marked.
+    /// Redraws the sectors that `outliner` has marked. [`Self::finish`] must follow.
     pub fn show(&mut self, outliner: &mut Outliner, map: &Map) {
         while outliner.is_dirty() {
             let pictures = outliner.redraw(map);
-            self.upload(outliner);
+            self.add_pages(outliner);
             for mut picture in pictures {
                 // Quads never overlap, so any order will do: this one batches best.
                 picture
                     .quads
-                    .sort_by_key(|quad| (quad.ink.z_index, quad.sort_y, quad.page));
+                    .sort_unstable_by_key(|quad| (quad.ink.z_index, quad.sort_y, quad.page));
                 if self.y_sorted {
                     self.file_in_rows(picture);
                 } else {
@@ -105,28 +105,30 @@ impl Canvas {
                 }
             }
         }
-        self.draw_rows();
     }
 
-    fn upload(&mut self, outliner: &mut Outliner) {
-        self.pages.resize_with(outliner.pages().len(), || None);
+    /// Does what is best done once after many calls of [`Self::show`].
+    pub fn finish(&mut self, outliner: &mut Outliner) {
         for (texture, page) in self.pages.iter_mut().zip(outliner.pages()) {
             texture.take_if(|_| page.is_none());
         }
         for index in outliner.take_changed_pages() {
-            let Some(page) = &outliner.pages()[index] else {
-                continue;
-            };
-            let bytes = PackedByteArray::from(page.bytes());
-            let image =
-                Image::create_from_data(page.size(), page.size(), false, Format::RG8, &bytes);
-            match &mut self.pages[index] {
-                Some(texture) => self
-                    .server
-                    .texture_2d_update(texture.rid(), image.as_ref(), 0),
-                texture => {
-                    *texture = Some(OwnedRid::new(self.server.texture_2d_create(image.as_ref())))
-                }
+            if let (Some(texture), Some(page)) = (&self.pages[index], &outliner.pages()[index]) {
+                self.server
+                    .texture_2d_update(texture.rid(), image_of(page).as_ref(), 0);
+            }
+        }
+        self.draw_rows();
+    }
+
+    /// Gives each new page a texture for quads to name. A page's size goes with its index.
+    fn add_pages(&mut self, outliner: &Outliner) {
+        self.pages.resize_with(outliner.pages().len(), || None);
+        for (texture, page) in self.pages.iter_mut().zip(outliner.pages()) {
+            if let (None, Some(page)) = (&texture, page) {
+                *texture = Some(OwnedRid::new(
+                    self.server.texture_2d_create(image_of(page).as_ref()),
+                ));
             }
         }
     }
@@ -283,6 +285,11 @@ fn record(
             .done();
     }
     enter(server, Slice::ALWAYS);
+}
+
+fn image_of(page: &Page) -> Option<Gd<Image>> {
+    let bytes = PackedByteArray::from(page.bytes());
+    Image::create_from_data(page.size(), page.size(), false, Format::RG8, &bytes)
 }
 
 fn to_vector(vector: DVec2) -> Vector2 {

@@ -14,8 +14,8 @@ use super::links::to_affine;
 use super::settings::Look;
 use crate::addon;
 
-/// How long a frame may spend on widening patches that are not yet needed.
-const BACKLOG_TIME: Duration = Duration::from_millis(2);
+/// How long an update may spend on parts of the map that are not yet needed.
+const BACKLOG_TIME: Duration = Duration::from_millis(3);
 
 pub struct Drawing {
     outliner: Outliner,
@@ -53,10 +53,12 @@ impl Drawing {
         this.set_visible(true);
 
         this.outliner.set_width(map, look.width);
+        this.outliner.postpone_bulk();
+        this.canvas.show(&mut this.outliner, map);
         if this.has_backlog() {
             this.work_off_backlog(layer, map);
         }
-        this.canvas.show(&mut this.outliner, map);
+        this.show_view(layer, map);
         *drawing = Some(this);
     }
 
@@ -88,14 +90,26 @@ impl Drawing {
         self.outliner.error()
     }
 
-    /// Widens what is in view and needs it now, and more from the view outward while time lasts.
+    /// Draws what the layer's viewport sees of the backlog.
+    pub fn show_view(&mut self, layer: &Gd<TileMapLayer>, map: &Map) {
+        if self.has_backlog() {
+            let (min, max) = view_of(layer);
+            self.outliner.hurry(min, max);
+            self.canvas.show(&mut self.outliner, map);
+        }
+        self.canvas.finish(&mut self.outliner);
+    }
+
+    /// Works outward from the view while time lasts, in ever larger batches.
     fn work_off_backlog(&mut self, layer: &Gd<TileMapLayer>, map: &Map) {
         let start = Instant::now();
         let (min, max) = view_of(layer);
-        self.outliner.hurry(min, max);
-        while self.has_backlog() && start.elapsed() < BACKLOG_TIME {
-            self.outliner.advance(min.midpoint(max));
+        let mut count = 1;
+        // Each batch takes about as long as all those before it.
+        while self.has_backlog() && start.elapsed() < BACKLOG_TIME / 2 {
+            self.outliner.advance(min.midpoint(max), count);
             self.canvas.show(&mut self.outliner, map);
+            count *= 2;
         }
     }
 
@@ -107,8 +121,9 @@ impl Drawing {
         if old.is_none_or(|old| old.unshaded != look.unshaded) {
             let edge = if look.smooth { "smooth" } else { "hard" };
             let light = if look.unshaded { "_unshaded" } else { "" };
-            self.material
-                .set_shader(addon::shader(&format!("tiles/{edge}{light}.gdshader")).as_ref());
+            self.material.set_shader(
+                addon::shader(&format!("tiles/internal/{edge}{light}.gdshader")).as_ref(),
+            );
             RenderingServer::singleton()
                 .canvas_item_set_material(self.canvas.root(), self.material.get_rid());
         }
@@ -173,7 +188,7 @@ fn filters_linearly(layer: &Gd<TileMapLayer>) -> bool {
 
 /// The corners of a box around what the layer's viewport shows of it.
 fn view_of(layer: &Gd<TileMapLayer>) -> (DVec2, DVec2) {
-    // The camera may yet move in this frame.
+    // Physics interpolation draws the layer a little behind where it is.
     const MARGIN: f64 = 0.1;
     let to_layer = to_affine(layer.get_global_transform_with_canvas()).inverse();
     let size = layer.get_viewport_rect().size;

@@ -2,13 +2,17 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use godot::classes::RenderingServer;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::connection::Connection;
+use crate::connection::Connection;
 
 /// Tells a layer to read its inbox. It lies far from Godot's own notifications.
 pub const NOTIFICATION_UPDATE: i32 = 0x4B4C_0001;
+
+/// Tells a layer with a backlog that a frame is about to be drawn.
+pub const NOTIFICATION_DRAWING: i32 = 0x4B4C_0002;
 
 /// Reading one cell costs about as much as reading this many in bulk.
 const BULK_ADVANTAGE: usize = 8;
@@ -96,13 +100,23 @@ impl Inbox {
         signal: &'static str,
     ) -> Connection {
         let inbox = Arc::clone(self);
-        Connection::new(source, signal, move || inbox.wake())
+        Connection::new(source, signal, move |_| inbox.wake())
+    }
+
+    /// Notifies the layer just before each frame is drawn, when cameras have moved.
+    pub fn notify_before_draw(&self) -> Connection {
+        let owner = self.owner;
+        Connection::new(&RenderingServer::singleton(), "frame_pre_draw", move |_| {
+            if let Ok(mut owner) = Gd::<Object>::try_from_instance_id(owner) {
+                owner.notify(NOTIFICATION_DRAWING.into());
+            }
+        })
     }
 
     /// Has the layer read its tiles anew whenever `source` changes.
     pub fn watch_tiles<T: Inherits<Object>>(self: &Arc<Self>, source: &Gd<T>) -> Connection {
         let inbox = Arc::clone(self);
-        Connection::new(source, "changed", move || {
+        Connection::new(source, "changed", move |_| {
             inbox.state().mail.tiles_changed = true;
             inbox.wake();
         })

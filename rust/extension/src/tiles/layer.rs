@@ -10,7 +10,7 @@ use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 use keyline_core::style::{Corners, Placement, bounded};
 use keyline_core::tiles::{MAX_WIDTH, SideCodes};
 
-use super::inbox::{Inbox, NOTIFICATION_UPDATE};
+use super::inbox::{Inbox, NOTIFICATION_DRAWING, NOTIFICATION_UPDATE};
 use super::layer_list::LayerList;
 use super::query::read_codes;
 use super::session::{Session, script_swallows_edits};
@@ -137,8 +137,8 @@ pub struct OutlineTileMapLayer {
     codes: SideCodes,
     /// The inboxes of the layers that link to this one.
     watchers: Vec<Weak<Inbox>>,
-    /// Whether a script has ever called `update_outline_cells`.
-    forwards: bool,
+    /// The script that the layer had when `update_outline_cells` was last called.
+    forwarder: Option<InstanceId>,
     /// Whether the script overrides `_update_cells` without doing that.
     swallows_edits: bool,
     problems: Vec<String>,
@@ -221,7 +221,7 @@ impl OutlineTileMapLayer {
     /// ```
     #[func]
     fn update_outline_cells(&mut self, coords: AnyArray) {
-        self.forwards = true;
+        self.forwarder = self.script_id();
         self.post_cells(&coords);
     }
 
@@ -362,6 +362,12 @@ impl ITileMapLayer for OutlineTileMapLayer {
                 self.wake_all();
             }
             Notification::Unknown(NOTIFICATION_UPDATE) => self.update(),
+            Notification::Unknown(NOTIFICATION_DRAWING) => {
+                let layer = self.layer();
+                self.session
+                    .iter_mut()
+                    .for_each(|session| session.show_view(&layer));
+            }
             Notification::VISIBILITY_CHANGED => self.wake_all(),
             Notification::TRANSFORM_CHANGED
                 if !self.watchers.is_empty() || !self.linked_layers.is_empty() =>
@@ -421,7 +427,7 @@ impl OutlineTileMapLayer {
     /// Returns the chunks whose codes changed, and whether the list of problems did.
     fn catch_up(&mut self) -> (Vec<Vector2i>, bool) {
         let (layer, settings) = (self.layer(), self.settings());
-        let swallows = !self.forwards && script_swallows_edits(&layer);
+        let swallows = self.forwarder != self.script_id() && script_swallows_edits(&layer);
         let Some(session) = &mut self.session else {
             return (Vec::new(), false);
         };
@@ -445,6 +451,10 @@ impl OutlineTileMapLayer {
 
     fn layer(&self) -> Gd<TileMapLayer> {
         self.base().clone()
+    }
+
+    fn script_id(&self) -> Option<InstanceId> {
+        self.base().get_script().map(|script| script.instance_id())
     }
 
     fn settings(&self) -> Settings {

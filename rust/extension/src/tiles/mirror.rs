@@ -9,7 +9,6 @@ use keyline_core::tiles::{Art, CellGrid, Ink, Lattice, MAX_CELL, Map, Role, Tile
 use rustc_hash::FxHashMap;
 
 use super::cells::{TileKey, cell_count, for_each_cell};
-use super::connection::Connection;
 use super::inbox::{Edits, Inbox, Mail};
 use super::links::Source;
 use super::settings::{Rules, Shape};
@@ -17,6 +16,7 @@ use super::sheet::{Sheet, picture_of};
 use super::tile_art::{art_of, random_phase, starts_at_random};
 use super::tile_rules::{AtlasTile, Groups, TileRules};
 use super::{to_glam, to_godot};
+use crate::connection::Connection;
 
 /// A layer that reports no edits is compared with its last state, at this many cells a frame.
 const POLLED_CELLS: usize = 20_000;

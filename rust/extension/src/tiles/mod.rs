@@ -6,7 +6,6 @@
 
 mod canvas;
 mod cells;
-mod connection;
 mod drawing;
 mod inbox;
 mod layer;

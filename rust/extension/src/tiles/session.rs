@@ -6,7 +6,6 @@ use godot::classes::{Script, TileMapLayer};
 use godot::prelude::*;
 use keyline_core::tiles::SideCodes;
 
-use super::connection::Connection;
 use super::drawing::Drawing;
 use super::inbox::Inbox;
 use super::links::{resolve, sources, subscribe};
@@ -14,6 +13,7 @@ use super::mirror::Mirror;
 use super::settings::Settings;
 use super::tile_rules::lattice_of;
 use super::to_godot;
+use crate::connection::Connection;
 
 const FORWARDER: &str = "update_outline_cells";
 
@@ -23,6 +23,8 @@ pub struct Session {
     drawing: Option<Drawing>,
     /// Set while there is something to do in every frame.
     ticker: Option<Connection>,
+    /// Set while the drawing is shown and has a backlog.
+    view_watch: Option<Connection>,
     _watches: [Connection; 2],
 }
 
@@ -42,6 +44,14 @@ impl Session {
             mirror: None,
             drawing: None,
             ticker: None,
+            view_watch: None,
+        }
+    }
+
+    /// Makes sure that no part of the backlog is seen in the frame about to be drawn.
+    pub fn show_view(&mut self, layer: &Gd<TileMapLayer>) {
+        if let (Some(drawing), Some(mirror)) = (&mut self.drawing, &self.mirror) {
+            drawing.show_view(layer, &mirror.map);
         }
     }
 
@@ -113,17 +123,24 @@ impl Session {
                 .map(|error| format!("Past a limit: {error}.")),
         );
 
-        if !reports || unwatched > 0 || drawing.is_some_and(Drawing::has_backlog) {
-            self.ticker
-                .get_or_insert_with(|| self.inbox.wake_on(&layer.get_tree(), "process_frame"));
-        } else {
-            self.ticker = None;
-        }
+        let has_backlog = drawing.is_some_and(Drawing::has_backlog);
+        keep_while(has_backlog, &mut self.view_watch, || {
+            self.inbox.notify_before_draw()
+        });
+        keep_while(
+            has_backlog || !reports || unwatched > 0,
+            &mut self.ticker,
+            || self.inbox.wake_on(&layer.get_tree(), "process_frame"),
+        );
         Report {
             changed_chunks: changed_chunks.into_iter().map(to_godot).collect(),
             problems,
         }
     }
+}
+
+fn keep_while(wanted: bool, slot: &mut Option<Connection>, connect: impl FnOnce() -> Connection) {
+    *slot = wanted.then(|| slot.take().unwrap_or_else(connect));
 }
 
 /// Whether a script takes the place of the layer's `_update_cells`, and shows no sign of passing
@@ -132,6 +149,13 @@ pub fn script_swallows_edits(layer: &Gd<TileMapLayer>) -> bool {
     let mut scripts = std::iter::successors(layer.get_script(), |script: &Gd<Script>| {
         script.get_base_script()
     });
-    layer.has_method("_update_cells")
-        && !scripts.any(|script| script.get_source_code().contains(FORWARDER))
+    let forwards = |script: Gd<Script>| {
+        let source = script.get_source_code().to_string();
+        source.lines().any(|line| {
+            line.split('#')
+                .next()
+                .is_some_and(|code| code.contains(FORWARDER))
+        })
+    };
+    layer.has_method("_update_cells") && !scripts.any(forwards)
 }

@@ -9,8 +9,8 @@ use godot::global::Error;
 use godot::prelude::*;
 use keyline_core::tiles::Mask;
 
-use super::connection::Connection;
 use super::to_glam;
+use crate::connection::Connection;
 
 static SHEETS: Mutex<Vec<Weak<Sheet>>> = Mutex::new(Vec::new());
 
@@ -51,7 +51,7 @@ impl Sheet {
 
     /// Keeps the sheet, and retires it when its texture changes.
     pub fn hold(self: Arc<Self>, texture: &Gd<Texture2D>) -> Connection {
-        Connection::new(texture, "changed", move || {
+        Connection::new(texture, "changed", move |_| {
             self.stale.store(true, Ordering::Relaxed)
         })
     }
