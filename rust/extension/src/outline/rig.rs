@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use godot::classes::sub_viewport::UpdateMode;
 use godot::classes::{Camera3D, RenderingServer, SubViewport, Viewport};
 use godot::prelude::*;
 use keyline_core::outline::styles::StyleTable;
@@ -74,6 +75,10 @@ impl Rig {
 
     /// Prepares the frame that is about to be drawn, from the geometry under `root`.
     pub fn update(&mut self, root: &Gd<Node>, settings: &Settings, loose: &BTreeMap<i64, Loose>) {
+        let inner = self.host.clone().try_cast::<SubViewport>();
+        if inner.is_ok_and(|host| host.get_update_mode() == UpdateMode::DISABLED) {
+            return;
+        }
         let camera = self.host.get_camera_3d();
         let blind = self.no_camera.raise_if(camera.is_none(), NO_CAMERA);
         // Godot makes any smaller viewport two pixels wide.

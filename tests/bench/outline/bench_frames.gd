@@ -1,0 +1,74 @@
+extends BenchCase
+## Whole frames of a field of props.
+
+const COUNT := 1000
+
+
+func frame_few_outlined():
+	var ms := await _race(
+		{
+			plain = [OutlineCrowd.new(COUNT), 0],
+			none = [OutlineCrowd.new(COUNT).outline(0), 0],
+			one = [OutlineCrowd.new(COUNT).outline(1), 10],
+		},
+		15
+	)
+	report("3D frame, 1,000 objects, none outlined", "no compositor", ms.none, ms.plain, 1.02)
+	report("3D frame, 1,000 objects, one outlined", "no compositor", ms.one, ms.plain, 1.15)
+
+
+func frame_all_outlined():
+	var ms := await _race(
+		{
+			plain = [OutlineCrowd.new(COUNT), 0],
+			all = [OutlineCrowd.new(COUNT).outline(COUNT), 10000],
+			lods = [OutlineCrowd.new(COUNT, true).outline(COUNT), 10000],
+			stencil = [OutlineCrowd.new(COUNT).outline_by_stencil(), 10000],
+			hand = [OutlineCrowd.new(COUNT).outline_by_hand(), 10000],
+		}
+	)
+	var work := "3D frame, 1,000 objects, all outlined"
+	report(work, "no compositor", ms.all, ms.plain, 1.9)
+	report(work, "stencil outline", ms.all, ms.stencil)
+	report(work, "hand-built two-viewport rig", ms.all, ms.hand, 1.0)
+	report(work + ", meshes with LODs", "no compositor", ms.lods, ms.plain, 1.9)
+
+
+func frame_wide_lines():
+	var ms := await _race(
+		{
+			one_thin = [OutlineCrowd.new(COUNT).outline(1), 10],
+			one_wide = [OutlineCrowd.new(COUNT).outline(1, 32), 2000],
+			all_thin = [OutlineCrowd.new(COUNT).outline(COUNT), 10000],
+			all_wide = [OutlineCrowd.new(COUNT).outline(COUNT, 32), 100000],
+		}
+	)
+	report("3D width 32, one outlined", "width 1", ms.one_wide, ms.one_thin, 2.0)
+	report("3D width 32, all outlined", "width 1", ms.all_wide, ms.all_thin, 2.0)
+
+
+func frame_ten_times_the_targets():
+	var ms := await _race(
+		{
+			usual = [OutlineCrowd.new(COUNT).outline(COUNT), 10000],
+			large = [OutlineCrowd.new(COUNT * 10).outline(COUNT * 10), 10000],
+		},
+		3
+	)
+	report("3D frame, 10,000 targets", "1,000 targets", ms.large, ms.usual, 10.0)
+
+
+## Races crowds, each with the least number of line pixels that it must draw.
+func _race(crowds: Dictionary, rounds := 7) -> Dictionary:
+	var contenders := {}
+	for key in crowds:
+		var crowd: OutlineCrowd = crowds[key][0]
+		add_child(crowd)
+		contenders[key] = frame_time.bind(crowd)
+	var ms := await medians(contenders, rounds)
+	for key in crowds:
+		var inked: int = crowds[key][0].inked()
+		var least: int = crowds[key][1]
+		check(inked >= least if least else inked == 0, "%s has %d line pixels" % [key, inked])
+		save_image(crowds[key][0].get_texture().get_image(), key)
+	return ms
