@@ -18,6 +18,7 @@ func test_meshes_swapped_edited_and_mirrored():
 	node.mesh = null
 	await check_no_outline("no mesh")
 	node.mesh = ImmediateMesh.new()
+	node.basis = Basis()
 	for tip in [1, -1.5]:
 		node.mesh.clear_surfaces()
 		node.mesh.surface_begin(Mesh.PRIMITIVE_LINES)

@@ -116,7 +116,7 @@ func test_the_error_of_wide_lines_in_a_crowd():
 		card.rotation.z = random.randf() * PI
 		targets.append(outline(card, Color8(255, i * 12, 255)))
 	var masks := []
-	for bound in [[3, 0.0], [8, 0.02], [24, 0.02]]:
+	for bound in [[3, 0.0], [8, 0.005], [24, 0.005]]:
 		for target in targets:
 			target.outline_width = bound[0]
 		await shoot()

@@ -259,6 +259,7 @@ impl OutlineCompositor {
         if !enabled {
             self.stop();
         }
+        self.base_mut().update_configuration_warnings();
     }
 
     /// Sets [member view_mode].

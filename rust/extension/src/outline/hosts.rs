@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use godot::classes::{Control, EditorInterface, Engine, Viewport};
+use godot::classes::{Camera3D, Control, EditorInterface, Engine, Viewport};
 use godot::prelude::*;
 
 use super::compositor::OutlineCompositor;
@@ -45,6 +45,7 @@ pub fn is_second(compositor: &Gd<OutlineCompositor>) -> bool {
 pub struct Rigs {
     rigs: Vec<Rig>,
     second: Warning,
+    was_second: bool,
 }
 
 impl Rigs {
@@ -58,6 +59,9 @@ impl Rigs {
         let editing = Engine::singleton().is_editor_hint();
         let second = is_second(compositor);
         // The editor shows configuration warnings instead.
+        if std::mem::replace(&mut self.was_second, second) != second {
+            compositor.clone().update_configuration_warnings();
+        }
         self.second.raise_if(second && !editing, SECOND);
         let (Some(viewport), false) = (compositor.get_viewport(), second) else {
             return self.rigs.clear();
@@ -97,4 +101,27 @@ fn editor_viewports() -> Vec<Gd<Viewport>> {
         (usable && (index == 0 || frame.is_visible_in_tree())).then(|| viewport.upcast())
     };
     (0..EDITOR_VIEWPORTS).filter_map(shown).collect()
+}
+
+/// The camera that a viewport draws with. While the editor previews one of the scene's cameras it
+/// tells only the server, but it also listens for that camera leaving the tree.
+pub fn camera_of(host: &Gd<Viewport>) -> Option<Gd<Camera3D>> {
+    let previewed = || {
+        let pane = host
+            .get_parent()?
+            .get_parent()
+            .filter(|pane| pane.is_class("Node3DEditorViewport"))?;
+        pane.get_incoming_connections()
+            .iter_shared()
+            .find_map(|connection| {
+                let signal: Signal = connection.get("signal")?.try_to().ok()?;
+                let leaving = signal.name().to_string().starts_with("tree_exit");
+                signal.object().filter(|_| leaving)?.try_cast().ok()
+            })
+    };
+    let editing = Engine::singleton().is_editor_hint();
+    editing
+        .then(previewed)
+        .flatten()
+        .or_else(|| host.get_camera_3d())
 }

@@ -7,6 +7,7 @@ use godot::classes::{Camera3D, RenderingServer, SubViewport, Viewport};
 use godot::prelude::*;
 use keyline_core::outline::styles::StyleTable;
 
+use super::hosts::camera_of;
 use super::proxies::Proxies;
 use super::render::{ColorView, IdViews, Lines, Optics, Probe, View, pixel_size};
 use super::scene::{Loose, Scene};
@@ -79,7 +80,7 @@ impl Rig {
         if inner.is_ok_and(|host| host.get_update_mode() == UpdateMode::DISABLED) {
             return;
         }
-        let camera = self.host.get_camera_3d();
+        let camera = camera_of(&self.host);
         let blind = self.no_camera.raise_if(camera.is_none(), NO_CAMERA);
         // Godot makes any smaller viewport two pixels wide.
         let empty = self

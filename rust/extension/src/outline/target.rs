@@ -19,11 +19,14 @@ use super::scene::has_geometry;
 use super::settings::{Outline, Split, assign, assign_constant, request_frame, rgba};
 
 const NO_COMPOSITOR: &str = "OutlineTarget3D: there is no compositor to draw its outline. Add an \
-    OutlineCompositor to the scene.";
+    OutlineCompositor to this scene, or to the one that it is used in.";
 const NO_GEOMETRY: &str = "has no geometry to outline. Make it a child of a mesh, or of a node with \
     meshes under it.";
 const LOSSY_MASK: &str = "OutlineTarget3D: id_mask is compressed, which adds stray lines. Import it \
     with Compress > Mode set to Lossless, and Detect 3D disabled.";
+
+/// How many frames pass between the editor's checks of a target's scene.
+const EDITOR_PATIENCE: u8 = 10;
 
 /// How many targets in the tree found no compositor. Only the first of them says so.
 static UNSERVED: AtomicUsize = AtomicUsize::new(0);
@@ -110,6 +113,8 @@ pub struct OutlineTarget3D {
     unserved: bool,
     /// How many more frames the scene has to finish building itself before it is checked.
     patience: u8,
+    /// Whether it had a compositor and geometry when the editor last checked.
+    found: Option<(bool, bool)>,
     base: Base<Node>,
 }
 
@@ -123,6 +128,13 @@ impl INode for OutlineTarget3D {
                 request_frame();
             }
             NodeNotification::INTERNAL_PROCESS if self.patience > 0 => self.patience -= 1,
+            NodeNotification::INTERNAL_PROCESS if Engine::singleton().is_editor_hint() => {
+                self.patience = EDITOR_PATIENCE;
+                let found = (self.has_compositor(), self.has_geometry());
+                if self.found.replace(found) != Some(found) {
+                    self.base_mut().update_configuration_warnings();
+                }
+            }
             NodeNotification::INTERNAL_PROCESS => {
                 self.base_mut().set_process_internal(false);
                 self.check_scene();
@@ -334,7 +346,7 @@ impl OutlineTarget3D {
     }
 
     fn check_scene(&mut self) {
-        if Engine::singleton().is_editor_hint() || !self.enabled {
+        if !self.enabled {
             return;
         }
         if !self.has_geometry() {

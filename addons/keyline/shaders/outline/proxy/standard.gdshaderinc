@@ -19,7 +19,8 @@ uniform float z_clip_scale;
 #endif
 
 #ifdef KEYLINE_CUTS
-uniform sampler2D albedo_texture : hint_default_white, KEYLINE_SAMPLER;
+// As a colour, it is filtered with the same precision as in the real material.
+uniform sampler2D albedo_texture : source_color, hint_default_white, KEYLINE_SAMPLER;
 uniform float albedo_alpha = 1.0;
 uniform bool use_vertex_color;
 uniform vec3 uv_scale = vec3(1.0);

@@ -16,7 +16,6 @@ use super::meshes::Meshes;
 use super::{Base, Extras, Piece};
 use crate::outline::looks::{Extent, Look, Looks, Standard};
 use crate::outline::math::merged;
-use crate::outline::target::OutlineTarget3D;
 
 type SurfaceLooks = SmallVec<[Rc<Look>; 2]>;
 
@@ -177,10 +176,11 @@ impl Geometry {
         };
         let aabb = node.get_aabb();
         let extras = extras_of(node, kind, &base, &looks);
-        let deformed =
-            extras.skeleton.is_valid() || extras.blend_weights.iter().any(|weight| *weight != 0.0);
         let bounds = match (kind, &base) {
-            _ if deformed => None,
+            _ if extras.blend_weights.iter().any(|weight| *weight != 0.0) => None,
+            (_, Base::Mesh(mesh)) if extras.skeleton.is_valid() => {
+                posed(mesh.bounds, extras.skeleton)
+            }
             (Kind::SoftBody(_), _) | (_, Base::Other(_)) => None,
             (_, Base::Mesh(mesh)) => Some(mesh.bounds),
             _ => Some(aabb),
@@ -199,6 +199,7 @@ impl Geometry {
         };
         self.within_aabb = piece.extent() == Extent::Rigid
             && piece.extras.blend_weights.is_empty()
+            && piece.extras.skeleton.is_invalid()
             && piece
                 .bounds
                 .is_some_and(|bounds| aabb.grow(1e-4).encloses(bounds));
@@ -284,6 +285,21 @@ impl Kind {
     }
 }
 
+/// A skinned vertex is a blend of where its bones would each put it, so it lies within the bounds
+/// as all the bones would move them.
+fn posed(rest: Aabb, skeleton: Rid) -> Option<Aabb> {
+    let server = RenderingServer::singleton();
+    // With a render thread, each question would wait for that thread.
+    let bones = if server.is_on_render_thread() {
+        server.skeleton_get_bone_count(skeleton)
+    } else {
+        0
+    };
+    (0..bones)
+        .map(|bone| server.skeleton_bone_get_transform(skeleton, bone) * rest)
+        .reduce(merged)
+}
+
 fn frame_of(sprite: &Gd<AnimatedSprite3D>) -> Option<Gd<Texture2D>> {
     let (frames, animation) = (sprite.get_sprite_frames()?, sprite.get_animation());
     frames
@@ -342,33 +358,5 @@ fn range_of(node: &Gd<GeometryInstance3D>) -> [f32; 4] {
             0.0,
             0.0,
         ],
-    }
-}
-
-/// Geometry that is drawn without a node.
-#[derive(Clone)]
-pub struct Loose {
-    pub base: Rid,
-    pub transform: Transform3D,
-    pub material: Option<Gd<Material>>,
-    pub target: Option<InstanceId>,
-}
-
-impl Loose {
-    pub fn target(&self) -> Option<Gd<OutlineTarget3D>> {
-        Gd::try_from_instance_id(self.target?).ok()
-    }
-
-    pub fn read(&self, handle: i64, reader: &mut Reader) -> Piece {
-        Piece {
-            // Handles count up from 1, far below any node's instance id.
-            key: (handle, 0),
-            base: Base::Other(self.base),
-            looks: smallvec![reader.looks.of(self.material.as_ref())],
-            transform: self.transform,
-            bounds: None,
-            extras: Extras::default(),
-            faded: false,
-        }
     }
 }

@@ -2,6 +2,7 @@
 
 mod geometry;
 mod grid;
+mod loose;
 mod meshes;
 mod piece;
 
@@ -12,7 +13,8 @@ use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-pub use geometry::{Geometry, Loose, Reader};
+pub use geometry::{Geometry, Reader};
+pub use loose::Loose;
 pub use meshes::MeshFacts;
 pub use piece::{Base, Copies, Extras, Layout, Piece, PieceKey};
 

@@ -1,0 +1,17 @@
+//! Seeded property tests of `keyline_core::outline`.
+
+mod ids;
+mod screen;
+mod search;
+mod shader_source;
+mod styles;
+
+use proptest::test_runner::{Config, RngSeed};
+
+fn seeded() -> Config {
+    Config {
+        rng_seed: RngSeed::Fixed(4),
+        failure_persistence: None,
+        ..Config::default()
+    }
+}

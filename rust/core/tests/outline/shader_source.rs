@@ -1,0 +1,64 @@
+use keyline_core::outline::shader_source::ShaderSource;
+use proptest::prelude::*;
+
+fn parse(code: &str) -> ShaderSource {
+    ShaderSource::parse(&format!("shader_type spatial;\n{code}")).unwrap()
+}
+
+#[test]
+fn only_the_modes_that_shape_a_surface_are_kept() {
+    let source = parse("render_mode blend_add, cull_disabled, unshaded; stencil_mode write, 1;");
+    assert_eq!(source.modes, ["cull_disabled"]);
+    assert!(source.see_through && source.is_plain());
+    assert!(!source.body.contains("_mode"));
+    assert_eq!(ShaderSource::parse("shader_type canvas_item;"), None);
+}
+
+#[test]
+fn uniforms_are_found_in_all_their_forms() {
+    let source = parse(
+        r#"uniform highp vec2 a[COUNT]; uniform float[2] b = {1.0, 2.0};
+        uniform int c : hint_enum("x;}", "\"{") = 0; global uniform float d;
+        instance uniform vec4 e : source_color; uniform sampler2D f;"#,
+    );
+    assert_eq!(source.uniforms, ["a", "b", "c", "f"]);
+    assert_eq!(source.instance_uniforms, ["e"]);
+    assert!(source.body.contains(r#"hint_enum("x;}", "\"{") = 0;"#));
+}
+
+#[test]
+fn each_stage_is_wrapped_once_whether_or_not_it_was_written() {
+    let source = parse(
+        "@@>res://a.gdshaderinc\nvoid fragment () { if (true) { discard; } }\n@@<res://a.gdshaderinc\n",
+    );
+    let squeezed: String = source.body.split_whitespace().collect();
+    assert_eq!(
+        squeezed,
+        "voidfragment(){KEYLINE_FRAGMENT_BEGIN{if(true){discard;}}KEYLINE_FRAGMENT_END}\
+         voidvertex(){KEYLINE_VERTEX_BEGINKEYLINE_VERTEX_END}"
+    );
+    assert!(source.cuts && !source.moves);
+}
+
+#[test]
+fn a_shader_paints_only_if_it_asks_for_the_camera() {
+    let include = "bool keyline_is_id_camera(uint layers) { return true; }";
+    assert!(!parse(include).paints);
+    assert!(
+        parse(&format!(
+            "{include} void fragment() {{ keyline_is_id_camera(1u); }}"
+        ))
+        .paints
+    );
+}
+
+proptest! {
+    #![proptest_config(super::seeded())]
+
+    #[test]
+    fn half_written_code_is_refused_or_keeps_its_stages(code in r#"(void |vertex|fragment|uniform |é|[{}\[\];:="\\@ a\n]){0,40}"#) {
+        if let Some(source) = ShaderSource::parse(&format!("shader_type spatial;{code}")) {
+            prop_assert!(source.body.contains("KEYLINE_VERTEX_END") && source.body.contains("KEYLINE_FRAGMENT_END"));
+        }
+    }
+}
