@@ -115,6 +115,7 @@ static func loaded(weights: int) -> ArrayMesh:
 	importer.generate_lods(60.0, 25.0, [])
 	var mesh := importer.get_mesh()
 	mesh.shadow_mesh = triangles([Vector3.ZERO, Vector3.UP, Vector3.RIGHT])
+	mesh.shadow_mesh.add_surface_from_arrays(3, mesh.shadow_mesh.surface_get_arrays(0))
 	mesh.custom_aabb = AABB(-Vector3.ONE * 4, Vector3.ONE * 8)
 	mesh.lightmap_size_hint = Vector2i(48, 32)
 	mesh.resource_name = "Loaded"

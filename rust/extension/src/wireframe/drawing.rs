@@ -128,13 +128,19 @@ pub struct BeforeDraw(Callable);
 impl BeforeDraw {
     pub fn connect(callback: impl Fn() + Send + Sync + 'static) -> Self {
         let callable = Callable::from_sync_fn("WireframeOverlay3D", move |_| callback());
-        RenderingServer::singleton().connect("frame_pre_draw", &callable);
+        // `Object::connect` would add to a list that gdext keeps until the editor closes, and warns
+        // of then. Dropping this disconnects, and a reload drops it in time.
+        Self::signal().connect(&callable);
         Self(callable)
+    }
+
+    fn signal() -> Signal {
+        Signal::from_object_signal(&RenderingServer::singleton(), "frame_pre_draw")
     }
 }
 
 impl Drop for BeforeDraw {
     fn drop(&mut self) {
-        RenderingServer::singleton().disconnect("frame_pre_draw", &self.0);
+        Self::signal().disconnect(&self.0);
     }
 }

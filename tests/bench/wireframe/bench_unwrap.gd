@@ -1,0 +1,113 @@
+extends BenchCase
+## Unwrapping beside de-indexing with SurfaceTool.
+
+## The sides of terrains of a million triangles and of ten million.
+const MILLION := 708
+const TEN_MILLION := 2237
+const NAMES := ["all edges", "quads", "creases"]
+
+
+## The least that the usual technique does: a vertex for each corner, before any UV is written.
+func deindex(mesh: Mesh) -> ArrayMesh:
+	var tool := SurfaceTool.new()
+	tool.create_from(mesh, 0)
+	tool.deindex()
+	return tool.commit()
+
+
+## A contender that unwraps `mesh`. The result is freed off the clock, as the input would be.
+func unwrapping(mesh: Mesh, edges: int, threads := 0) -> Callable:
+	var unwrapper := WireMeshes.unwrapper({edges = edges})
+	return func():
+		OS.set_environment("RAYON_NUM_THREADS", str(threads))
+		var elapsed := timed(unwrapper.unwrap.bind(mesh))
+		OS.unset_environment("RAYON_NUM_THREADS")
+		return elapsed
+
+
+func timed(make_mesh: Callable) -> float:
+	var start := Time.get_ticks_usec()
+	var made: Mesh = make_mesh.call()
+	var elapsed := (Time.get_ticks_usec() - start) / 1000.0
+	check(made.get_surface_count() == 1, "a mesh was made")
+	return elapsed
+
+
+## The most megabytes that the process takes on while `work` runs. It needs Linux.
+func peak_memory(work: Callable) -> float:
+	FileAccess.open("/proc/self/clear_refs", FileAccess.WRITE).store_string("5")
+	var before := process_memory()
+	work.call()
+	var status := FileAccess.open("/proc/self/status", FileAccess.READ)
+	var line := ""
+	while not line.begins_with("VmHWM"):
+		line = status.get_line()
+	return (line.to_int() * 1024 - before) / 1e6
+
+
+func bench_a_million_triangles():
+	var mesh := WireMeshes.terrain(MILLION)
+	var contenders := {tool = timed.bind(deindex.bind(mesh))}
+	for edges in 3:
+		contenders[edges] = unwrapping(mesh, edges)
+	var times := await medians(contenders, 5)
+	for edges in 3:
+		var work: String = "Unwrap 1M triangles, " + NAMES[edges]
+		report(work, "SurfaceTool de-indexing", times[edges], times.tool, [0.05, 0.2, 0.2][edges])
+	var sizes := [WireframeUnwrapper.new().unwrap(mesh), mesh, deindex(mesh)].map(
+		func(each): return WireData.byte_count(each) / 1e6
+	)
+	report("Size unwrapped, all edges", "the input", sizes[0], sizes[1], 1.15, "MB")
+	report("Size unwrapped, all edges", "SurfaceTool de-indexing", sizes[0], sizes[2], 0.0, "MB")
+
+
+func bench_two_threads():
+	var mesh := WireMeshes.terrain(MILLION)
+	for edges in 3:
+		var times := await medians({1: unwrapping(mesh, edges, 1), 2: unwrapping(mesh, edges, 2)})
+		report("Unwrap 1M triangles, %s, two threads" % NAMES[edges], "one", times[2], times[1])
+
+
+func bench_ten_million_triangles():
+	var small := WireMeshes.terrain(MILLION)
+	var large := WireMeshes.terrain(TEN_MILLION)
+	for edges in 3:
+		var contenders := {small = unwrapping(small, edges), large = unwrapping(large, edges)}
+		var times := await medians(contenders, 3)
+		var work: String = "Unwrap 10M triangles, " + NAMES[edges]
+		report(work, "1M triangles", times.large, times.small)
+		if OS.get_name() == "Linux":
+			var peaks := [contenders.large, contenders.small].map(peak_memory)
+			report(work + ", peak memory", "1M triangles", peaks[0], maxf(peaks[1], 0.1), 0.0, "MB")
+
+
+func frame_a_thousand_models():
+	var views := {}
+	var mesh := WireMeshes.sphere(12)
+	var by_hand := StandardMaterial3D.new()
+	by_hand.shading_mode = BaseMaterial3D.SHADING_MODE_UNSHADED
+	by_hand.transparency = BaseMaterial3D.TRANSPARENCY_ALPHA
+	by_hand.albedo_texture = load(WireRenderCase.SHADERS + "wire_texture.svg")
+	var stacked := deindex(WireMeshes.unwrapper({layout = 1}).unwrap(mesh))
+	for kind in ["plain", "by hand", "overlay"]:
+		var viewport := add_viewport(FRAME_SIZE)
+		viewport.render_target_update_mode = SubViewport.UPDATE_DISABLED
+		viewport.add_child(WireMeshes.configured(Camera3D.new(), {position = Vector3(0, 0, 17)}))
+		for i in 1000:
+			var node := WireMeshes.instance(stacked if kind == "by hand" else mesh)
+			node.position = Vector3(i % 40 - 19.5, floori(i / 40.0) - 12, 0)
+			node.material_overlay = by_hand if kind == "by hand" else null
+			viewport.add_child(node)
+		views[kind] = viewport
+	var wires := WireMeshes.overlay(views.overlay, {enabled = false})
+	var contenders := {}
+	for kind in views:
+		contenders[kind] = func():
+			wires.enabled = kind == "overlay"
+			return await frame_time(views[kind], 5)
+	var times := await medians(contenders, 5)
+	var pictures := [views.overlay, views.plain].map(func(view): return view.get_texture().get_image())
+	check(BruteForce.differences(pictures[0], pictures[1], 20).size() > 20000, "wires were drawn")
+	var work := "Frame, 1,000 models with wires"
+	report(work, "no wires", times.overlay, times.plain)
+	report(work, "de-indexed, with a wire texture", times.overlay, times["by hand"])
