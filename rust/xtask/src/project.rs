@@ -26,6 +26,8 @@ pub fn tests(engine: &Engine, profile: Profile) -> Result<PathBuf> {
         workspace::copy_tree(corpus.as_ref(), &project.join("corpus"))
             .context("cannot copy KEYLINE_CORPUS")?;
     }
+    // After a run that crashed, the editor would open the scenes that it left.
+    workspace::write(&project.join(".godot/editor/editor_layout.cfg"), b"")?;
     prepare(engine, project, profile)
 }
 

@@ -1,6 +1,7 @@
 @tool
 class_name PublicApi
-## Lists what a game can depend on, one fact a line.
+## Lists what a game can depend on, one fact a line. Names that begin with an underscore, and
+## shaders in a folder named internal, are private.
 
 const CLASSES := [
 	"OutlineTileMapLayer",
@@ -16,11 +17,11 @@ static func lines() -> PackedStringArray:
 	var found := PackedStringArray()
 	for type in CLASSES:
 		found.append("%s extends %s" % [type, ClassDB.get_parent_class(type)])
-		var members := _members(type)
+		var members := _members(type).filter(func(member): return not member.match("func _*"))
 		members.sort()
 		found.append_array(members.map(func(member): return "%s %s" % [type, member]))
 	for path in TestRunner.find_files(SHADERS, "*"):
-		if path.get_extension() in ["gdshader", "gdshaderinc", "tres"]:
+		if path.get_extension() in ["gdshader", "gdshaderinc", "tres", "svg"] and not "/internal/" in path:
 			var file := path.trim_prefix(SHADERS.get_base_dir() + "/")
 			found.append(file)
 			found.append_array(_declarations(path).map(func(each): return "%s %s" % [file, each]))
@@ -64,7 +65,8 @@ static func _declarations(path: String) -> Array:
 	var texts := found.map(
 		func(each): return spaces.sub(each.get_string(), " ", true).strip_edges()
 	)
-	return texts.filter(func(text): return text not in ["void vertex()", "void fragment()"])
+	var private := RegEx.create_from_string(" _|^void (vertex|fragment|light)\\(")
+	return texts.filter(func(text): return not private.search(text))
 
 
 static func _type(info: Dictionary) -> String:
