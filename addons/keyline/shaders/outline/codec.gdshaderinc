@@ -6,11 +6,15 @@
 #ifndef KEYLINE_CODEC
 #define KEYLINE_CODEC
 
+// The top eighteen bits of the float 4.0.
+const int KEYLINE_FOUR = 0x10200;
+
 // The ALBEDO that leaves these levels, each below 1024, in the view.
 vec3 keyline_store(ivec3 levels) {
 #if CURRENT_RENDERER == RENDERER_MOBILE
-	// Between 4 and 8 the levels are too far apart for material debanding to mix them up.
-	return 4.0 + (vec3(levels) + 0.25) / 256.0;
+	// Each level has two neighbouring half floats between 4 and 16, and is stored as the upper one.
+	// Material debanding can at worst round that down to the lower.
+	return uintBitsToFloat((uvec3(levels + KEYLINE_FOUR) << 14u) | uvec3(8192u));
 #elif CURRENT_RENDERER == RENDERER_COMPATIBILITY
 	// This renderer goes to linear by a cubic and back by a power. Newton's method inverts the cubic.
 	vec3 wanted = (vec3(levels) + 0.05) / 1024.0;
@@ -28,7 +32,7 @@ vec3 keyline_store(ivec3 levels) {
 
 ivec3 keyline_load(vec3 texel) {
 #if CURRENT_RENDERER == RENDERER_MOBILE
-	return ivec3(max(texel * 256.0 - 1023.5, 0.0));
+	return ivec3(floatBitsToUint(max(texel, 4.0)) >> 14u) - KEYLINE_FOUR;
 #else
 	return ivec3(texel * 1024.0 + 0.6);
 #endif

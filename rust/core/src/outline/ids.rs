@@ -63,10 +63,12 @@ impl<K: Hash + Eq> IdPool<K> {
     }
 }
 
-/// Whether a view kept the levels 0 to 1023, given what it holds for each. `offset` and `scale`
-/// are those of `keyline_load` in codec.gdshaderinc.
-pub fn levels_survive(values: impl Iterator<Item = f32>, scale: f32, offset: f32) -> bool {
-    values
-        .map(|value| (value * scale + offset) as i32)
-        .eq(0..1024)
+/// Whether a view kept the levels 0 to 1023, given what it holds for each. It reads them as
+/// `keyline_load` in codec.gdshaderinc does, which has a way of its own for the Mobile renderer.
+pub fn levels_survive(values: impl Iterator<Item = f32>, mobile: bool) -> bool {
+    let level = |value: f32| match mobile {
+        true => (value.max(4.0).to_bits() - 4f32.to_bits()) >> 14,
+        false => (value * 1024.0 + 0.6) as u32,
+    };
+    values.map(level).eq(0..1024)
 }

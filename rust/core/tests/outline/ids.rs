@@ -36,7 +36,7 @@ fn a_full_pool_refuses_until_a_frame_frees_ids() {
 #[test]
 fn eight_bits_do_not_keep_the_levels() {
     let stored = || (0..1024).map(|level| level as f32 / 1024.0);
-    assert!(levels_survive(stored(), 1024.0, 0.6));
+    assert!(levels_survive(stored(), false));
     let bytes = stored().map(|value| (value * 255.0).round() / 255.0);
-    assert!(!levels_survive(bytes, 1024.0, 0.6));
+    assert!(!levels_survive(bytes, false));
 }

@@ -81,7 +81,8 @@ proptest! {
                 && occluder.near <= target.far
         });
         let kept = coverage_of(&targets).may_be_hidden_by(&occluder);
-        prop_assert!(if kept { within(8.0) } else { !within(0.0) });
+        let right = if kept { within(8.0) } else { !within(0.0) };
+        prop_assert!(right, "kept: {kept}");
     }
 }
 

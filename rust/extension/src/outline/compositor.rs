@@ -13,11 +13,11 @@ use keyline_core::outline::styles::Style;
 use keyline_core::style::{Corners, Placement, bounded};
 
 use super::hosts::{self, Rigs};
-use super::link::Link;
 use super::rig::ViewNodes;
 use super::scene::Loose;
 use super::settings::{Settings, assign, assign_constant, request_frame, rgba};
 use super::target::OutlineTarget3D;
+use crate::connection::Connection;
 
 const ALL_LAYERS: i64 = (1 << 20) - 1;
 const MAX_PIXEL_SCALE: i64 = 64;
@@ -119,7 +119,7 @@ pub struct OutlineCompositor {
     loose: BTreeMap<i64, Loose>,
     last_handle: i64,
     /// Held while it is in the tree.
-    before_frames: Option<Link>,
+    before_frames: Option<Connection>,
     /// Out of the node while a frame is prepared, since that can run users' signal handlers.
     rigs: Option<Rigs>,
     views: Option<ViewNodes>,
@@ -361,7 +361,7 @@ impl OutlineCompositor {
                 Self::prepare_frame(compositor);
             }
         };
-        self.before_frames = Some(Link::new(
+        self.before_frames = Some(Connection::new(
             &RenderingServer::singleton(),
             "frame_pre_draw",
             before_frame,

@@ -7,7 +7,6 @@
 
 mod compositor;
 mod hosts;
-mod link;
 mod looks;
 mod math;
 mod proxies;
@@ -18,6 +17,7 @@ mod select;
 mod settings;
 mod target;
 mod warning;
+mod watch;
 
 pub use compositor::OutlineCompositor;
 pub use target::OutlineTarget3D;

@@ -3,7 +3,7 @@
 //! Godot has no signal for a swapped mesh, a changed blend shape or a new skin, so the nodes must
 //! be read before each frame in any case. The same walk finds the nodes that came and went.
 
-use godot::classes::{GeometryInstance3D, RenderingServer};
+use godot::classes::GeometryInstance3D;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -118,29 +118,5 @@ impl Tracked {
         } else {
             self.veil = None;
         }
-    }
-}
-
-/// A connection to the moment before each frame is drawn, when all scripts, animations and physics
-/// interpolation have had their say. It also comes while the tree is paused, and never on a server.
-pub struct BeforeDraw(Callable);
-
-impl BeforeDraw {
-    pub fn connect(callback: impl Fn() + Send + Sync + 'static) -> Self {
-        let callable = Callable::from_sync_fn("WireframeOverlay3D", move |_| callback());
-        // `Object::connect` would add to a list that gdext keeps until the editor closes, and warns
-        // of then. Dropping this disconnects, and a reload drops it in time.
-        Self::signal().connect(&callable);
-        Self(callable)
-    }
-
-    fn signal() -> Signal {
-        Signal::from_object_signal(&RenderingServer::singleton(), "frame_pre_draw")
-    }
-}
-
-impl Drop for BeforeDraw {
-    fn drop(&mut self) {
-        Self::signal().disconnect(&self.0);
     }
 }

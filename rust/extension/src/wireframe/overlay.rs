@@ -1,15 +1,16 @@
 //! The `WireframeOverlay3D` class: its properties, and the life of its [`Drawing`].
 
-use godot::classes::Engine;
 use godot::classes::notify::NodeNotification;
+use godot::classes::{Engine, RenderingServer};
 use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 use keyline_core::style::bounded;
 
-use super::drawing::{BeforeDraw, Drawing};
+use super::drawing::Drawing;
 use super::look::{Plan, Style};
 use super::source::{Source, each_geometry};
 use super::unwrapper::{DEFAULT_CREASE_ANGLE, WireframeUnwrapper, choose, edges_from_constant};
+use crate::connection::Connection;
 
 const MAX_WIDTH: f32 = 1024.0;
 const MAX_DISTANCE: f32 = 1e6;
@@ -125,7 +126,9 @@ pub struct WireframeOverlay3D {
     fade_end: f32,
 
     drawing: Drawing,
-    before_draw: Option<BeforeDraw>,
+    /// That moment comes after all scripts, animations and physics interpolation, and while the tree
+    /// is paused.
+    before_draw: Option<Connection>,
     /// What the editor was last told, so that it is told again only of a change.
     shown_properties: Option<[bool; 3]>,
     shown_problems: Option<(bool, usize)>,
@@ -363,7 +366,7 @@ impl WireframeOverlay3D {
 
         let id = self.base().instance_id();
         self.before_draw.get_or_insert_with(|| {
-            BeforeDraw::connect(move || {
+            Connection::new(&RenderingServer::singleton(), "frame_pre_draw", move |_| {
                 if let Ok(mut overlay) = Gd::<Self>::try_from_instance_id(id) {
                     overlay.bind_mut().follow();
                 }

@@ -9,7 +9,7 @@ use keyline_core::outline::shader_source::ShaderSource;
 
 use super::standard::{Programs, RENDER_MODES};
 use super::{Extent, Look, LookKey, OPAQUE, Program, Standard, priority};
-use crate::outline::link::Watch;
+use crate::outline::watch::Watch;
 
 /// A shader as it was when it last changed.
 struct Parsed {

@@ -62,7 +62,7 @@ impl Program {
             .collect();
         format!(
             "shader_type spatial;\nrender_mode unshaded, fog_disabled, depth_draw_always{modes};\n\
-             {defines}#include \"{SHADERS}/outline/proxy/id_pass.gdshaderinc\"\n{}\n",
+             {defines}#include \"{SHADERS}/outline/internal/proxy/id_pass.gdshaderinc\"\n{}\n",
             self.body
         )
     }

@@ -322,7 +322,7 @@ impl Standard {
             defines: chosen(&DEFINES),
             body: format!(
                 "#define KEYLINE_SAMPLER {}, repeat_{repeat}\n\
-                 #include \"{SHADERS}/outline/proxy/standard.gdshaderinc\"",
+                 #include \"{SHADERS}/outline/internal/proxy/standard.gdshaderinc\"",
                 FILTERS[self.filter]
             ),
             stock: true,

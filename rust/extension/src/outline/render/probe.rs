@@ -47,17 +47,13 @@ impl Probe {
         if godot::classes::DisplayServer::singleton().get_name() == "headless" {
             return true;
         }
-        let (scale, offset) = match server.get_current_rendering_method() == "mobile" {
-            true => (256.0, -1023.5),
-            false => (1024.0, 0.6),
-        };
+        let mobile = server.get_current_rendering_method() == "mobile";
         server
             .texture_2d_get(self.id_camera.view.texture)
             .is_some_and(|image| {
                 levels_survive(
                     (0..image.get_width()).map(|x| image.get_pixel(x, 0).g),
-                    scale,
-                    offset,
+                    mobile,
                 )
             })
     }

@@ -16,9 +16,9 @@ use crate::rid::OwnedRid;
 /// A corner and a size, in pixels.
 pub type Rectangle = (IVec2, IVec2);
 
-/// A material with one of the shaders under `outline/`.
+/// A material with one of the shaders under `outline/internal/`.
 pub fn material(shader: &str) -> Gd<ShaderMaterial> {
-    let path = format!("outline/{shader}.gdshader");
+    let path = format!("outline/internal/{shader}.gdshader");
     let mut material = ShaderMaterial::new_gd();
     material.set_shader(shared_shader(&path, || addon::shader(&path)).as_ref());
     material

@@ -7,8 +7,8 @@ use godot::classes::{ArrayMesh, Mesh, PrimitiveMesh, RenderingServer};
 use godot::prelude::*;
 use keyline_core::outline::cache::FrameCache;
 
-use crate::outline::link::Watch;
 use crate::outline::math::merged;
+use crate::outline::watch::Watch;
 use crate::rid::OwnedRid;
 
 /// Long enough to outlast the gap between two readings of an occluder that hides nothing.

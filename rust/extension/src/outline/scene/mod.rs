@@ -18,8 +18,8 @@ pub use loose::Loose;
 pub use meshes::MeshFacts;
 pub use piece::{Base, Copies, Extras, Layout, Piece, PieceKey};
 
-use super::link::Link;
 use super::target::OutlineTarget3D;
+use crate::connection::Connection;
 
 /// The nodes that entered and left the tree since the last frame.
 #[derive(Default)]
@@ -42,7 +42,7 @@ pub struct Scene {
     targets: FxHashMap<InstanceId, SmallVec<[Gd<OutlineTarget3D>; 1]>>,
     parents_of_targets: FxHashMap<InstanceId, InstanceId>,
     inbox: Arc<Mutex<Inbox>>,
-    _links: [Link; 2],
+    _connections: [Connection; 2],
 }
 
 impl Scene {
@@ -57,7 +57,7 @@ impl Scene {
         let inbox = Arc::new(Mutex::new(inbox));
         let listen = |signal, note: fn(&mut Inbox, InstanceId)| {
             let inbox = inbox.clone();
-            Link::new(&root.get_tree(), signal, move |arguments| {
+            Connection::new(&root.get_tree(), signal, move |arguments| {
                 let node: Gd<Node> = arguments[0].to();
                 if matters(&node) {
                     let mut inbox = inbox.lock().unwrap_or_else(PoisonError::into_inner);
@@ -65,7 +65,7 @@ impl Scene {
                 }
             })
         };
-        let links = [
+        let connections = [
             listen("node_added", |inbox, id| {
                 inbox.added.insert(id);
             }),
@@ -82,7 +82,7 @@ impl Scene {
             targets: FxHashMap::default(),
             parents_of_targets: FxHashMap::default(),
             inbox,
-            _links: links,
+            _connections: connections,
         }
     }
 

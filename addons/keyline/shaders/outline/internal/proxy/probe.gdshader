@@ -3,7 +3,7 @@
 shader_type spatial;
 render_mode unshaded, cull_disabled, fog_disabled;
 
-#include "../codec.gdshaderinc"
+#include "../../codec.gdshaderinc"
 
 void vertex() {
 	POSITION = vec4(VERTEX.xy * 2.0, 0.5, 1.0);

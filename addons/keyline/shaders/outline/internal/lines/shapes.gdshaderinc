@@ -3,7 +3,7 @@
 // There are two layers of shapes. The visible layer holds what the camera sees. The x-ray layer
 // holds the targets that show through, with nothing else in front of them.
 
-#include "../codec.gdshaderinc"
+#include "../../codec.gdshaderinc"
 
 const int ALL_PARTS = 1;
 const int HIDDEN_PARTS = 2;

@@ -6,7 +6,7 @@
 // KEYLINE_ON_TOP  It has no depth test, so it counts as nearest.
 // KEYLINE_CUTS    Its alpha shapes it.
 
-#include "../codec.gdshaderinc"
+#include "../../codec.gdshaderinc"
 
 const uint KEYLINE_XRAY_CAMERA = 0x200000u;
 const uint KEYLINE_REGION_CAMERA = 0x400000u;
@@ -70,8 +70,17 @@ vec3 keyline_detail(uint camera, vec3 painted, vec2 uv, vec3 across, vec3 down) 
 #endif
 
 #ifdef KEYLINE_CUTS
-#define KEYLINE_CUT if (keyline_drawn_id == KEYLINE_SKIP || ALPHA < (keyline_scissor >= 0.0 ? keyline_scissor \
-	: keyline_drawn_id == 0 ? keyline_thresholds.y : keyline_thresholds.x)) { discard; }
+bool keyline_is_below(float alpha, float threshold) {
+	vec2 pair = vec2(alpha, threshold);
+#if CURRENT_RENDERER == RENDERER_MOBILE
+	// This renderer compares them as half floats.
+	pair = unpackHalf2x16(packHalf2x16(pair));
+#endif
+	return pair.x < pair.y;
+}
+
+#define KEYLINE_CUT if (keyline_drawn_id == KEYLINE_SKIP || keyline_is_below(ALPHA, keyline_scissor >= 0.0 \
+	? keyline_scissor : keyline_drawn_id == 0 ? keyline_thresholds.y : keyline_thresholds.x)) { discard; }
 #else
 #define KEYLINE_CUT
 #endif
