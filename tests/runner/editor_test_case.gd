@@ -24,6 +24,8 @@ func after_each():
 
 ## Saves `root` and the nodes under it as a scene, frees it, and returns the path.
 func save_as_scene(root: Node) -> String:
+	if root.name.is_empty():
+		root.name = "Root"
 	for node in root.find_children("*", "", true, false):
 		if not node.owner:
 			node.owner = root

@@ -81,6 +81,21 @@ func corpus(path: String) -> String:
 	return ""
 
 
+## Runs a SceneTree script in an engine of its own, on this renderer, and returns what it printed.
+## Checks that it ends well and logs no problem.
+func run_game(script: String, arguments := []) -> String:
+	var renderer := TestRunner.option("renderer")
+	var options := ["--path", ProjectSettings.globalize_path("res://"), "--script", script]
+	options += ["--headless"] if renderer == "headless" else ["--rendering-method", renderer]
+	options += ["--audio-driver", "Dummy", "--resolution", "100x80", "--"]
+	var output := []
+	check_eq(OS.execute(OS.get_executable_path(), options + arguments, output, true), 0, script)
+	# Virtual displays have no V-Sync to set.
+	var problem := RegEx.create_from_string("(?i)error|leak|panic|warning(?!.*V-Sync)")
+	check(not problem.search(output[0]), output[0].right(900))
+	return output[0]
+
+
 func frames(count := 1):
 	for frame in count:
 		await get_tree().process_frame

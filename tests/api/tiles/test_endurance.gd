@@ -103,11 +103,4 @@ func test_layers_built_on_worker_threads():
 
 
 func test_quitting_with_work_in_hand():
-	var output := []
-	var arguments := ["--headless", "--path", ProjectSettings.globalize_path("res://")]
-	arguments += ["--script", "res://support/tiles/quit_mid_work.gd"]
-	check_eq(OS.execute(OS.get_executable_path(), arguments, output, true), 0)
-	check("quitting" in output[0], "the script ran")
-	check(
-		not RegEx.create_from_string("(?i)error|leak|panic").search(output[0]), output[0].right(900)
-	)
+	check("quitting" in run_game("res://support/tiles/quit_mid_work.gd"), "the script ran")

@@ -71,9 +71,5 @@ func test_a_bad_mesh_is_reported_once_and_not_each_frame():
 
 
 func test_scene_changes_and_quitting_mid_work():
-	var output := []
-	var arguments := ["--headless", "--path", ProjectSettings.globalize_path("res://")]
-	arguments += ["--script", "res://support/wireframe/quit_mid_work.gd"]
-	check_eq(OS.execute(OS.get_executable_path(), arguments, output, true), 0, "exit code")
-	check("ArrayMesh" in output[0], "the unwrap finished")
-	check(not "ERROR" in output[0] and not "WARNING" in output[0], output[0])
+	var printed := run_game("res://support/wireframe/quit_mid_work.gd")
+	check("ArrayMesh" in printed, "the unwrap finished")

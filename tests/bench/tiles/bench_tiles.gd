@@ -47,13 +47,8 @@ func share_of_load(cells: PackedByteArray, shape: int, until_idle: bool) -> floa
 
 
 func load_memory(shape: int) -> float:
-	var arguments := [
-		"--headless", "--no-header", "--path", ProjectSettings.globalize_path("res://")
-	]
-	arguments += ["--script", "res://support/tiles/load_alone.gd", "--", "1024", str(shape)]
-	var output := []
-	OS.execute(OS.get_executable_path(), arguments, output)
-	return output[0].strip_edges().split("\n")[-1].to_float()
+	var printed := run_game("res://support/tiles/load_alone.gd", ["1024", str(shape)])
+	return printed.strip_edges().split("\n")[-1].to_float()
 
 
 func codes_in_gdscript(layer: TileMapLayer) -> Dictionary:

@@ -123,7 +123,8 @@ func _level() -> String:
 	var box := MeshInstance3D.new()
 	box.name = "Box"
 	box.mesh = BoxMesh.new()
-	box.position.y = 0.6
+	# Clear of the axes that the editor draws.
+	box.position = Vector3(0.7, 0.6, 0.7)
 	box.material_override = StandardMaterial3D.new()
 	box.material_override.shading_mode = BaseMaterial3D.SHADING_MODE_UNSHADED
 	box.material_override.albedo_color = Color.GREEN

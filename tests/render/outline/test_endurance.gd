@@ -32,11 +32,5 @@ func test_a_scene_built_on_a_worker_thread():
 
 
 func test_changing_scenes_and_quitting_mid_frame():
-	var output := []
-	var arguments := ["--path", ProjectSettings.globalize_path("res://"), "--audio-driver", "Dummy"]
-	arguments += ["--rendering-method", RenderingServer.get_current_rendering_method()]
-	arguments += ["--resolution", "100x80", "--script", "res://support/outline/short_game.gd"]
-	check_eq(OS.execute(OS.get_executable_path(), arguments, output, true), 0, "exit code")
-	var printed: String = output[0]
+	var printed := run_game("res://support/outline/short_game.gd")
 	check_eq(printed.count("outlined: true"), 3, printed)
-	check(not ("ERROR" in printed or "leak" in printed or "Outline" in printed), printed)

@@ -14,6 +14,8 @@ var _targets := []
 ## fills the engine's own caches. A frame is drawn every `batch` changes.
 static func check_endurance(case: TestCase, cycles: int, batch: int):
 	var readings := []
+	# A coroutine holds one more object from its second wait on.
+	await case.frames(1)
 	for run in [cycles >> 2, cycles]:
 		var churn := OutlineChurn.new()
 		case.add_child(churn)
@@ -21,19 +23,20 @@ static func check_endurance(case: TestCase, cycles: int, batch: int):
 		churn.free()
 		await case.frames(8)
 		readings.append(_footprint())
-	print(readings)
 	for allowance in [["objects", 0], ["video", 1 << 20], ["engine", 1 << 20], ["process", 32 << 20]]:
 		var growth: int = readings[1][allowance[0]] - readings[0][allowance[0]]
 		case.check(growth <= allowance[1], "%s grew by %d" % [allowance[0], growth])
 
 
 static func _footprint() -> Dictionary:
-	var statm := FileAccess.open("/proc/self/statm", FileAccess.READ)
+	# Compatibility adds a 2 MB canvas buffer whenever the GPU is behind, and never frees it.
+	var exact := RenderingServer.get_current_rendering_method() != "gl_compatibility"
+	var video := Performance.RENDER_VIDEO_MEM_USED if exact else Performance.RENDER_TEXTURE_MEM_USED
 	return {
 		objects = Performance.get_monitor(Performance.OBJECT_COUNT),
-		video = Performance.get_monitor(Performance.RENDER_VIDEO_MEM_USED),
+		video = Performance.get_monitor(video),
 		engine = OS.get_static_memory_usage(),
-		process = int(statm.get_line().get_slice(" ", 1)) * 4096 if statm else 0,
+		process = TestCase.process_memory(),
 	}
 
 
