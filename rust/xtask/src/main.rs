@@ -63,3 +63,25 @@ fn run(command: Command) -> Result<()> {
         Command::Pictures => demo::pictures(),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_released_commands_still_parse() {
+        for line in [
+            "demo cave --renderer mobile",
+            "editor",
+            "test tiles --renderer compatibility,forward_plus --suite api,release --verbose",
+            "test -r mobile -s render -v",
+            "lint --fix",
+            "bench tiles --renderer forward_plus --no-core --debug",
+            "package --libraries folder",
+            "pictures",
+        ] {
+            let words = ["xtask"].into_iter().chain(line.split(' '));
+            assert!(Command::try_parse_from(words).is_ok(), "{line}");
+        }
+    }
+}

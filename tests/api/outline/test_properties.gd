@@ -20,7 +20,8 @@ func test_defaults_and_constants():
 			outline_smooth = false,
 			debug_view = false,
 		},
-		target: {enabled = true, outline_width = 1.0, visibility = 0, split = 0, crease_angle = 0.0},
+		target:
+		{enabled = true, outline_width = 1.0, visibility = 0, split = 0, crease_angle = 0.0},
 	}
 	for node in defaults:
 		for property in defaults[node]:

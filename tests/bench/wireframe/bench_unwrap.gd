@@ -106,7 +106,9 @@ func frame_a_thousand_models():
 			wires.enabled = kind == "overlay"
 			return await frame_time(views[kind], 5)
 	var times := await medians(contenders, 5)
-	var pictures := [views.overlay, views.plain].map(func(view): return view.get_texture().get_image())
+	var pictures := [views.overlay, views.plain].map(
+		func(view): return view.get_texture().get_image()
+	)
 	check(BruteForce.differences(pictures[0], pictures[1], 20).size() > 20000, "wires were drawn")
 	var work := "Frame, 1,000 models with wires"
 	report(work, "no wires", times.overlay, times.plain)

@@ -85,7 +85,9 @@ func test_a_previewed_camera_is_followed():
 		var shape := _mask_of(picture, Color.GREEN)
 		check(BruteForce.count(shape) > 100)
 		var astray := OutlineCase.without(BruteForce.outline(shape, 1), _mask_of(picture, INK))
-		check(BruteForce.count(astray) < BruteForce.count(BruteForce.outline(shape, 1)) * 0.2, str(on))
+		check(
+			BruteForce.count(astray) < BruteForce.count(BruteForce.outline(shape, 1)) * 0.2, str(on)
+		)
 
 
 func test_the_inspector_hides_what_has_no_effect():
@@ -157,7 +159,9 @@ func _inked() -> int:
 func _dock_warnings() -> String:
 	await get_tree().create_timer(1.5).timeout
 	var text := ""
-	var dock := EditorInterface.get_base_control().find_children("*", "SceneTreeDock", true, false)[0]
+	var dock := (
+		EditorInterface.get_base_control().find_children("*", "SceneTreeDock", true, false)[0]
+	)
 	for tree: Tree in dock.find_children("*", "Tree", true, false):
 		var item := tree.get_root() if tree.is_visible_in_tree() else null
 		while item:
@@ -179,4 +183,6 @@ static func _mask_of(image: Image, color: Color) -> Image:
 	while i >= 0:
 		bytes[i] = 255
 		i = pixels.find(color.to_abgr32(), i + 1)
-	return Image.create_from_data(image.get_width(), image.get_height(), false, Image.FORMAT_L8, bytes)
+	return Image.create_from_data(
+		image.get_width(), image.get_height(), false, Image.FORMAT_L8, bytes
+	)

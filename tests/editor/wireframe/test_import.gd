@@ -53,6 +53,21 @@ func test_it_unwraps_every_lod_and_loses_nothing():
 		check(meshes[0] == meshes[1], "the nodes still share it")
 
 
+func test_the_released_settings_keep_their_names_and_meaning():
+	var options := {unwrap = true, layout = 2, edges = 2, crease_angle = 10.0, overwrite_uvs = true}
+	var named := {}
+	for option in options:
+		named["wireframe/" + option] = options[option]
+	var mesh: ArrayMesh = (await imported(named))[0]
+	check_eq(WireData.fault(mesh, 2), "")
+	check_eq(WireData.edges(mesh).size(), 72, "the drum's 15 degree folds show")
+	# Godot writes back only the options that it knows.
+	var settings := ConfigFile.new()
+	settings.load(mesh.resource_path.get_slice("::", 0) + ".import")
+	for option in named:
+		check_eq(settings.get_value("params", option), named[option], option)
+
+
 func test_an_overlay_has_nothing_left_to_do():
 	for edges in 3:
 		var mesh: ArrayMesh = (await imported({"wireframe/unwrap": true, "wireframe/edges": edges}))[0]
@@ -62,7 +77,9 @@ func test_an_overlay_has_nothing_left_to_do():
 		viewport.add_child(node)
 		WireMeshes.overlay(node, {edges = edges})
 		RenderingServer.force_draw(false)
-		var holders := mesh.changed.get_connections().map(func(each): return each.callable.get_object())
+		var holders := mesh.changed.get_connections().map(
+			func(each): return each.callable.get_object()
+		)
 		var drawn = holders.filter(func(holder): return holder is Resource)[0].get_meta("result")
 		check_eq(drawn, mesh.get_meta("_keyline_wireframe").get("ribbons", mesh))
 
@@ -71,6 +88,8 @@ func test_a_mesh_that_is_saved_to_a_file_is_unwrapped_there():
 	var path := SCRATCH.path_join("drum.res")
 	var name_in_model := "model%d_Drum" % (_files_made + 1)
 	var save := {"save_to_file/enabled": true, "save_to_file/path": path}
-	var meshes := await imported({"wireframe/unwrap": true, "_subresources": {"meshes": {name_in_model: save}}})
+	var meshes := await imported(
+		{"wireframe/unwrap": true, "_subresources": {"meshes": {name_in_model: save}}}
+	)
 	check_eq(meshes[0].resource_path, path)
 	check_eq(WireData.fault(ResourceLoader.load(path, "", ResourceLoader.CACHE_MODE_IGNORE)), "")

@@ -29,7 +29,9 @@ func warnings() -> String:
 	await capture(EditorInterface.get_editor_viewport_3d())
 	await get_tree().create_timer(1.2).timeout
 	var text := ""
-	var dock := EditorInterface.get_base_control().find_children("*", "SceneTreeDock", true, false)[0]
+	var dock := (
+		EditorInterface.get_base_control().find_children("*", "SceneTreeDock", true, false)[0]
+	)
 	for tree: Tree in dock.find_children("*", "Tree", true, false):
 		var item := tree.get_root()
 		while item:
@@ -72,7 +74,9 @@ func test_undo_duplicate_tabs_and_instances():
 	root.add_child(copy)
 	check_eq(await preview(), drawn, "duplicated")
 
-	var level := await open_scene(save_as_scene(WireMeshes.configured(Node3D.new(), {name = "Level"})))
+	var level := await open_scene(
+		save_as_scene(WireMeshes.configured(Node3D.new(), {name = "Level"}))
+	)
 	check_eq(await preview(), 0, "another tab")
 	level.add_child(load(path).instantiate(PackedScene.GEN_EDIT_STATE_INSTANCE))
 	check(await preview() > 200, "instanced")

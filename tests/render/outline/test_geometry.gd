@@ -83,7 +83,9 @@ func test_a_grid_map_as_a_target_and_an_occluder():
 	grid.cell_octant_size = 2
 	grid.mesh_library = MeshLibrary.new()
 	var materials := [flat(), cutout()]
-	var meshes := [PrismMesh.new(), joined(quad(), {Vector3.ZERO: materials[0], Vector3.UP: materials[1]})]
+	var meshes := [
+		PrismMesh.new(), joined(quad(), {Vector3.ZERO: materials[0], Vector3.UP: materials[1]})
+	]
 	meshes[0].material = materials[0]
 	for item in 2:
 		grid.mesh_library.create_item(item * 3)
@@ -195,7 +197,10 @@ func test_levels_of_detail_are_followed():
 	mesh.add_surface_from_arrays(Mesh.PRIMITIVE_TRIANGLES, arrays, [], {0.1: half})
 	var crowd := put(Node3D.new())
 	for i in 9:
-		add_mesh(mesh, flat(), Vector3((i % 3 - 1) * (2.5 + i * 0.6), i * 0.8 - 2, -3.0 * i)).reparent(crowd)
+		(
+			add_mesh(mesh, flat(), Vector3((i % 3 - 1) * (2.5 + i * 0.6), i * 0.8 - 2, -3.0 * i))
+			. reparent(crowd)
+		)
 	outline(crowd)
 	var areas := {}
 	for setting in [[0.0, 1.0], [1.0, 1.0], [4.0, 1.0], [4.0, 8.0]]:
@@ -294,7 +299,8 @@ func _add_animated(path: String, at: Vector3, clip: int) -> Node3D:
 		player.play(clips[clip % clips.size()], -1, 5)
 	for skeleton: Skeleton3D in model.find_children("*", "Skeleton3D"):
 		if not model.find_children("*", "AnimationPlayer"):
-			var bend := func(angle): skeleton.set_bone_pose_rotation(1, Quaternion(Vector3.BACK, angle))
+			var bend := func(angle):
+				skeleton.set_bone_pose_rotation(1, Quaternion(Vector3.BACK, angle))
 			skeleton.create_tween().tween_method(bend, 0.0, 1.5, 0.1)
 	for mesh: MeshInstance3D in model.find_children("*", "MeshInstance3D"):
 		mesh.material_override = flat()

@@ -104,9 +104,7 @@ func test_shaders_of_other_kinds():
 		"blended": green % "ALPHA = 0.3 * step(UV.x, UV.y);",
 		"world": "render_mode world_vertex_coords; void vertex() { VERTEX.x += 1.0; }" + green % "",
 		"position": "void vertex() { POSITION = vec4(VERTEX.xy * 0.4, 0.5, 1.0); }" + green % "",
-		"texture": (
-			"uniform sampler2D holes;" + green % "if (texture(holes, UV).a < 0.5) discard;"
-		),
+		"texture": "uniform sampler2D holes;" + green % "if (texture(holes, UV).a < 0.5) discard;",
 	}
 	shaders.position = "render_mode cull_disabled;" + shaders.position
 	for kind in shaders:

@@ -95,7 +95,9 @@ func test_x_ray_and_hidden_parts():
 			var seen := mask_of(bare)
 			var behind := without(whole, seen)
 			var line := line_of(whole, width)
-			var in_view := without(line_of(seen, width), whole) if placement else without(line, behind)
+			var in_view := (
+				without(line_of(seen, width), whole) if placement else without(line, behind)
+			)
 			var expected := BruteForce.paint(BruteForce.paint(bare, line, HIDDEN), in_view, INK)
 			check_image(lined, expected, "all parts %d %d" % [placement, width])
 			target.visibility = OutlineTarget3D.HIDDEN_PARTS

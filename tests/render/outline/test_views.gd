@@ -14,7 +14,11 @@ func test_every_kind_of_camera_with_no_lag():
 			{"projection": Camera3D.PROJECTION_ORTHOGONAL, "size": 4},
 			{"near": 4.6},
 			{"projection": Camera3D.PROJECTION_FRUSTUM, "size": 1, "near": 1},
-			{"projection": Camera3D.PROJECTION_FRUSTUM, "near": 1, "frustum_offset": Vector2(0.3, 0.3)},
+			{
+				"projection": Camera3D.PROJECTION_FRUSTUM,
+				"near": 1,
+				"frustum_offset": Vector2(0.3, 0.3)
+			},
 			{"rotation": Vector3(0.1, 0.2, 0.6)},
 		]:
 			var other := Camera3D.new()
@@ -51,7 +55,9 @@ func test_each_stretch_mode_of_the_window():
 	await frames(5)
 	for view_mode in 2:
 		compositor.view_mode = view_mode
-		for stretch in [[0, 0, 1.0], [0, 0, 1.5], [1, 1, 1.0], [1, 0, 1.0], [1, 4, 1.3], [2, 1, 1.0]]:
+		for stretch in [
+			[0, 0, 1.0], [0, 0, 1.5], [1, 1, 1.0], [1, 0, 1.0], [1, 4, 1.3], [2, 1, 1.0]
+		]:
 			window.content_scale_mode = stretch[0]
 			window.content_scale_aspect = stretch[1]
 			window.content_scale_factor = stretch[2]
@@ -246,7 +252,9 @@ func test_picking_and_buttons_keep_working():
 	outline(add_box())
 	var heard := []
 	button.button_down.connect(heard.append.bind("button"))
-	body.input_event.connect(func(_camera, event, _at, _normal, _shape): heard.append(event.pressed))
+	body.input_event.connect(
+		func(_camera, event, _at, _normal, _shape): heard.append(event.pressed)
+	)
 	for mode in 2:
 		compositor.view_mode = mode
 		heard.clear()

@@ -45,7 +45,9 @@ func test_a_mesh_with_no_creases_keeps_its_fill():
 
 func test_extreme_numbers_draw_without_harm():
 	var wires := WireMeshes.overlay(stage(BoxMesh.new(), plain(Color.RED)))
-	var numbers := ["wire_width", "dash_length", "dash_gap", "density_fade", "fade_begin", "fade_end"]
+	var numbers := [
+		"wire_width", "dash_length", "dash_gap", "density_fade", "fade_begin", "fade_end"
+	]
 	for method in [BARYCENTRIC, RIBBON]:
 		wires.method = method
 		for value in [1e30, 1e-30, NAN, -1.0]:

@@ -23,7 +23,9 @@ static func check_endurance(case: TestCase, cycles: int, batch: int):
 		churn.free()
 		await case.frames(8)
 		readings.append(_footprint())
-	for allowance in [["objects", 0], ["video", 1 << 20], ["engine", 1 << 20], ["process", 32 << 20]]:
+	for allowance in [
+		["objects", 0], ["video", 1 << 20], ["engine", 1 << 20], ["process", 32 << 20]
+	]:
 		var growth: int = readings[1][allowance[0]] - readings[0][allowance[0]]
 		case.check(growth <= allowance[1], "%s grew by %d" % [allowance[0], growth])
 

@@ -38,7 +38,9 @@ func _init(count: int, lods := false):
 		var prop := MeshInstance3D.new()
 		prop.mesh = meshes[random.randi() % meshes.size()]
 		prop.material_override = materials[random.randi() % materials.size()]
-		prop.position = Vector3(i % side - side / 2.0, 0.3, floori(i / float(side)) - side / 2.0) * 1.6
+		prop.position = (
+			Vector3(i % side - side / 2.0, 0.3, floori(i / float(side)) - side / 2.0) * 1.6
+		)
 		prop.rotation.y = random.randf() * TAU
 		props.append(prop)
 		add_child(prop)
@@ -73,14 +75,16 @@ func outline_by_stencil() -> OutlineCrowd:
 	return self
 
 
-## The usual rig: a flat-coloured twin of each prop on a layer of its own, a viewport for each layer,
-## and a shader that compares neighbours.
+## The usual rig: a flat-coloured twin of each prop on a layer of its own, a viewport for each
+## layer, and a shader that compares neighbours.
 func outline_by_hand() -> OutlineCrowd:
 	for i in props.size():
 		var twin := MeshInstance3D.new()
 		twin.mesh = props[i].mesh
 		twin.layers = 2
-		twin.material_override = OutlineCase.flat(Color8(i % 16 * 16, (i >> 4) % 16 * 16, 64 + (i >> 8) * 16))
+		twin.material_override = OutlineCase.flat(
+			Color8(i % 16 * 16, (i >> 4) % 16 * 16, 64 + (i >> 8) * 16)
+		)
 		props[i].add_child(twin)
 	var views := []
 	for layer in [1, 2]:

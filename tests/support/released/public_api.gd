@@ -1,7 +1,7 @@
 @tool
 class_name PublicApi
-## Lists what a game can depend on, one fact a line. Names that begin with an underscore, and
-## shaders in a folder named internal, are private.
+## Lists what a game can depend on, one fact a line. Methods that begin with an underscore, shaders
+## in a folder named internal, and shader functions that the manual does not name are private.
 
 const CLASSES := [
 	"OutlineTileMapLayer",
@@ -21,7 +21,10 @@ static func lines() -> PackedStringArray:
 		members.sort()
 		found.append_array(members.map(func(member): return "%s %s" % [type, member]))
 	for path in TestRunner.find_files(SHADERS, "*"):
-		if path.get_extension() in ["gdshader", "gdshaderinc", "tres", "svg"] and not "/internal/" in path:
+		if (
+			path.get_extension() in ["gdshader", "gdshaderinc", "tres", "svg"]
+			and not "/internal/" in path
+		):
 			var file := path.trim_prefix(SHADERS.get_base_dir() + "/")
 			found.append(file)
 			found.append_array(_declarations(path).map(func(each): return "%s %s" % [file, each]))
@@ -57,7 +60,7 @@ static func _members(type: String) -> Array:
 	return members
 
 
-## The uniforms and functions that a shader file declares.
+## The uniforms and functions that a shader file makes public.
 static func _declarations(path: String) -> Array:
 	var pattern := "(?m)^(?:instance )?uniform [\\w ]+(?:\\[\\d+\\])?|^\\w+ \\w+\\([^)]*\\)(?= {)"
 	var found := RegEx.create_from_string(pattern).search_all(FileAccess.get_file_as_string(path))
@@ -65,8 +68,11 @@ static func _declarations(path: String) -> Array:
 	var texts := found.map(
 		func(each): return spaces.sub(each.get_string(), " ", true).strip_edges()
 	)
-	var private := RegEx.create_from_string(" _|^void (vertex|fragment|light)\\(")
-	return texts.filter(func(text): return not private.search(text))
+	var manual := "".join(Array(DocExample.pages()).map(FileAccess.get_file_as_string))
+	var is_public := func(text: String):
+		var function := text.get_slice("(", 0).get_slice(" ", 1)
+		return "uniform " in text or (function.contains("_") and "`" + function in manual)
+	return texts.filter(is_public)
 
 
 static func _type(info: Dictionary) -> String:
