@@ -115,7 +115,7 @@ fn export_and_play(
     let template = engine.release_template.clone().unwrap_or_default();
     // An export of selected scenes takes only what they refer to, unless it is told of the addon.
     let include = if filter == "scenes" {
-        "addons/keyline/*"
+        "addons/keyline/*.gdextension, addons/keyline/shaders/*"
     } else {
         ""
     };
