@@ -8,13 +8,13 @@ extends Node
 var checks := 0
 
 
-## The bytes of this process that are in memory, which Godot's own count leaves Rust's out of.
-## Only Linux tells: elsewhere it is 0.
-static func process_memory() -> int:
+## The bytes of this process that are in memory, which Godot's own count leaves Rust's out of. With
+## "VmHWM", the most that there have been. Only Linux tells: elsewhere it is 0.
+static func process_memory(field := "VmRSS") -> int:
 	var status := FileAccess.open("/proc/self/status", FileAccess.READ)
 	while status and not status.eof_reached():
 		var line := status.get_line()
-		if line.begins_with("VmRSS:"):
+		if line.begins_with(field):
 			return line.to_int() * 1024
 	return 0
 

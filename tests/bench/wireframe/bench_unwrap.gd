@@ -33,16 +33,13 @@ func timed(make_mesh: Callable) -> float:
 	return elapsed
 
 
-## The most megabytes that the process takes on while `work` runs. It needs Linux.
-func peak_memory(work: Callable) -> float:
-	FileAccess.open("/proc/self/clear_refs", FileAccess.WRITE).store_string("5")
-	var before := process_memory()
-	work.call()
-	var status := FileAccess.open("/proc/self/status", FileAccess.READ)
-	var line := ""
-	while not line.begins_with("VmHWM"):
-		line = status.get_line()
-	return (line.to_int() * 1024 - before) / 1e6
+## The most megabytes that unwrapping a terrain adds to a process of its own. It needs Linux.
+func peak_memory(side: int, edges: int) -> float:
+	# Otherwise glibc keeps the large blocks that building the terrain freed, and reuses them unseen.
+	OS.set_environment("MALLOC_MMAP_THRESHOLD_", "131072")
+	var printed := run_game("res://support/wireframe/unwrap_alone.gd", [str(side), str(edges)])
+	OS.unset_environment("MALLOC_MMAP_THRESHOLD_")
+	return printed.strip_edges().split("\n")[-1].to_float()
 
 
 func bench_a_million_triangles():
@@ -50,7 +47,7 @@ func bench_a_million_triangles():
 	var contenders := {tool = timed.bind(deindex.bind(mesh))}
 	for edges in 3:
 		contenders[edges] = unwrapping(mesh, edges)
-	var times := await medians(contenders, 5)
+	var times := await medians(contenders, 11)
 	for edges in 3:
 		var work: String = "Unwrap 1M triangles, " + NAMES[edges]
 		report(work, "SurfaceTool de-indexing", times[edges], times.tool, [0.05, 0.2, 0.2][edges])
@@ -77,8 +74,8 @@ func bench_ten_million_triangles():
 		var work: String = "Unwrap 10M triangles, " + NAMES[edges]
 		report(work, "1M triangles", times.large, times.small)
 		if OS.get_name() == "Linux":
-			var peaks := [contenders.large, contenders.small].map(peak_memory)
-			report(work + ", peak memory", "1M triangles", peaks[0], maxf(peaks[1], 0.1), 0.0, "MB")
+			var peaks := [TEN_MILLION, MILLION].map(peak_memory.bind(edges))
+			report(work + ", peak memory", "1M triangles", peaks[0], peaks[1], 0.0, "MB")
 
 
 func frame_a_thousand_models():

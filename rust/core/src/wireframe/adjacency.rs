@@ -1,4 +1,4 @@
-//! Which triangles meet at each edge, and at what angle.
+//! Which triangles meet at each edge.
 //!
 //! A *side* is an edge as one triangle sees it: side `3 * t + k` is opposite corner `k` of triangle
 //! `t`. A *wing* is a triangle on an edge; duplicates, however they are wound, are one wing, and the
@@ -7,7 +7,6 @@
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use glam::Vec3;
-use smallvec::SmallVec;
 
 use super::weld::NOWHERE;
 use super::{Triangle, work};
@@ -18,9 +17,6 @@ const COLLAPSED: u32 = u32::MAX;
 const OPEN: u32 = u32::MAX - 1;
 /// The other sides on such an edge.
 const OPEN_AGAIN: u32 = u32::MAX - 2;
-
-/// The [`Adjacency::fold`] of an open edge, which is sharper than any angle.
-const OPEN_FOLD: f32 = -2.0;
 
 pub struct Adjacency<'a> {
     positions: &'a [Vec3],
@@ -38,19 +34,20 @@ impl<'a> Adjacency<'a> {
         };
         let (starts, sides) = mesh.sides_by_lower_point();
         let twins = work::map(mesh.side_count(), |_| AtomicU32::new(COLLAPSED));
-        work::for_each(positions.len(), |point| {
-            let mut fan: SmallVec<[Spoke; 16]> = SmallVec::new();
-            for &side in &sides[starts[point] as usize..starts[point + 1] as usize] {
-                let [from, to, apex] = mesh.points(side as usize);
-                fan.push(Spoke {
-                    end: from.max(to),
-                    apex,
-                    side,
-                });
-            }
-            fan.sort_unstable();
-            for edge in fan.chunk_by(|a, b| a.end == b.end) {
-                join(edge, &twins);
+        work::for_each_range(positions.len(), |points| {
+            let mut fan = Vec::new();
+            for point in points {
+                let own = &sides[starts[point] as usize..starts[point + 1] as usize];
+                fan.clear();
+                fan.extend(own.iter().map(|&side| {
+                    let [from, to, apex] = mesh.points(side as usize);
+                    let wing = u64::from(from.max(to)) << 32 | u64::from(apex);
+                    Spoke { wing, side }
+                }));
+                fan.sort_by_key(|spoke| spoke.wing);
+                for edge in fan.chunk_by(|a, b| a.wing >> 32 == b.wing >> 32) {
+                    join(edge, &twins);
+                }
             }
         });
         mesh.twins = twins.into_iter().map(AtomicU32::into_inner).collect();
@@ -59,30 +56,30 @@ impl<'a> Adjacency<'a> {
 
     /// A counting sort: `sides[starts[p]..starts[p + 1]]` are those whose lower end is point `p`.
     fn sides_by_lower_point(&self) -> (Vec<u32>, Vec<u32>) {
-        let each_side = |visit: &mut dyn FnMut(usize, [u32; 3])| {
-            for (number, &[a, b, c]) in self.triangles.iter().enumerate() {
-                if a != b && b != c && c != a && a.max(b).max(c) != NOWHERE {
-                    visit(number, [b.min(c), c.min(a), a.min(b)]);
-                }
-            }
+        let lower_points = || {
+            (self.triangles.iter().zip((0u32..).step_by(3)))
+                .filter(|&(&[a, b, c], _)| a != b && b != c && c != a && a.max(b).max(c) != NOWHERE)
+                .map(|(&[a, b, c], first)| (first, [b.min(c), c.min(a), a.min(b)]))
         };
         let mut starts = vec![0u32; self.positions.len() + 2];
-        each_side(&mut |_, lower| {
-            lower
-                .into_iter()
-                .for_each(|point| starts[point as usize + 2] += 1)
-        });
-        for point in 1..starts.len() {
-            starts[point] += starts[point - 1];
+        for (_, lower) in lower_points() {
+            for point in lower {
+                starts[point as usize + 2] += 1;
+            }
         }
-        let mut sides = vec![0; starts[starts.len() - 1] as usize];
-        each_side(&mut |number, lower| {
-            for (k, point) in lower.into_iter().enumerate() {
+        let mut total = 0;
+        for start in &mut starts {
+            total += *start;
+            *start = total;
+        }
+        let mut sides = vec![0; total as usize];
+        for (first, lower) in lower_points() {
+            for (side, point) in (first..).zip(lower) {
                 let cursor = &mut starts[point as usize + 1];
-                sides[*cursor as usize] = (3 * number + k) as u32;
+                sides[*cursor as usize] = side;
                 *cursor += 1;
             }
-        });
+        }
         (starts, sides)
     }
 
@@ -96,9 +93,14 @@ impl<'a> Adjacency<'a> {
     }
 
     /// The positions of [`Self::points`]. The side must not be collapsed.
+    #[inline]
     pub fn corners(&self, side: usize) -> [Vec3; 3] {
-        self.points(side)
-            .map(|point| self.positions[point as usize])
+        let [from, to, apex] = self.points(side);
+        [self.position(from), self.position(to), self.position(apex)]
+    }
+
+    pub fn position(&self, point: u32) -> Vec3 {
+        self.positions[point as usize]
     }
 
     pub fn is_collapsed(&self, side: usize) -> bool {
@@ -121,53 +123,20 @@ impl<'a> Adjacency<'a> {
     pub fn leads(&self, side: usize) -> bool {
         self.twins[side] == OPEN || self.mutual_twin(side).is_some_and(|twin| side < twin)
     }
-
-    /// The cosine of the angle by which the surface turns at a side: 1 where it is flat, and less
-    /// than -1 on an open edge. Winding plays no part, so flipped triangles make no creases.
-    pub fn fold(&self, side: usize) -> f32 {
-        if self.is_collapsed(side) {
-            return 1.0;
-        }
-        let [from, to, _] = self.corners(side);
-        let normal = |side| self.wing_normal(side, from, to);
-        match (normal(side), self.twin(side).and_then(normal)) {
-            (Some(near), Some(far)) => -near.dot(far),
-            _ => OPEN_FOLD,
-        }
-    }
-
-    /// The normal of the wing on `side`, taking the edge to run from `from` to `to`. A wing with no
-    /// area, such as closes a T-junction, is stepped over to the triangle beyond it.
-    fn wing_normal(&self, mut side: usize, from: Vec3, to: Vec3) -> Option<Vec3> {
-        const MOST_STEPS: usize = 8;
-        /// The square of the least height of a wing, as a fraction of its longest side.
-        const THINNEST: f32 = 1e-10;
-        let direction = (to - from).try_normalize()?;
-        for _ in 0..MOST_STEPS {
-            let [start, end, apex] = self.corners(side);
-            let normal = direction.cross(apex - start);
-            let (back, forth) = (apex.distance_squared(start), apex.distance_squared(end));
-            if normal.length_squared() > THINNEST * back.max(forth) {
-                return normal.try_normalize();
-            }
-            let longer = side - side % 3 + (side + if forth > back { 1 } else { 2 }) % 3;
-            side = self.twin(longer)?;
-        }
-        None
-    }
 }
 
 /// The corners of a side's triangle, as its start, its end and the apex opposite it.
 pub fn around(triangles: &[Triangle], side: usize) -> [u32; 3] {
-    let [a, b, c] = triangles[side / 3];
-    [[b, c, a], [c, a, b], [a, b, c]][side % 3]
+    const NEXT: [usize; 4] = [1, 2, 0, 1];
+    let (triangle, k) = (&triangles[side / 3], side % 3);
+    [triangle[NEXT[k]], triangle[NEXT[k + 1]], triangle[k]]
 }
 
-/// A side, seen from the lower of its two points. Sorting groups spokes by edge and then by wing.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+/// A side, seen from the lower of its two points.
+#[derive(Clone, Copy)]
 struct Spoke {
-    end: u32,
-    apex: u32,
+    /// The other point and then the apex, so that sorting groups spokes by edge and then by wing.
+    wing: u64,
     side: u32,
 }
 
@@ -178,7 +147,7 @@ fn join(edge: &[Spoke], twins: &[AtomicU32]) {
             .iter()
             .for_each(|spoke| twins[spoke.side as usize].store(twin, Relaxed))
     };
-    let mut wings = edge.chunk_by(|a, b| a.apex == b.apex);
+    let mut wings = edge.chunk_by(|a, b| a.wing == b.wing);
     if let (Some(near), Some(far), None) = (wings.next(), wings.next(), wings.next()) {
         set(near, far[0].side);
         set(far, near[0].side);

@@ -22,9 +22,9 @@ pub struct Labelling {
 }
 
 /// Labels each corner 0 if the edge opposite it is hidden, and otherwise with a colour from 1 to 8
-/// that the triangle's other corners lack. `hidden` is `None` when every edge shows.
-pub fn compact(vertex_count: usize, levels: &[Level], hidden: Option<&[Vec<Hidden>]>) -> Labelling {
-    let colours = first_fit(vertex_count, levels);
+/// that the triangle's other corners lack. `colours` is the [`first_fit`] of `levels`, and `hidden`
+/// is `None` when every edge shows.
+pub fn compact(colours: Vec<u8>, levels: &[Level], hidden: Option<&[Vec<Hidden>]>) -> Labelling {
     if hidden.is_none() && !colours.contains(&0) {
         return Labelling {
             labels: colours,
@@ -32,14 +32,9 @@ pub fn compact(vertex_count: usize, levels: &[Level], hidden: Option<&[Vec<Hidde
             levels: Vec::new(),
         };
     }
-    Variants::new(vertex_count).label(levels, hidden, |variants, triangle, hidden| {
-        let mut labels = [0, 1, 2].map(|k| {
-            if hidden.opposite(k) {
-                0
-            } else {
-                colours[triangle[k] as usize]
-            }
-        });
+    Variants::new(colours.len()).label(levels, hidden, |variants, triangle, hidden| {
+        let label = |k: usize| colours[triangle[k] as usize] * u8::from(!hidden.opposite(k));
+        let mut labels = [label(0), label(1), label(2)];
         for k in 0..3 {
             if labels[k] == 0 && !hidden.opposite(k) {
                 let free = (1..=COLOURS).filter(|colour| !labels.contains(colour));
@@ -107,7 +102,7 @@ pub fn stacked_colour(label: u8) -> u8 {
 ///
 /// A triangle is filed once, under its middle vertex. When that vertex's turn comes, it avoids the
 /// lowest one's colour and forbids both colours to the highest.
-fn first_fit(vertex_count: usize, levels: &[Level]) -> Vec<u8> {
+pub fn first_fit(vertex_count: usize, levels: &[Level]) -> Vec<u8> {
     struct Filed {
         low: u32,
         high: u32,
@@ -174,7 +169,8 @@ impl Variants {
                     triangle,
                     hidden.map_or(Hidden::NONE, |all| all[level][number]),
                 );
-                [0, 1, 2].map(|k| self.claim(triangle[k], labels[k]))
+                let mut claim = |k: usize| self.claim(triangle[k], labels[k]);
+                [claim(0), claim(1), claim(2)]
             };
             renumbered.push(triangles.iter().enumerate().map(renumber).collect());
         }
@@ -207,6 +203,7 @@ impl Variants {
         self.find(vertex, label).is_none()
     }
 
+    #[inline(always)]
     fn claim(&mut self, vertex: u32, label: u8) -> u32 {
         if let Some(variant) = self.find(vertex, label) {
             self.labels[variant as usize] = label;

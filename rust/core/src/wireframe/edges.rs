@@ -3,9 +3,10 @@
 use glam::Vec3;
 
 use super::adjacency::{Adjacency, around};
+use super::folds::Folds;
 use super::quads::{self, Seam};
 use super::surface::Level;
-use super::weld::weld;
+use super::weld::{NOWHERE, weld};
 use super::{Attribute, Error, Surface, Triangle, channels, polygons, work};
 
 /// A fold counts as a crease only this many degrees past the limit, so that rounding cannot split
@@ -43,11 +44,13 @@ pub struct Model<'a> {
     first_vertex: Vec<usize>,
     positions: Vec<Vec3>,
     points: Vec<u32>,
+    /// Whether a point has several vertices, without which no seam can pass through it.
+    shared: Vec<bool>,
 }
 
 /// The whole mesh at one level of detail. A surface with fewer LODs takes part with its last.
 pub struct Detail<'a> {
-    surfaces: &'a [Surface<'a>],
+    model: &'a Model<'a>,
     triangles: Vec<&'a [Triangle]>,
     /// Where each surface's triangles start in `adjacency`.
     first_triangle: Vec<usize>,
@@ -61,9 +64,9 @@ impl<'a> Model<'a> {
             let own = surface.levels().map_err(|fault| fault.on(number))?;
             first_vertex.push(positions.len());
             if !own.is_empty() {
-                positions.append(&mut work::map(surface.vertex_count, |vertex| {
+                work::extend(&mut positions, surface.vertex_count, |vertex| {
                     surface.position(&surface.vertices, vertex)
-                }));
+                });
             }
             levels.push(own);
         }
@@ -73,8 +76,15 @@ impl<'a> Model<'a> {
             first_vertex,
             positions,
             points: Vec::new(),
+            shared: Vec::new(),
         };
         model.points = weld(&model.positions, model.tolerance());
+        model.shared = vec![false; model.points.len()];
+        for (vertex, &point) in (0..).zip(&model.points) {
+            if point != vertex && point != NOWHERE {
+                model.shared[point as usize] = true;
+            }
+        }
         Ok(model)
     }
 
@@ -117,15 +127,16 @@ impl<'a> Model<'a> {
                 .or(levels.last())
                 .map_or(&[], AsRef::as_ref);
             first_triangle.push(welded.len());
-            welded.extend(
-                own.iter()
-                    .map(|triangle| triangle.map(|vertex| self.points[first + vertex as usize])),
-            );
+            let points = &self.points[first..];
+            work::extend(&mut welded, own.len(), |triangle| {
+                let [a, b, c] = own[triangle];
+                [points[a as usize], points[b as usize], points[c as usize]]
+            });
             triangles.push(own);
         }
         let adjacency = Adjacency::new(&self.positions, welded);
         Detail {
-            surfaces: self.surfaces,
+            model: self,
             triangles,
             first_triangle,
             adjacency,
@@ -158,12 +169,14 @@ impl Detail<'_> {
             Edges::All => self.hide(|_| false),
             Edges::Creases(degrees) => {
                 let limit = (degrees + ANGLE_SLACK).min(180.0).to_radians().cos() - f32::EPSILON;
-                self.hide(|side| mesh.fold(side) >= limit)
+                let folds = Folds::new(mesh);
+                self.hide(|side| folds.at(side) >= limit)
             }
             Edges::Quads => {
-                let folds = work::map(mesh.side_count(), |side| mesh.fold(side));
+                let folds = Folds::new(mesh);
                 let mut inner = polygons::inner_sides(mesh, &folds);
-                quads::pair(mesh, &folds, self.seams(), &mut inner);
+                let costs = quads::costs(mesh, &folds, self.seams());
+                quads::pair(mesh, &costs, &mut inner);
                 self.hide(|side| mesh.twin(side).is_some_and(|twin| inner[twin]))
             }
         }
@@ -171,7 +184,8 @@ impl Detail<'_> {
 
     fn hide(&self, hides: impl Fn(usize) -> bool + Sync) -> Vec<Hidden> {
         work::map(self.adjacency.triangles.len(), |triangle| {
-            Hidden((0..3).map(|k| u8::from(hides(3 * triangle + k)) << k).sum())
+            let bit = |k| u8::from(hides(3 * triangle + k)) << k;
+            Hidden(bit(0) | bit(1) | bit(2))
         })
     }
 
@@ -191,18 +205,22 @@ impl Detail<'_> {
     /// A test of what changes between a side and its twin.
     fn seams(&self) -> impl Fn(usize, usize) -> Seam + Sync {
         // Stacked UVs break at every edge, which says nothing of the faces.
-        let readers: Vec<_> = (self.surfaces.iter().zip(&self.triangles))
+        let readers: Vec<_> = (self.model.surfaces.iter().zip(&self.triangles))
             .map(|(surface, triangles)| {
                 let mapped = !triangles.is_empty() && !channels::is_stacked(surface, Attribute::Uv);
                 mapped.then(|| surface.attribute(Attribute::Uv))
             })
             .collect();
         move |side, twin| {
+            let [from, to, _] = self.adjacency.points(side);
+            if !self.model.shared[from as usize] && !self.model.shared[to as usize] {
+                return Seam::None;
+            }
             let ((number, near), (other, mut far)) = (self.locate(side), self.locate(twin));
             if number != other {
                 return Seam::Mapping;
             }
-            if self.adjacency.points(side)[0] != self.adjacency.points(twin)[0] {
+            if from != self.adjacency.points(twin)[0] {
                 far.reverse();
             }
             if near == far {
@@ -215,7 +233,7 @@ impl Detail<'_> {
             {
                 return Seam::Mapping;
             }
-            let surface = &self.surfaces[number];
+            let surface = &self.model.surfaces[number];
             let [_, normals] = surface.shape_blocks(&surface.vertices);
             let normal = |vertex| normals.record(vertex).first_chunk::<4>();
             if near.map(normal) == far.map(normal) {

@@ -16,6 +16,7 @@ mod channels;
 mod colouring;
 mod edges;
 mod error;
+mod folds;
 mod format;
 mod polygons;
 mod quads;

@@ -6,6 +6,8 @@ use std::f32::consts::PI;
 use rustc_hash::FxHashMap;
 
 use super::adjacency::Adjacency;
+use super::folds::Folds;
+use super::work;
 
 /// The cosine of the least fold around a polygon: 10 degrees.
 const RIM_FOLD: f32 = 0.985;
@@ -15,37 +17,56 @@ const INNER_FOLD: f32 = 0.999_85;
 const LEAST_TURN: f32 = 0.01;
 
 /// For each side, whether it lies inside such a face.
-pub fn inner_sides(mesh: &Adjacency, folds: &[f32]) -> Vec<bool> {
-    let across = |side: usize| mesh.mutual_twin(side).filter(|_| folds[side] > RIM_FOLD);
+pub fn inner_sides(mesh: &Adjacency, folds: &Folds) -> Vec<bool> {
+    // Whether a triangle's face goes on across each side, or `None` if that face is not flat.
+    let mut joints = work::map(mesh.triangles.len(), |triangle| {
+        let mut continues = [false; 3];
+        for (continues, side) in continues.iter_mut().zip(3 * triangle..) {
+            let fold = folds.at(side);
+            *continues = fold > RIM_FOLD && mesh.mutual_twin(side).is_some();
+            if *continues && fold <= INNER_FOLD {
+                return None;
+            }
+        }
+        Some(continues)
+    });
     let mut inner = vec![false; mesh.side_count()];
     let mut seen = vec![false; mesh.triangles.len()];
     let mut region = Vec::new();
     for seed in 0..mesh.triangles.len() {
-        if std::mem::replace(&mut seen[seed], true) {
+        if seen[seed] || joints[seed].is_none_or(|continues| continues == [true; 3]) {
             continue;
         }
+        let continues = |side: usize| joints[side / 3].is_some_and(|sides| sides[side % 3]);
+        seen[seed] = true;
         region.clear();
         region.push(seed as u32);
         let (mut visited, mut rim, mut flat) = (0, 0, true);
-        while let Some(&triangle) = region.get(visited) {
+        while flat && let Some(&triangle) = region.get(visited) {
             visited += 1;
             for side in sides(triangle) {
-                let Some(twin) = across(side) else {
+                let Some(twin) = mesh.twin(side).filter(|_| continues(side)) else {
                     rim += 1;
                     continue;
                 };
-                flat &= folds[side] > INNER_FOLD;
+                flat &= joints[twin / 3].is_some();
                 if !std::mem::replace(&mut seen[twin / 3], true) {
                     region.push((twin / 3) as u32);
                 }
             }
         }
-        // A polygon is cut into two triangles fewer than it has corners, or as many around a hub.
-        if flat && rim >= 5 && region.len() <= rim {
-            let all_sides = region.iter().copied().flat_map(sides);
-            if is_convex(mesh, all_sides.clone(), |side| across(side).is_none()) {
-                all_sides.for_each(|side| inner[side] = across(side).is_some());
+        let all_sides = region.iter().copied().flat_map(sides);
+        if !flat {
+            // The rest of the face stops as soon as it meets this part.
+            for &triangle in &region {
+                joints[triangle as usize] = None;
             }
+        // A polygon is cut into two triangles fewer than it has corners, or as many around a hub.
+        } else if rim >= 5
+            && region.len() <= rim
+            && is_convex(mesh, all_sides.clone(), |side| !continues(side))
+        {
+            all_sides.for_each(|side| inner[side] = continues(side));
         }
     }
     inner

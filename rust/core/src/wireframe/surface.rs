@@ -343,10 +343,23 @@ pub(super) fn gather(blocks: &[Block], sources: &[u32]) -> Vec<u8> {
     let mut rest = bytes.as_mut_slice();
     for block in blocks {
         let (part, later) = rest.split_at_mut(block.stride * sources.len());
-        work::fill(part, block.stride, |vertex, record| {
-            record.copy_from_slice(block.record(sources[vertex] as usize));
-        });
+        match block.stride {
+            4 => copy_records::<4>(part, block.bytes, sources),
+            8 => copy_records::<8>(part, block.bytes, sources),
+            12 => copy_records::<12>(part, block.bytes, sources),
+            _ => work::fill(part, block.stride, |vertex, record| {
+                record.copy_from_slice(block.record(sources[vertex] as usize));
+            }),
+        }
         rest = later;
     }
     bytes
+}
+
+/// With the size known, a record takes a move or two instead of a call.
+fn copy_records<const STRIDE: usize>(bytes: &mut [u8], from: &[u8], sources: &[u32]) {
+    let records = from.as_chunks::<STRIDE>().0;
+    work::fill(bytes, STRIDE, |vertex, record| {
+        record[..STRIDE].copy_from_slice(&records[sources[vertex] as usize]);
+    });
 }

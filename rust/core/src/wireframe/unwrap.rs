@@ -81,10 +81,14 @@ fn run(
             }
             Ok(())
         })?;
-        let hidden = match settings.edges {
-            Edges::All => None,
-            edges => Some(Model::new(&surfaces)?.hidden(edges)),
-        };
+        let (hidden, colours) = work::both(
+            || match settings.edges {
+                Edges::All => Ok(None),
+                edges => Model::new(&surfaces).map(|model| Some(model.hidden(edges))),
+            },
+            || colour_all(&surfaces, settings.layout),
+        );
+        let (hidden, mut colours) = (hidden?, colours?);
         each_triangle_surface(&mut surfaces, |number, surface| {
             // Not sooner: UV seams are evidence of where faces end.
             if !keep_attributes {
@@ -93,11 +97,24 @@ fn run(
             write_wires(
                 surface,
                 settings,
+                std::mem::take(&mut colours[number]),
                 hidden.as_ref().map(|all| all[number].as_slice()),
             )
         })?;
         Ok(surfaces)
     })
+}
+
+/// The colours of each surface's vertices, which only the compact layout needs.
+fn colour_all(surfaces: &[Surface], layout: Layout) -> Result<Vec<Vec<u8>>, Error> {
+    let colour = |(number, surface): (usize, &Surface)| {
+        if layout != Layout::Compact || surface.primitive == Primitive::Other {
+            return Ok(Vec::new());
+        }
+        let levels = surface.levels().map_err(|fault| fault.on(number))?;
+        Ok(colouring::first_fit(surface.vertex_count, &levels))
+    };
+    surfaces.iter().enumerate().map(colour).collect()
 }
 
 /// Turns strips into lists and changes nothing else. A shadow mesh needs this, because the engine
@@ -155,15 +172,15 @@ fn make_room(surface: &mut Surface, settings: Settings) -> Result<(), Fault> {
 fn write_wires(
     surface: &mut Surface,
     settings: Settings,
+    colours: Vec<u8>,
     hidden: Option<&[Vec<Hidden>]>,
 ) -> Result<(), Fault> {
     let stacked = settings.layout.stacked_channel();
-    let label = if stacked.is_some() {
-        colouring::stacked
-    } else {
-        colouring::compact
+    let levels = surface.levels()?;
+    let labelling = match stacked {
+        Some(_) => colouring::stacked(surface.vertex_count, &levels, hidden),
+        None => colouring::compact(colours, &levels, hidden),
     };
-    let labelling = label(surface.vertex_count, &surface.levels()?, hidden);
     if !labelling.copies.is_empty() {
         let sources: Vec<u32> = (0..surface.vertex_count as u32)
             .chain(labelling.copies)

@@ -2,6 +2,8 @@
 
 use glam::{I64Vec3, Vec3};
 
+use super::work;
+
 /// The point of a vertex whose position is not finite.
 pub const NOWHERE: u32 = u32::MAX;
 
@@ -10,48 +12,78 @@ const CELL: f64 = 32.0;
 
 /// For each position, the number of an earlier one within `tolerance` on every axis, or its own.
 pub fn weld(positions: &[Vec3], tolerance: f32) -> Vec<u32> {
-    let per_cell = 1.0 / (f64::from(tolerance.max(f32::MIN_POSITIVE)) * CELL);
-    let bits = (2 * positions.len()).max(2).next_power_of_two().ilog2();
-    let bucket = |cell: I64Vec3| {
-        let mix = |hash: u64, axis: i64| {
-            (hash.rotate_left(23) ^ axis as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15)
-        };
-        (cell.to_array().into_iter().fold(0, mix) >> (64 - bits)) as usize
+    let grid = Grid {
+        per_cell: 1.0 / (f64::from(tolerance.max(f32::MIN_POSITIVE)) * CELL),
+        bits: (2 * positions.len()).max(2).next_power_of_two().ilog2(),
     };
-    // Models put many vertices on round numbers, so the walls of the cells are moved off those.
-    let cell = |position: Vec3, nudge: f64| {
-        (position.as_dvec3() * per_cell + (0.37 + nudge))
-            .floor()
-            .as_i64vec3()
-    };
+    // The one bucket that a vertex's neighbours can be in, unless it is near a wall.
+    let buckets = work::map(positions.len(), |vertex| {
+        let [low, high] = grid.cells_near(positions[vertex]);
+        (low == high && positions[vertex].is_finite()).then(|| grid.bucket(low))
+    });
 
-    let mut heads = vec![NOWHERE; 1 << bits];
+    let mut heads = vec![NOWHERE; 1 << grid.bits];
     let mut next = vec![NOWHERE; positions.len()];
     let mut points = Vec::with_capacity(positions.len());
-    for (vertex, &position) in positions.iter().enumerate() {
-        if !position.is_finite() {
-            points.push(NOWHERE);
-            continue;
-        }
-        let (low, high) = (cell(position, -1.0 / CELL), cell(position, 1.0 / CELL));
-        let mut point = vertex as u32;
-        for x in low.x..=high.x {
-            for y in low.y..=high.y {
-                for z in low.z..=high.z {
-                    let mut other = heads[bucket(I64Vec3::new(x, y, z))];
-                    while other != NOWHERE {
-                        if positions[other as usize].abs_diff_eq(position, tolerance) {
-                            point = point.min(other);
+    for ((vertex, &position), bucket) in (0..).zip(positions).zip(buckets) {
+        let mut point = vertex;
+        let mut search = |bucket: u32| {
+            let mut other = heads[bucket as usize];
+            while other != NOWHERE {
+                if positions[other as usize].abs_diff_eq(position, tolerance) {
+                    point = point.min(other);
+                }
+                other = next[other as usize];
+            }
+        };
+        match bucket {
+            Some(bucket) => search(bucket),
+            None if position.is_finite() => {
+                let [low, high] = grid.cells_near(position);
+                for x in low.x..=high.x {
+                    for y in low.y..=high.y {
+                        for z in low.z..=high.z {
+                            search(grid.bucket(I64Vec3::new(x, y, z)));
                         }
-                        other = next[other as usize];
                     }
                 }
             }
+            None => point = NOWHERE,
         }
-        if point == vertex as u32 {
-            next[vertex] = std::mem::replace(&mut heads[bucket(cell(position, 0.0))], point);
+        if point == vertex {
+            let home = bucket.unwrap_or_else(|| grid.bucket(grid.cell(position, 0.0)));
+            next[vertex as usize] = std::mem::replace(&mut heads[home as usize], point);
         }
         points.push(point);
     }
     points
+}
+
+/// Cells that are hashed into `1 << bits` buckets.
+struct Grid {
+    per_cell: f64,
+    bits: u32,
+}
+
+impl Grid {
+    /// The cells at zero are twice as wide, since truncating is much quicker than `floor`.
+    fn cell(&self, position: Vec3, nudge: f64) -> I64Vec3 {
+        // Models put many vertices on round numbers, so the walls are moved off those.
+        (position.as_dvec3() * self.per_cell + (0.37 + nudge)).as_i64vec3()
+    }
+
+    /// The lowest and the highest cell within one tolerance.
+    fn cells_near(&self, position: Vec3) -> [I64Vec3; 2] {
+        [
+            self.cell(position, -1.0 / CELL),
+            self.cell(position, 1.0 / CELL),
+        ]
+    }
+
+    fn bucket(&self, cell: I64Vec3) -> u32 {
+        let mix = |hash: u64, axis: i64| {
+            (hash.rotate_left(23) ^ axis as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15)
+        };
+        (mix(mix(mix(0, cell.x), cell.y), cell.z) >> (64 - self.bits)) as u32
+    }
 }

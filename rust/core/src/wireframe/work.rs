@@ -1,5 +1,7 @@
 //! Loops that are parallel for a large mesh and start no thread for a small one.
 
+use std::ops::Range;
+
 use rayon::prelude::*;
 
 use crate::parallel;
@@ -24,20 +26,40 @@ fn on_pool() -> bool {
 
 /// Collects `item(0)` to `item(count - 1)`.
 pub fn map<T: Send>(count: usize, item: impl Fn(usize) -> T + Sync + Send) -> Vec<T> {
+    let mut items = Vec::new();
+    extend(&mut items, count, item);
+    items
+}
+
+/// Appends `item(0)` to `item(count - 1)`.
+pub fn extend<T: Send>(items: &mut Vec<T>, count: usize, item: impl Fn(usize) -> T + Sync + Send) {
     if on_pool() {
-        (0..count)
-            .into_par_iter()
-            .with_min_len(BATCH)
-            .map(item)
-            .collect()
+        items.par_extend((0..count).into_par_iter().with_min_len(BATCH).map(item));
     } else {
-        (0..count).map(item).collect()
+        items.extend((0..count).map(item));
     }
 }
 
-/// Visits `0..count` in any order.
-pub fn for_each(count: usize, visit: impl Fn(usize) + Sync + Send) {
-    map(count, visit);
+/// Visits ranges that make up `0..count`, in any order.
+pub fn for_each_range(count: usize, visit: impl Fn(Range<usize>) + Sync + Send) {
+    if on_pool() {
+        let firsts = (0..count).into_par_iter().step_by(BATCH);
+        firsts.for_each(|first| visit(first..count.min(first + BATCH)));
+    } else {
+        visit(0..count);
+    }
+}
+
+/// Runs both, side by side if there is a thread to spare.
+pub fn both<A: Send, B: Send>(
+    first: impl FnOnce() -> A + Send,
+    second: impl FnOnce() -> B + Send,
+) -> (A, B) {
+    if on_pool() {
+        rayon::join(first, second)
+    } else {
+        (first(), second())
+    }
 }
 
 /// Hands each `stride`-byte record of `bytes` to `fill`, with its number.
