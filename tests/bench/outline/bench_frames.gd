@@ -22,6 +22,7 @@ func frame_all_outlined():
 		{
 			plain = [OutlineCrowd.new(COUNT), 0],
 			all = [OutlineCrowd.new(COUNT).outline(COUNT), 10000],
+			plain_lods = [OutlineCrowd.new(COUNT, true), 0],
 			lods = [OutlineCrowd.new(COUNT, true).outline(COUNT), 10000],
 			stencil = [OutlineCrowd.new(COUNT).outline_by_stencil(), 10000],
 			hand = [OutlineCrowd.new(COUNT).outline_by_hand(), 10000],
@@ -31,7 +32,7 @@ func frame_all_outlined():
 	report(work, "no compositor", ms.all, ms.plain, 1.9)
 	report(work, "stencil outline", ms.all, ms.stencil)
 	report(work, "hand-built two-viewport rig", ms.all, ms.hand, 1.0)
-	report(work + ", meshes with LODs", "no compositor", ms.lods, ms.plain, 1.9)
+	report(work + ", meshes with LODs", "no compositor", ms.lods, ms.plain_lods, 1.9)
 
 
 func frame_wide_lines():

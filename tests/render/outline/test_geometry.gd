@@ -213,6 +213,41 @@ func test_levels_of_detail_are_followed():
 	check(areas.size() >= 3, "the levels changed")
 
 
+func test_a_crowd_is_batched_by_level_of_detail():
+	var mesh := ArrayMesh.new()
+	for surface in 2:
+		var arrays := PrismMesh.new().get_mesh_arrays()
+		var shift := Transform3D(Basis(), Vector3.RIGHT * surface)
+		arrays[Mesh.ARRAY_VERTEX] = shift * arrays[Mesh.ARRAY_VERTEX]
+		var indices: PackedInt32Array = arrays[Mesh.ARRAY_INDEX]
+		var lods := {0.2 + 0.1 * surface: indices.slice(0, 12), 0.5: indices.slice(6, 12)}
+		mesh.add_surface_from_arrays(Mesh.PRIMITIVE_TRIANGLES, arrays, [], lods)
+	var crowd := put(Node3D.new())
+	var material := flat()
+	for i in 300:
+		var at := Vector3(i % 20 - 9.5, floori(i / 20.0) - 7, -20) * (0.3 + i % 7 * 0.2)
+		var prop := add_mesh(mesh, material, at)
+		prop.rotation = Vector3(i, i * 0.3, 0)
+		prop.scale = Vector3(0.2, 0.3 + i % 3 * 0.15, 0.3)
+		prop.lod_bias = 1 + i % 2
+		prop.reparent(crowd)
+	outline(crowd)
+	camera.size = 20
+	var areas := {}
+	for projection in [Camera3D.PROJECTION_PERSPECTIVE, Camera3D.PROJECTION_ORTHOGONAL]:
+		camera.projection = projection
+		for threshold in [0.0, 1.0, 2.0]:
+			viewport.mesh_lod_threshold = threshold
+			plain.mesh_lod_threshold = threshold
+			await check_outline("%d %s" % [projection, threshold])
+			areas[BruteForce.count(mask_of(bare))] = true
+			var drawn: int = compositor.get_node("IdView").get_render_info(
+				Viewport.RENDER_INFO_TYPE_VISIBLE, Viewport.RENDER_INFO_OBJECTS_IN_FRAME
+			)
+			check(drawn > 0 and drawn < 40, "the ID view draws %d objects" % drawn)
+	check_eq(areas.size(), 6, "the levels changed")
+
+
 func test_visibility_ranges_and_parents_are_followed():
 	var model := put(Node3D.new())
 	var far := add_mesh(quad(Vector2(2, 2)))

@@ -126,10 +126,9 @@ static func _meshes(lods: bool) -> Array:
 	return meshes.map(_with_lods) if lods else meshes
 
 
-## The level is so coarse that it is never chosen, so the picture is the same.
+## The levels that the importer would generate.
 static func _with_lods(mesh: PrimitiveMesh) -> ArrayMesh:
-	var arrays := mesh.get_mesh_arrays()
-	var result := ArrayMesh.new()
-	var lods := {100.0: arrays[Mesh.ARRAY_INDEX].slice(0, 6)}
-	result.add_surface_from_arrays(Mesh.PRIMITIVE_TRIANGLES, arrays, [], lods)
-	return result
+	var importer := ImporterMesh.new()
+	importer.add_surface(Mesh.PRIMITIVE_TRIANGLES, mesh.get_mesh_arrays())
+	importer.generate_lods(60, 25, [])
+	return importer.get_mesh()

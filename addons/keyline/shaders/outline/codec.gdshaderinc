@@ -39,8 +39,12 @@ ivec3 keyline_load(vec3 texel) {
 }
 
 vec3 keyline_pack_id(int id, float view_depth) {
-	int depth = int(clamp((log2(max(view_depth, 1e-4)) + 5.0) / 20.0, 0.0, 1.0) * 65535.0);
-	return keyline_store(ivec3(id & 1023, ((id >> 10) << 6) | (depth >> 10), depth & 1023));
+	vec3 albedo = vec3(0.0);
+	if (id != 0) {
+		int depth = int(clamp((log2(max(view_depth, 1e-4)) + 5.0) / 20.0, 0.0, 1.0) * 65535.0);
+		albedo = keyline_store(ivec3(id & 1023, ((id >> 10) << 6) | (depth >> 10), depth & 1023));
+	}
+	return albedo;
 }
 
 // The id in x, and in y a depth that grows with distance.

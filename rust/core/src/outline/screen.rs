@@ -24,6 +24,7 @@ impl Footprint {
 /// A camera and the size of its picture.
 #[derive(Clone, Copy, Debug)]
 pub struct Lens {
+    eye: Vec3,
     view: Affine3A,
     projection: Mat4,
     size: Vec2,
@@ -33,6 +34,7 @@ impl Lens {
     /// `camera` is the camera's place in the world. It looks along -z.
     pub fn new(camera: Affine3A, projection: Mat4, size: IVec2) -> Self {
         Self {
+            eye: camera.translation.into(),
             view: camera.inverse(),
             projection,
             size: size.as_vec2(),
@@ -42,6 +44,20 @@ impl Lens {
     /// How far in front of the camera a point of the world is.
     pub fn depth(&self, point: Vec3) -> f32 {
         -self.view.transform_point3(point).z
+    }
+
+    /// The width of a pixel in the model's own units, as Godot reckons it to choose a level of
+    /// detail: at the nearest point of the world-aligned box around this one.
+    pub fn pixel_size(&self, model: Affine3A, centre: Vec3, half: Vec3) -> f32 {
+        let is_orthogonal = self.projection.w_axis.w != 0.0;
+        let distance = if is_orthogonal {
+            1.0
+        } else {
+            let apart = (model.transform_point3(centre) - self.eye).abs();
+            (apart - model.matrix3.abs() * half).max(Vec3::ZERO).length()
+        };
+        let scale = [0, 1, 2].map(|axis| model.matrix3.col(axis).length());
+        distance * 2.0 / (self.projection.x_axis.x * self.size.x * Vec3::from(scale).max_element())
     }
 
     /// A footprint that holds the box with this centre and half size, or `None` if it is out of view.

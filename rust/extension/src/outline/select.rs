@@ -119,6 +119,7 @@ impl Selector {
             draw_occluders(pieces, &coverage, &lens, proxies);
         }
         let (shapes, overflowed) = self.draw_outlined(outlined, &lens, proxies);
+        proxies.flush(&lens);
         self.reader.end_frame();
         // Ids that have just come free will serve the rest on the next frame.
         let freed = self.ids.end_frame();

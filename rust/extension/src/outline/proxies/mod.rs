@@ -10,6 +10,8 @@ use godot::prelude::*;
 use keyline_core::outline::cache::FrameCache;
 use keyline_core::outline::ids::OutlineId;
 use keyline_core::outline::instances::MIN_BATCH;
+use keyline_core::outline::lod::Levels;
+use keyline_core::outline::screen::Lens;
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
@@ -52,8 +54,10 @@ struct BatchKey {
 enum Slot {
     /// A piece, or one surface of it.
     Piece(PieceKey, usize),
-    Batch(BatchKey),
+    Batch(BatchKey, Levels),
 }
+
+type Members = Vec<(Piece, Role)>;
 
 pub struct Proxies {
     /// That of the game's viewport. The server does not let ours be set, so biases make up for it.
@@ -62,7 +66,7 @@ pub struct Proxies {
     instances: FrameCache<Slot, Instance>,
     multimeshes: FrameCache<Slot, PrivateMultiMesh>,
     materials: Materials,
-    batches: FxHashMap<BatchKey, Vec<(Piece, Role)>>,
+    batches: FxHashMap<BatchKey, Members>,
     scenario: OwnedRid,
 }
 
@@ -90,25 +94,58 @@ impl Proxies {
         }
     }
 
-    /// Draws the batches, and frees what this frame did not draw.
-    pub fn end_frame(&mut self) {
+    /// Draws the pieces that were held back for batches.
+    pub fn flush(&mut self, lens: &Lens) {
         for (key, members) in std::mem::take(&mut self.batches) {
-            match &members[0].0.base {
-                // A batch has one level of detail, where each of its members would choose its own.
-                Base::Mesh(mesh) if members.len() >= MIN_BATCH && !mesh.has_lods() => {
-                    self.draw_batch(key, mesh, &members);
+            let mesh = match &members[0].0.base {
+                Base::Mesh(mesh) if members.len() >= MIN_BATCH => mesh.clone(),
+                _ => {
+                    self.draw_each(members);
+                    continue;
                 }
-                _ => members
-                    .into_iter()
-                    .for_each(|(piece, role)| self.draw_alone(piece, &role)),
+            };
+            for (levels, members) in self.by_levels(&mesh, lens, members) {
+                match levels.filter(|_| members.len() >= MIN_BATCH) {
+                    Some(levels) => self.draw_batch(key, levels, &mesh, &members),
+                    None => self.draw_each(members),
+                }
             }
         }
+    }
+
+    /// Frees what this frame did not draw.
+    pub fn end_frame(&mut self) {
         self.instances.end_frame(0);
         self.multimeshes.end_frame(0);
         self.materials.end_frame();
     }
 
-    fn draw_batch(&mut self, key: BatchKey, mesh: &Rc<MeshFacts>, members: &[(Piece, Role)]) {
+    fn by_levels(
+        &self,
+        mesh: &MeshFacts,
+        lens: &Lens,
+        members: Members,
+    ) -> FxHashMap<Option<Levels>, Members> {
+        if !mesh.has_lods() {
+            return FxHashMap::from_iter([(Some(Levels::default()), members)]);
+        }
+        let mut groups = FxHashMap::<_, Members>::default();
+        for (piece, role) in members {
+            let extras = &piece.extras;
+            let levels = (extras.custom_aabb == Aabb::default() && extras.cull_margin == 0.0)
+                .then(|| mesh.levels(lens, piece.transform, self.lod_threshold / extras.lod_bias));
+            groups.entry(levels.flatten()).or_default().push((piece, role));
+        }
+        groups
+    }
+
+    fn draw_each(&mut self, members: Members) {
+        for (piece, role) in members {
+            self.draw_alone(piece, &role);
+        }
+    }
+
+    fn draw_batch(&mut self, key: BatchKey, levels: Levels, mesh: &Rc<MeshFacts>, members: &Members) {
         // Godot picks the side to cull from the whole MultiMesh's transform, so a mirrored batch is
         // mirrored as a whole and its members are mirrored back.
         let flip = Vector3::new(if key.mirrored { -1.0 } else { 1.0 }, 1.0, 1.0);
@@ -123,11 +160,11 @@ impl Proxies {
             Ids::Each(_) => OutlineId::SKIP,
         });
 
-        let (slot, (piece, role)) = (Slot::Batch(key), &members[0]);
+        let (slot, (piece, role)) = (Slot::Batch(key, levels), &members[0]);
         let material = self
             .materials
             .get(slot, &piece.looks[0], &Ids::Each(ids.collect()), role);
-        let base = self.multimesh(slot, mesh, mesh.rid, &copies.into());
+        let base = self.multimesh(slot, mesh, mesh.at_levels(levels), &copies.into());
         let state = InstanceState {
             base,
             materials: smallvec![material],

@@ -115,7 +115,7 @@ impl PrivateMultiMesh {
         }
     }
 
-    /// `part` is `mesh` or one of its parts.
+    /// `part` is `mesh`, or a mesh that it made and owns.
     pub fn update(&mut self, mesh: &Rc<MeshFacts>, part: Rid, copies: &Rc<Copies>) -> Rid {
         let (mut server, rid) = (RenderingServer::singleton(), self.rid.rid());
         if part != self.part {
