@@ -11,7 +11,7 @@ func frame_few_outlined():
 			none = [OutlineCrowd.new(COUNT).outline(0), 0],
 			one = [OutlineCrowd.new(COUNT).outline(1), 10],
 		},
-		15
+		60
 	)
 	report("3D frame, 1,000 objects, none outlined", "no compositor", ms.none, ms.plain, 1.02)
 	report("3D frame, 1,000 objects, one outlined", "no compositor", ms.one, ms.plain, 1.15)
@@ -54,18 +54,18 @@ func frame_ten_times_the_targets():
 			usual = [OutlineCrowd.new(COUNT).outline(COUNT), 10000],
 			large = [OutlineCrowd.new(COUNT * 10).outline(COUNT * 10), 10000],
 		},
-		3
+		7
 	)
 	report("3D frame, 10,000 targets", "1,000 targets", ms.large, ms.usual, 10.0)
 
 
 ## Races crowds, each with the least number of line pixels that it must draw.
-func _race(crowds: Dictionary, rounds := 7) -> Dictionary:
+func _race(crowds: Dictionary, rounds := 20) -> Dictionary:
 	var contenders := {}
 	for key in crowds:
 		var crowd: OutlineCrowd = crowds[key][0]
 		add_child(crowd)
-		contenders[key] = frame_time.bind(crowd)
+		contenders[key] = frame_time.bind(crowd, 3)
 	var ms := await medians(contenders, rounds)
 	for key in crowds:
 		var inked: int = crowds[key][0].inked()

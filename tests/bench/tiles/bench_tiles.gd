@@ -174,8 +174,8 @@ func frame_tiles():
 		parent.add_child(layer)
 	var contenders := {}
 	for key in viewports:
-		contenders[key] = frame_time.bind(viewports[key], 20)
-	var times := await medians(contenders, 15)
+		contenders[key] = frame_time.bind(viewports[key], 10)
+	var times := await medians(contenders, 60)
 	for key in viewports:
 		var image: Image = viewports[key].get_texture().get_image()
 		var inked := BruteForce.differences(image, viewports.plain.get_texture().get_image()).size()

@@ -98,9 +98,10 @@ func outline_by_hand() -> OutlineCrowd:
 		views.append(view)
 	var screen := TextureRect.new()
 	screen.texture = views[0].get_texture()
+	var edges := Shader.new()
+	edges.code = EDGES
 	screen.material = ShaderMaterial.new()
-	screen.material.shader = Shader.new()
-	screen.material.shader.code = EDGES
+	screen.material.shader = edges
 	screen.material.set_shader_parameter("ids", views[1].get_texture())
 	add_child(screen)
 	disable_3d = true
