@@ -34,13 +34,12 @@ func load_time(cells: PackedByteArray, shape: int) -> float:
 	return elapsed
 
 
-## The milliseconds of all our work on a load: to the first frame, or until the layer is idle.
-func share_of_load(cells: PackedByteArray, shape: int, until_idle: bool) -> float:
+## The milliseconds of all our work on a load, until the layer is idle.
+func share_of_load(cells: PackedByteArray, shape: int) -> float:
 	var layer := Cave.layer(tile_set, cells, shape)
 	var elapsed := await our_share(layer, add_child.bind(layer))
 	var start := Time.get_ticks_usec()
-	if until_idle:
-		await Cave.idle(get_tree())
+	await Cave.idle(get_tree())
 	elapsed += (Time.get_ticks_usec() - start) / 1000.0
 	layer.free()
 	return elapsed
@@ -92,18 +91,11 @@ func bench_share_of_load():
 	var plain := Cave.layer(tile_set, cells, PLAIN)
 	var contenders := {"script": codes_in_gdscript.bind(plain)}
 	for shape in SHAPES:
-		contenders["%s shape" % shape] = share_of_load.bind(cells, SHAPES[shape], false)
-	contenders["with all lines off screen"] = share_of_load.bind(cells, SHAPES.silhouette, true)
+		contenders["%s shape" % shape] = share_of_load.bind(cells, SHAPES[shape])
 	var times := await medians(contenders, 5)
 	for key in contenders.keys().slice(1):
-		var limit := 0.1 if "shape" in key else 0.0
-		report(
-			"Our share of that load, " + key,
-			"side codes in GDScript",
-			times[key],
-			times.script,
-			limit
-		)
+		var work: String = "Our share of that load, " + key
+		report(work, "side codes in GDScript", times[key], times.script, 0.1)
 	var ours := Cave.layer(tile_set, cells, SHAPES.cell)
 	check_eq(ours.get_chunk_sides(Vector2i(3, 5)), codes_in_gdscript(plain)[Vector2i(3, 5)])
 	ours.free()

@@ -139,21 +139,46 @@ func test_cells_beyond_16_bits():
 	check_image(await capture(viewport), expected)
 
 
-func test_a_jump_into_a_huge_map_that_is_still_being_drawn():
-	var layer := add_scattered_layer()
-	var expected := await capture(viewport)
+## Replaces a layer with a huge one that has its cells far away, and returns how to look at those.
+func _move_into_a_huge_map(layer: OutlineTileMapLayer) -> Transform2D:
 	var huge := add_layer(layer.tile_set)
+	huge.name = "Huge"
 	for sector in TileArt.cells_in(Rect2i(0, 0, 150, 150)):
 		huge.set_cell(sector * 16, 0, Vector2i.ZERO)
 	var far := Vector2i(2500, 2500)
 	huge.set_pattern(far + FIELD.position, layer.get_pattern(TileArt.cells_in(FIELD)))
 	layer.free()
+	return Transform2D(0, -far * 16)
+
+
+func test_a_jump_into_an_undrawn_part_of_a_huge_map():
+	var layer := add_scattered_layer()
+	set_style(layer, [20, OUTSIDE, ROUND])
+	var expected := await capture(viewport)
+	var view := _move_into_a_huge_map(layer)
+	viewport.get_node("Huge").outline_placement = OUTSIDE
+	await frames(1)
+	viewport.get_node("Huge").outline_width = 20
 	await frames(1)
 	# After this frame's update, and as late as a camera can move.
 	await get_tree().create_timer(0.0).timeout
-	viewport.canvas_transform.origin = -Vector2(far * 16)
+	viewport.canvas_transform = view
 	await RenderingServer.frame_post_draw
 	check_image(viewport.get_texture().get_image(), expected)
+
+
+func test_a_second_viewport_onto_an_undrawn_part_of_a_huge_map():
+	var layer := add_scattered_layer()
+	var expected := await capture(viewport)
+	var view := _move_into_a_huge_map(layer)
+	await Cave.idle(get_tree())
+	var second := add_viewport(viewport.size, true)
+	second.world_2d = viewport.world_2d
+	second.canvas_transform = view
+	second.add_child(backdrop.get_parent().duplicate())
+	await frames(2)
+	await Cave.idle(get_tree())
+	check_image(await capture(second), expected)
 
 
 func test_cells_whose_art_is_missing_leave_a_gap():

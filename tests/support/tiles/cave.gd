@@ -45,5 +45,6 @@ static func layer(tile_set: TileSet, cells: PackedByteArray, shape: int) -> Tile
 static func idle(tree: SceneTree):
 	await tree.process_frame
 	await tree.process_frame
-	while RenderingServer.frame_pre_draw.has_connections():
+	var is_a_layers := func(connection): return str(connection.callable) == "process_frame"
+	while tree.process_frame.get_connections().any(is_a_layers):
 		await tree.process_frame

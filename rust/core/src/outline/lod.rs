@@ -19,7 +19,10 @@ impl Levels {
         let mut packed = 0;
         for (surface, errors) in errors.iter().enumerate() {
             let level = |allowed| errors.iter().take_while(|&&error| error <= allowed).count();
-            let (low, high) = (level(allowed * (1.0 - DOUBT)), level(allowed * (1.0 + DOUBT)));
+            let (low, high) = (
+                level(allowed * (1.0 - DOUBT)),
+                level(allowed * (1.0 + DOUBT)),
+            );
             if low != high || low >> Self::BITS > 0 || !allowed.is_finite() {
                 return None;
             }

@@ -54,7 +54,9 @@ impl Lens {
             1.0
         } else {
             let apart = (model.transform_point3(centre) - self.eye).abs();
-            (apart - model.matrix3.abs() * half).max(Vec3::ZERO).length()
+            (apart - model.matrix3.abs() * half)
+                .max(Vec3::ZERO)
+                .length()
         };
         let scale = [0, 1, 2].map(|axis| model.matrix3.col(axis).length());
         distance * 2.0 / (self.projection.x_axis.x * self.size.x * Vec3::from(scale).max_element())

@@ -45,9 +45,14 @@ impl Blocks {
     /// The sectors that touch a rectangle of pixels.
     pub fn sectors_between(&self, min: DVec2, max: DVec2) -> Area {
         let size = (self.size * self.per_sector).as_dvec2();
+        // No cell lies this far out, and within it an area's size cannot overflow.
+        let whole = |at: DVec2| {
+            at.as_ivec2()
+                .clamp(IVec2::splat(-1 << 28), IVec2::splat(1 << 28))
+        };
         Area {
-            min: (min / size).floor().as_ivec2(),
-            max: (max / size).ceil().as_ivec2(),
+            min: whole((min / size).floor()),
+            max: whole((max / size).ceil()),
         }
     }
 

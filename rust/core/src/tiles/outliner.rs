@@ -8,6 +8,7 @@ use thiserror::Error;
 use super::backlog::Backlog;
 use super::blocks::Blocks;
 use super::cache::{MEMORY_LIMIT, PatchCache, PatchId};
+use super::dormant::Dormant;
 use super::patch::bake;
 use super::plan::{Lookup, Planner, Showing, stamps_of};
 use super::{Area, BakeStyle, DrawOrder, Map, Page, QUARTERS, Quad};
@@ -26,6 +27,8 @@ const WAVE: usize = 128;
 const BAKE_BATCH: usize = 8 << 20;
 /// More sectors than a map of 512x512 cells has.
 const BULK_SECTORS: usize = 1200;
+/// Dormant sectors this near to a view are drawn in the background, before it reaches them.
+const NEAR_SECTORS: i32 = 3;
 /// Work worth starting threads for.
 const PARALLEL_SECTORS: usize = 32;
 const PARALLEL_PIXELS: usize = 200_000;
@@ -52,6 +55,13 @@ pub struct SectorPicture {
     pub quads: Vec<Quad>,
 }
 
+/// A rectangle of pixels that is not drawn until [`Outliner::wake`] is told of it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Region {
+    pub min: I64Vec2,
+    pub max: I64Vec2,
+}
+
 /// The outline of one [`Map`] in one style.
 pub struct Outliner {
     blocks: Blocks,
@@ -62,6 +72,7 @@ pub struct Outliner {
     sectors: FxHashMap<IVec2, Vec<PatchId>>,
     dirty: FxHashSet<IVec2>,
     backlog: Backlog,
+    dormant: Dormant,
     /// How far new patches reach.
     reach: i32,
     /// How far the line needs them to.
@@ -85,6 +96,7 @@ impl Outliner {
             sectors: FxHashMap::default(),
             dirty: FxHashSet::default(),
             backlog: Backlog::default(),
+            dormant: Dormant::default(),
             reach: free.min(reach_for(style, MAX_WIDTH)),
             needed: 0,
             width,
@@ -123,7 +135,11 @@ impl Outliner {
         if self.reach < widest && (self.needed > self.reach || closing_in) {
             let old_reach = std::mem::replace(&mut self.reach, widest);
             for sector in self.sectors_around(map, map.own_areas()) {
-                self.backlog.add(sector, old_reach);
+                if self.dormant.surrounds(sector) {
+                    self.dormant.add(sector);
+                } else {
+                    self.backlog.add(sector, old_reach);
+                }
             }
         }
     }
@@ -155,16 +171,33 @@ impl Outliner {
         !self.backlog.is_empty()
     }
 
-    /// If a great many sectors are marked, moves those that show nothing yet to the backlog.
+    pub fn has_dormant_regions(&self) -> bool {
+        !self.dormant.is_empty()
+    }
+
+    /// If a great many sectors are marked, those that show nothing yet fall dormant.
     pub fn postpone_bulk(&mut self) {
         if self.dirty.len() > BULK_SECTORS {
-            for sector in self
-                .dirty
+            self.dirty
                 .extract_if(|sector| !self.sectors.contains_key(sector))
-            {
-                self.backlog.add(sector, 0);
-            }
+                .for_each(|sector| self.dormant.add(sector));
         }
+    }
+
+    /// Moves what is dormant in and near a rectangle of pixels to the backlog.
+    pub fn wake(&mut self, min: DVec2, max: DVec2) {
+        let near = self.blocks.sectors_between(min, max).grown(NEAR_SECTORS);
+        for sector in self.dormant.wake(near) {
+            self.backlog.add(sector, 0);
+        }
+    }
+
+    /// The regions that fell dormant or woke since the last call, and whether each is dormant.
+    pub fn take_region_changes(&mut self) -> impl Iterator<Item = (Region, bool)> {
+        self.dormant.take_changes().map(|(sectors, dormant)| {
+            let [min, max] = [sectors.min, sectors.max].map(|at| self.blocks.sector_corner(at));
+            (Region { min, max }, dormant)
+        })
     }
 
     /// Marks the backlog's sectors in a rectangle of pixels, if the line would be wrong in them.

@@ -265,14 +265,24 @@ fn a_huge_map_is_drawn_from_the_view_outward() {
     let mut outliner = Outliner::new(&map, PLAIN, ORDER, 1.0);
     let mut screen = Screen::default();
     outliner.postpone_bulk();
-    outliner.hurry(DVec2::splat(300.0), DVec2::new(700.0, 400.0));
+    let (min, max) = (DVec2::splat(300.0), DVec2::new(700.0, 400.0));
+    outliner.wake(min, max);
+    outliner.hurry(min, max);
     screen.update(&mut outliner, &mut map);
     assert_eq!(screen.ink(&outliner, reach).len(), 2 * whole.len() / 1600);
-    while outliner.has_backlog() {
-        outliner.advance(DVec2::ZERO, 100);
-        screen.update(&mut outliner, &mut map);
+    let mut settle = |outliner: &mut Outliner| {
+        while outliner.has_backlog() {
+            outliner.advance(DVec2::ZERO, 100);
+            screen.update(outliner, &mut map);
+        }
+        screen.ink(outliner, reach)
+    };
+    assert_eq!(settle(&mut outliner).len(), 8 * 8 * whole.len() / 1600);
+    let regions: Vec<_> = outliner.take_region_changes().collect();
+    for (region, _) in regions.into_iter().filter(|&(_, dormant)| dormant) {
+        outliner.wake(region.min.as_dvec2(), region.max.as_dvec2());
     }
-    assert!(screen.ink(&outliner, reach) == whole);
+    assert!(settle(&mut outliner) == whole && !outliner.has_dormant_regions());
 }
 
 #[test]

@@ -238,7 +238,7 @@ impl RowKey {
     }
 }
 
-fn new_item(server: &mut Gd<RenderingServer>, parent: Rid) -> OwnedRid {
+pub fn new_item(server: &mut Gd<RenderingServer>, parent: Rid) -> OwnedRid {
     let item = OwnedRid::new(server.canvas_item_create());
     server.canvas_item_set_parent(item.rid(), parent);
     // It never moves within the layer, and interpolated it would glide in from the origin.
@@ -292,6 +292,6 @@ fn image_of(page: &Page) -> Option<Gd<Image>> {
     Image::create_from_data(page.size(), page.size(), false, Format::RG8, &bytes)
 }
 
-fn to_vector(vector: DVec2) -> Vector2 {
+pub fn to_vector(vector: DVec2) -> Vector2 {
     Vector2::new(vector.x as f32, vector.y as f32)
 }

@@ -1,5 +1,6 @@
 //! Drawing a map's outline as part of its layer.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use glam::{DVec2, dvec2};
@@ -7,10 +8,12 @@ use godot::classes::canvas_item::TextureFilter;
 use godot::classes::viewport::DefaultCanvasItemTextureFilter as DefaultFilter;
 use godot::classes::{CanvasItem, RenderingServer, ShaderMaterial, TileMapLayer};
 use godot::prelude::*;
-use keyline_core::tiles::{Area, BakeStyle, DrawOrder, LimitError, Map, Outliner};
+use keyline_core::tiles::{Area, BakeStyle, DrawOrder, LimitError, Map, Outliner, Region};
 
 use super::canvas::Canvas;
+use super::inbox::Inbox;
 use super::links::to_affine;
+use super::sentries::Sentries;
 use super::settings::Look;
 use crate::addon;
 
@@ -20,6 +23,7 @@ const BACKLOG_TIME: Duration = Duration::from_millis(3);
 pub struct Drawing {
     outliner: Outliner,
     canvas: Canvas,
+    sentries: Sentries,
     material: Gd<ShaderMaterial>,
     /// What the material is set up for.
     look: Option<Look>,
@@ -29,22 +33,29 @@ pub struct Drawing {
 
 impl Drawing {
     /// Brings `drawing` up to date with the layer, starting afresh if it must.
-    pub fn update(drawing: &mut Option<Self>, layer: &Gd<TileMapLayer>, map: &Map, look: Look) {
+    pub fn update(
+        drawing: &mut Option<Self>,
+        layer: &Gd<TileMapLayer>,
+        map: &Map,
+        look: Look,
+        inbox: &Arc<Inbox>,
+    ) {
         let (style, order) = (bake_style(layer, look), draw_order(layer));
         let mut this = match drawing.take() {
             Some(this) if !this.stale && this.outliner.is_for(style, order) => this,
             // The old material lends its compiled shader.
-            old => Self {
-                outliner: Outliner::new(map, style, order, look.width),
-                canvas: Canvas::new(
-                    layer.get_canvas_item(),
-                    layer.is_y_sort_enabled(),
-                    map.lattice().tile_size(),
-                ),
-                material: old.map_or_else(ShaderMaterial::new_gd, |old| old.material),
-                look: None,
-                stale: false,
-            },
+            old => {
+                let (item, tile_size) = (layer.get_canvas_item(), map.lattice().tile_size());
+                let canvas = Canvas::new(item, layer.is_y_sort_enabled(), tile_size);
+                Self {
+                    outliner: Outliner::new(map, style, order, look.width),
+                    sentries: Sentries::new(canvas.root(), inbox),
+                    canvas,
+                    material: old.map_or_else(ShaderMaterial::new_gd, |old| old.material),
+                    look: None,
+                    stale: false,
+                }
+            }
         };
         this.apply(look);
         this.canvas.set_light_mask(layer.get_light_mask());
@@ -68,6 +79,13 @@ impl Drawing {
         }
     }
 
+    pub fn wake(&mut self, seen: &[Region]) {
+        for region in seen {
+            self.outliner
+                .wake(region.min.as_dvec2(), region.max.as_dvec2());
+        }
+    }
+
     /// Has the next update draw a new map from scratch.
     pub fn restart(&mut self) {
         self.stale = true;
@@ -86,17 +104,24 @@ impl Drawing {
         self.outliner.has_backlog()
     }
 
+    /// Whether a camera could come upon a part that is not drawn.
+    pub fn is_unfinished(&self) -> bool {
+        self.has_backlog() || self.outliner.has_dormant_regions()
+    }
+
     pub fn error(&self) -> Option<LimitError> {
         self.outliner.error()
     }
 
-    /// Draws what the layer's viewport sees of the backlog.
+    /// Draws what the layer's viewport sees of the unfinished parts.
     pub fn show_view(&mut self, layer: &Gd<TileMapLayer>, map: &Map) {
-        if self.has_backlog() {
+        if self.is_unfinished() {
             let (min, max) = view_of(layer);
+            self.outliner.wake(min, max);
             self.outliner.hurry(min, max);
             self.canvas.show(&mut self.outliner, map);
         }
+        self.sentries.follow(&mut self.outliner);
         self.canvas.finish(&mut self.outliner);
     }
 

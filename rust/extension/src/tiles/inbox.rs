@@ -4,6 +4,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use godot::classes::RenderingServer;
 use godot::prelude::*;
+use keyline_core::tiles::Region;
 use rustc_hash::FxHashMap;
 
 use crate::connection::Connection;
@@ -11,7 +12,7 @@ use crate::connection::Connection;
 /// Tells a layer to read its inbox. It lies far from Godot's own notifications.
 pub const NOTIFICATION_UPDATE: i32 = 0x4B4C_0001;
 
-/// Tells a layer with a backlog that a frame is about to be drawn.
+/// Tells a layer with parts undrawn that a frame is about to be drawn.
 pub const NOTIFICATION_DRAWING: i32 = 0x4B4C_0002;
 
 /// Reading one cell costs about as much as reading this many in bulk.
@@ -27,6 +28,8 @@ pub enum Edits {
 pub struct Mail {
     pub edits: FxHashMap<InstanceId, Edits>,
     pub tiles_changed: bool,
+    /// The dormant regions that some viewport has seen.
+    pub seen: Vec<Region>,
 }
 
 #[derive(Default)]
@@ -81,6 +84,11 @@ impl Inbox {
             _ => *edits = Edits::All,
         }
         drop(state);
+        self.wake();
+    }
+
+    pub fn post_seen(&self, region: Region) {
+        self.state().mail.seen.push(region);
         self.wake();
     }
 

@@ -13,6 +13,7 @@ mod layer_list;
 mod links;
 mod mirror;
 mod query;
+mod sentries;
 mod session;
 mod settings;
 mod sheet;

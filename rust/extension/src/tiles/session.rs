@@ -23,7 +23,7 @@ pub struct Session {
     drawing: Option<Drawing>,
     /// Set while there is something to do in every frame.
     ticker: Option<Connection>,
-    /// Set while the drawing is shown and has a backlog.
+    /// Set while the drawing is shown and unfinished.
     view_watch: Option<Connection>,
     _watches: [Connection; 2],
 }
@@ -48,10 +48,14 @@ impl Session {
         }
     }
 
-    /// Makes sure that no part of the backlog is seen in the frame about to be drawn.
+    /// Makes sure that no unfinished part is seen in the frame about to be drawn.
     pub fn show_view(&mut self, layer: &Gd<TileMapLayer>) {
         if let (Some(drawing), Some(mirror)) = (&mut self.drawing, &self.mirror) {
             drawing.show_view(layer, &mirror.map);
+            let needs_ticker = drawing.has_backlog() && self.ticker.is_none();
+            if needs_ticker || !drawing.is_unfinished() {
+                self.inbox.wake();
+            }
         }
     }
 
@@ -108,13 +112,14 @@ impl Session {
         let shown = settings.enabled && layer.is_enabled() && layer.is_visible_in_tree();
         if let Some(drawing) = &mut self.drawing {
             drawing.invalidate(map, &changes);
+            drawing.wake(&mail.seen);
             drawing.set_visible(shown);
             if mail.edits.contains_key(&layer.instance_id()) {
                 drawing.raise();
             }
         }
         if shown {
-            Drawing::update(&mut self.drawing, layer, map, settings.look);
+            Drawing::update(&mut self.drawing, layer, map, settings.look, &self.inbox);
         }
         let drawing = self.drawing.as_ref().filter(|_| shown);
         problems.extend(
@@ -124,9 +129,11 @@ impl Session {
         );
 
         let has_backlog = drawing.is_some_and(Drawing::has_backlog);
-        keep_while(has_backlog, &mut self.view_watch, || {
-            self.inbox.notify_before_draw()
-        });
+        keep_while(
+            drawing.is_some_and(Drawing::is_unfinished),
+            &mut self.view_watch,
+            || self.inbox.notify_before_draw(),
+        );
         keep_while(
             has_backlog || !reports || unwatched > 0,
             &mut self.ticker,

@@ -134,7 +134,10 @@ impl Proxies {
             let extras = &piece.extras;
             let levels = (extras.custom_aabb == Aabb::default() && extras.cull_margin == 0.0)
                 .then(|| mesh.levels(lens, piece.transform, self.lod_threshold / extras.lod_bias));
-            groups.entry(levels.flatten()).or_default().push((piece, role));
+            groups
+                .entry(levels.flatten())
+                .or_default()
+                .push((piece, role));
         }
         groups
     }
@@ -145,7 +148,13 @@ impl Proxies {
         }
     }
 
-    fn draw_batch(&mut self, key: BatchKey, levels: Levels, mesh: &Rc<MeshFacts>, members: &Members) {
+    fn draw_batch(
+        &mut self,
+        key: BatchKey,
+        levels: Levels,
+        mesh: &Rc<MeshFacts>,
+        members: &Members,
+    ) {
         // Godot picks the side to cull from the whole MultiMesh's transform, so a mirrored batch is
         // mirrored as a whole and its members are mirrored back.
         let flip = Vector3::new(if key.mirrored { -1.0 } else { 1.0 }, 1.0, 1.0);

@@ -88,7 +88,10 @@ impl MeshFacts {
             return None;
         }
         let (centre, half) = (vec3(self.aabb.center()), vec3(self.aabb.size) / 2.0);
-        Levels::choose(errors, pixels * lens.pixel_size(affine(transform), centre, half))
+        Levels::choose(
+            errors,
+            pixels * lens.pixel_size(affine(transform), centre, half),
+        )
     }
 
     /// A mesh that is always drawn at these levels.
