@@ -34,7 +34,8 @@ func load_time(cells: PackedByteArray, shape: int) -> float:
 	return elapsed
 
 
-## The milliseconds of all our work on a load, until the layer is idle.
+## The milliseconds from the end of Godot's update until the layer is idle. A plain layer takes
+## some too, which is not ours.
 func share_of_load(cells: PackedByteArray, shape: int) -> float:
 	var layer := Cave.layer(tile_set, cells, shape)
 	var elapsed := await our_share(layer, add_child.bind(layer))
@@ -77,7 +78,7 @@ func bench_load():
 	var contenders := {"plain": load_time.bind(cells, PLAIN)}
 	for shape in SHAPES:
 		contenders[shape] = load_time.bind(cells, SHAPES[shape])
-	var times := await medians(contenders)
+	var times := await medians(contenders, 15)
 	var plain_memory := load_memory(PLAIN)
 	for shape in SHAPES:
 		var work := "Load a 1024x1024 cave, %s shape" % shape
@@ -90,12 +91,13 @@ func bench_share_of_load():
 	var cells := Cave.data(1024)
 	var plain := Cave.layer(tile_set, cells, PLAIN)
 	var contenders := {"script": codes_in_gdscript.bind(plain)}
+	contenders.plain = share_of_load.bind(cells, PLAIN)
 	for shape in SHAPES:
 		contenders["%s shape" % shape] = share_of_load.bind(cells, SHAPES[shape])
-	var times := await medians(contenders, 5)
-	for key in contenders.keys().slice(1):
+	var times := await medians(contenders, 9)
+	for key in contenders.keys().slice(2):
 		var work: String = "Our share of that load, " + key
-		report(work, "side codes in GDScript", times[key], times.script, 0.1)
+		report(work, "side codes in GDScript", times[key] - times.plain, times.script, 0.1)
 	var ours := Cave.layer(tile_set, cells, SHAPES.cell)
 	check_eq(ours.get_chunk_sides(Vector2i(3, 5)), codes_in_gdscript(plain)[Vector2i(3, 5)])
 	ours.free()
