@@ -8,6 +8,8 @@ const FLIP_V: int = TileSetAtlasSource.TRANSFORM_FLIP_V
 ## How to turn the slope for each side code with two exposed sides that meet: TR, RB, BL and TL.
 const SLOPE_TURNS: Dictionary[int, int] = {5: FLIP_H, 6: FLIP_H | FLIP_V, 7: FLIP_V, 8: 0}
 
+var _held := MOUSE_BUTTON_NONE
+
 @onready var _rock: OutlineTileMapLayer = $Rock
 
 
@@ -19,10 +21,13 @@ func _ready() -> void:
 
 func _unhandled_input(event: InputEvent) -> void:
 	var mouse := _rock.make_input_local(event) as InputEventMouse
-	if not mouse or not mouse.button_mask & (MOUSE_BUTTON_MASK_LEFT | MOUSE_BUTTON_MASK_RIGHT):
+	var click := mouse as InputEventMouseButton
+	if click:
+		_held = click.button_index if click.pressed else MOUSE_BUTTON_NONE
+	if not mouse or _held not in [MOUSE_BUTTON_LEFT, MOUSE_BUTTON_RIGHT]:
 		return
 	var cell := _rock.local_to_map(mouse.position)
-	if mouse.button_mask & MOUSE_BUTTON_MASK_LEFT:
+	if _held == MOUSE_BUTTON_LEFT:
 		_rock.erase_cell(cell)
 	else:
 		_rock.set_cell(cell, 0, ROCK)

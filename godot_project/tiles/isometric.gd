@@ -36,7 +36,8 @@ func _unhandled_input(event: InputEvent) -> void:
 	if _ground.get_cell_atlas_coords(cell) != GRASS:
 		return
 	_cursor.set_cell(cell, 0, INVISIBLE)
-	if mouse.is_pressed() and mouse.button_mask & MOUSE_BUTTON_MASK_LEFT:
+	var click := mouse as InputEventMouseButton
+	if click and click.pressed and click.button_index == MOUSE_BUTTON_LEFT:
 		if _props.get_cell_source_id(cell) < 0:
 			_props.set_cell(cell, 0, TREE)
 		else:

@@ -6,10 +6,12 @@
 
 mod addon;
 mod connection;
+mod constant;
 mod editor;
 mod outline;
 mod rid;
 mod tiles;
+mod visibility;
 mod wireframe;
 
 use godot::prelude::*;

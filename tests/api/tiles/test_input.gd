@@ -80,6 +80,8 @@ func test_any_number_is_survived():
 		check(layer.outline_width >= 0 and layer.outline_width <= 32)
 		check(layer.alpha_threshold >= 0 and layer.alpha_threshold <= 1)
 		await frames(1)
+	layer.chunk_size = 1 << 40
+	check_eq(layer.chunk_size, 256)
 	for value in [-MAX_INT - 1, -1, 0, MAX_INT]:
 		layer.chunk_size = value
 		layer.map_bounds = Rect2i(value, 0, value, MAX_INT)
@@ -94,7 +96,7 @@ func test_any_number_is_survived():
 func test_values_that_are_no_constants_are_refused():
 	for property in ["outline_shape", "outline_placement", "outline_corners", "outline_grouping"]:
 		var before = layer.get(property)
-		expect_log("99 is not one of the constants for " + property)
+		expect_log("OutlineTileMapLayer.%s must be one of its constants" % property)
 		layer.set(property, 99)
 		check_eq(layer.get(property), before)
 	await keep_editing()

@@ -102,8 +102,16 @@ func test_numbers_stay_in_range():
 				var kept: float = object.get(property.name)
 				check(kept >= 0.0 and kept <= 1e6, "%s is %s" % [property.name, kept])
 			if property.type == TYPE_INT:
-				expect_log("%s.%s must be a constant" % [object.get_class(), property.name])
+				expect_log("%s.%s must be one of" % [object.get_class(), property.name])
 				object.set(property.name, -7)
 				check_eq(object.get(property.name), 0)
 	overlay.wire_color = Color(NAN, -1.0, 0.5, 9.0)
 	check_eq(overlay.wire_color, Color(0.0, 0.0, 0.5, 1.0))
+
+
+func test_uvs_that_an_include_reads():
+	var mesh := BoxMesh.new()
+	mesh.material = ShaderMaterial.new()
+	mesh.material.shader = load("res://addons/keyline/shaders/outline/toon.gdshader")
+	expect_log("has UV coordinates in use")
+	check_eq(WireMeshes.unwrapper({layout = 1}).unwrap(mesh), null)

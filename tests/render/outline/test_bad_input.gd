@@ -79,3 +79,10 @@ func test_wild_numbers_draw_sensibly():
 	compositor.pixel_scale = 1 << 40
 	await shoot()
 	check_eq(compositor.get_color_texture().get_size(), Vector2(3, 2))
+
+
+func test_a_target_on_a_part_of_a_csg_shape():
+	outline(put(CSGBox3D.new(), Vector3.ZERO, put(CSGCombiner3D.new())))
+	expect_log("CSG is outlined through its root shape")
+	await frames(3)
+	await check_no_outline()

@@ -348,3 +348,29 @@ func _check_animation():
 		await check_outline(str(frame))
 		pictures[hash(bare.get_data())] = true
 	check(pictures.size() >= 3, "it is animating")
+
+
+func test_a_tiled_sprite():
+	var sprite := Sprite3D.new()
+	sprite.texture = holed_texture()
+	sprite.pixel_size = 0.05
+	sprite.texture_filter = BaseMaterial3D.TEXTURE_FILTER_NEAREST
+	sprite.region_enabled = true
+	sprite.region_rect = Rect2(0, 0, 48, 32)
+	outline(put(sprite))
+	await check_outline()
+
+
+func test_a_visibility_parent_with_a_margin_or_hidden():
+	var far := add_box(Vector3.ZERO, Color.BLACK)
+	far.scale *= 0.01
+	far.visibility_range_begin = 4.5
+	far.visibility_range_begin_margin = 1
+	var near := add_box()
+	near.visibility_parent = near.get_path_to(far)
+	outline(near)
+	for step in [[3, true], [5, true], [6, false], [4, false], [3, true], [6, false]]:
+		camera.position.z = step[0]
+		await (check_outline if step[1] else check_no_outline).call(str(step))
+	far.hide()
+	await check_outline("hidden")

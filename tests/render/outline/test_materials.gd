@@ -149,3 +149,61 @@ static func _holes_in_red() -> ImageTexture:
 	var image := holed_texture().get_image()
 	image.premultiply_alpha()
 	return ImageTexture.create_from_image(image)
+
+
+func test_a_shader_that_reads_the_id_texture():
+	var code := """render_mode unshaded;
+		#include "res://addons/keyline/shaders/outline/codec.gdshaderinc"
+		uniform sampler2D ids : filter_nearest;
+		void fragment() {
+			ALBEDO = vec3(0.0, 1.0, float(keyline_unpack_id(texture(ids, SCREEN_UV).rgb).x < 0));
+			if (UV.x < UV.y) { discard; }
+		}"""
+	var material := shaded_by(code)
+	material.set_shader_parameter("ids", compositor.get_id_texture())
+	outline(add_mesh(quad(Vector2(2, 1.7)), material))
+	await check_outline()
+
+
+func test_a_post_processing_quad_under_a_target_is_left_out():
+	var code := """render_mode unshaded, cull_disabled;
+		uniform sampler2D screen : hint_screen_texture, filter_nearest;
+		void vertex() { POSITION = vec4(VERTEX.xy, 1.0, 1.0); }
+		void fragment() { ALBEDO = texture(screen, SCREEN_UV).rgb; }"""
+	add_box()
+	add_mesh(quad(Vector2(2, 2)), shaded_by(code))
+	outline(viewport).split = OutlineTarget3D.SPLIT_MESHES
+	await check_outline()
+
+
+## Compatibility has slots for only 256.
+func test_stand_ins_take_no_slots_for_instance_uniforms():
+	var code := """render_mode unshaded;
+		instance uniform float cut : instance_index(1) = 0.25;
+		void fragment() { ALBEDO = vec3(0.0, 1.0, 0.0); if (UV.x < cut) { discard; } }"""
+	var material := shaded_by(code)
+	var crowd := put(Node3D.new())
+	for i in 200:
+		var at := Vector3(i % 20 * 0.28 - 2.7, floori(i / 20.0) * 0.4 - 1.8, 0)
+		var card := add_mesh(quad(Vector2(0.2, 0.2)), material, at)
+		card.reparent(crowd)
+		if i % 3:
+			card.set_instance_shader_parameter("cut", i % 7 * 0.1)
+	outline(crowd)
+	await check_outline()
+
+
+func test_a_skipped_instance_is_skipped_though_its_shader_sets_position():
+	var code := """render_mode unshaded;
+		varying flat int number;
+		void vertex() { number = INSTANCE_ID; %s }
+		void fragment() { ALBEDO = vec3(0.0, float(number == 0), 0.0); }"""
+	var crowd := add_multimesh(quad(), [Vector3.ZERO, Vector3(0.4, 0.3, 1)])
+	var target := outline(crowd)
+	target.visibility = OutlineTarget3D.ALL_PARTS
+	target.set_instance_outlined(0, true)
+	var pictures := []
+	for line in ["", "POSITION = PROJECTION_MATRIX * MODELVIEW_MATRIX * vec4(VERTEX, 1.0);"]:
+		crowd.material_override = shaded_by(code % line)
+		pictures.append(await capture(viewport))
+	check_image(pictures[1], pictures[0])

@@ -208,3 +208,28 @@ func _lit(image: Image) -> Rect2i:
 			var pixel := Rect2i(i % mask.get_width(), i / mask.get_width(), 1, 1)
 			box = box.merge(pixel) if box.has_area() else pixel
 	return box
+
+
+func test_an_inherited_visibility_parent_hides_the_wires():
+	var far := stage(BoxMesh.new(), plain(Color.BLACK))
+	var group := Node3D.new()
+	viewport.add_child(group)
+	group.visibility_parent = group.get_path_to(far)
+	group.add_child(WireMeshes.instance(WireMeshes.sphere(), plain(Color.BLACK)))
+	group.position.x = 1.2
+	WireMeshes.overlay(group)
+	for begin in [2.0, 9.0]:
+		far.visibility_range_begin = begin
+		await frames(2)
+		check_eq(ink(await capture(viewport)) > 0.0, begin > camera.position.z, str(begin))
+
+
+func test_stored_ribbons_are_dropped_once_their_mesh_is_edited():
+	var unwrapper := WireMeshes.unwrapper({edges = 2})
+	var mesh: ArrayMesh = unwrapper.unwrap(BoxMesh.new())
+	mesh.get_meta("_keyline_wireframe").ribbons = unwrapper.build_ribbons(mesh)
+	WireMeshes.overlay(stage(mesh), BARE_WIRES.merged({edges = 2, wire_width = 4.0}))
+	check_lines(await capture(viewport), segments(mesh), 4.0, "as stored")
+	var points = Transform3D().scaled(Vector3.ONE / 2) * mesh.surface_get_arrays(0)[0]
+	mesh.surface_update_vertex_region(0, 0, points.to_byte_array())
+	check_lines(await capture(viewport), segments(mesh), 4.0, "edited")

@@ -98,3 +98,21 @@ func test_ribbons_follow_a_bent_skeleton():
 		var image := await capture(viewport)
 		var posed := node.bake_mesh_from_current_skeleton_pose()
 		check_lines(image, segments(posed), 6.0, "bent %s" % angle, 0.002)
+
+
+func test_creases_on_the_inside_of_an_open_box():
+	var surface := BoxMesh.new().get_mesh_arrays()
+	var outward := PackedInt32Array()
+	for first in range(0, 36, 3):
+		if surface[Mesh.ARRAY_NORMAL][surface[Mesh.ARRAY_INDEX][first]].z < 0.5:
+			outward.append_array(surface[Mesh.ARRAY_INDEX].slice(first, first + 3))
+	var inward := outward.duplicate()
+	inward.reverse()
+	var node := stage(BoxMesh.new(), plain(Color.BLACK))
+	var lines := creases(node)
+	WireMeshes.overlay(node, BOLD)
+	node.mesh = WireMeshes.triangles(surface[Mesh.ARRAY_VERTEX], outward + inward)
+	check_lines(await capture(viewport), lines, 8.0, "doubled faces", 0.002)
+	node.mesh = WireMeshes.triangles(surface[Mesh.ARRAY_VERTEX], outward)
+	node.material_override.cull_mode = BaseMaterial3D.CULL_DISABLED
+	check_lines(await capture(viewport), lines, 8.0, "a two-sided material", 0.002)

@@ -150,3 +150,15 @@ func test_lines_stay_in_a_see_through_model():
 	for method in [BARYCENTRIC, RIBBON]:
 		wires.method = method
 		check_near(width_of(await capture(viewport), Vector3.UP, Vector3.DOWN), 1.0, 0.1)
+
+
+func test_a_mirrored_node_keeps_its_front():
+	var node := stage(BoxMesh.new(), plain(Color.DARK_RED))
+	node.rotation = Vector3(0.5, 0.6, 0.1)
+	var wires := WireMeshes.overlay(node, {edges = 1, wire_width = 3.0, back_color = Color.RED})
+	for style in 3:
+		wires.style = style
+		node.scale.x = 1
+		var upright := await capture(viewport)
+		node.scale.x = -1
+		check_image(await capture(viewport), upright, str(style), 8)

@@ -38,10 +38,11 @@ ivec3 keyline_load(vec3 texel) {
 #endif
 }
 
-vec3 keyline_pack_id(int id, float view_depth) {
+// `distance_ratio` runs from 1 at the near plane up to 2^24.
+vec3 keyline_pack_id(int id, float distance_ratio) {
 	vec3 albedo = vec3(0.0);
 	if (id != 0) {
-		int depth = int(clamp((log2(max(view_depth, 1e-4)) + 5.0) / 20.0, 0.0, 1.0) * 65535.0);
+		int depth = int(min(log2(max(distance_ratio, 1.0)) / 24.0, 1.0) * 65535.0);
 		albedo = keyline_store(ivec3(id & 1023, ((id >> 10) << 6) | (depth >> 10), depth & 1023));
 	}
 	return albedo;

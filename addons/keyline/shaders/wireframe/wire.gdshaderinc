@@ -25,7 +25,8 @@ varying vec4 wire_high;
 // The scaled position, and the wire code's kind: 0 for none, 1 for a plain one, 2 for creases.
 varying vec4 wire_place;
 
-// Goes in vertex(), after anything that moves VERTEX and before anything that changes UV.
+// Goes in vertex(), after anything that moves VERTEX and before anything that changes UV. Widths in
+// world units and dashes take VERTEX to be in the model's space.
 #define WIRE_VERTEX \
 	float wire_code = wire_find_code(vec4(CUSTOM0.x, CUSTOM1.x, CUSTOM2.x, CUSTOM3.x)); \
 	wire_low = wire_channels(wire_code, 0.0, UV); \

@@ -6,8 +6,12 @@ render_mode unshaded, cull_disabled, depth_draw_never;
 #include "wire_sides.gdshaderinc"
 #include "wire_surface.gdshaderinc"
 
+// Negative for a mirrored node, for which Godot leaves FRONT_FACING reversed.
+varying float handedness;
+
 void vertex() {
 	WIRE_VERTEX;
+	handedness = determinant(mat3(MODELVIEW_MATRIX));
 	// Two shaders may round one vertex differently, so this pass takes the depth of a point half a
 	// pixel nearer, and a few steps of a 24-bit depth buffer more. Nearer is greater.
 	vec4 in_view = MODELVIEW_MATRIX * vec4(VERTEX, 1.0);
@@ -19,7 +23,8 @@ void vertex() {
 }
 
 void fragment() {
+	bool front = FRONT_FACING != (handedness < 0.0);
 	vec4 wire = wire_paint(wire_color, FRAGCOORD, VERTEX, UV, UV2);
 	ALBEDO = wire.rgb;
-	ALPHA = wire_draws_side(FRONT_FACING) ? wire.a : 0.0;
+	ALPHA = wire_draws_side(front) ? wire.a : 0.0;
 }

@@ -18,6 +18,7 @@ const int END = 1;
 const int RIGHT = 2;
 const int DEFORMS = 4;
 const int OPEN = 8;
+const int SHELL = 16;
 
 // How much wider the quad of a deforming edge is. It covers the line if its direction is 50° off.
 const float DEFORM_MARGIN = 3.0;
@@ -48,7 +49,7 @@ float rise(vec3 normal, vec3 wing, vec3 eye, vec2 forward) {
 
 void vertex() {
 	float code = CUSTOM0.x - (WIRE_CODE_BASE + 256.0);
-	bool is_ribbon = code >= 0.0 && code < 16.0;
+	bool is_ribbon = code >= 0.0 && code < 32.0;
 	int flags = is_ribbon ? int(code) : 0;
 	bool is_open = (flags & OPEN) != 0;
 	place = wire_scaled(VERTEX, MODEL_MATRIX);
@@ -82,10 +83,10 @@ void vertex() {
 		VERTEX.xy += radius * (forward * (2.0 * on_edge.w - 1.0) + vec2(forward.y, -forward.x) * side);
 
 		// The ribbon lies flat on screen, so it comes forward until its own faces cannot cut it.
-		// An edge on the far side stays where it is, or its ends would poke through the model.
+		// An edge on the far side of a closed part stays where it is, or its ends would poke through.
 		float depth = max(abs(w), 1e-6);
 		float pull = 0.25 / depth;
-		if (front) {
+		if (front || (flags & SHELL) != 0) {
 			float steepest = max(rise(first_normal, first_wing, eye, forward), rise(second_normal, second_wing, eye, forward));
 			pull = min(steepest + 1.0 / depth, STEEPEST / depth);
 		}

@@ -10,14 +10,19 @@ uniform vec4 fill_color : source_color = vec4(0.0);
 #include "wire_sides.gdshaderinc"
 #include "wire_surface.gdshaderinc"
 
+// Negative for a mirrored node, for which Godot leaves FRONT_FACING reversed.
+varying float handedness;
+
 void vertex() {
 	WIRE_VERTEX;
+	handedness = determinant(mat3(MODELVIEW_MATRIX));
 }
 
 void fragment() {
-	vec4 wire = wire_paint(FRONT_FACING ? wire_color : back_color, FRAGCOORD, VERTEX, UV, UV2);
-	float fill = FRONT_FACING ? fill_color.a * (1.0 - wire.a) : 0.0;
+	bool front = FRONT_FACING != (handedness < 0.0);
+	vec4 wire = wire_paint(front ? wire_color : back_color, FRAGCOORD, VERTEX, UV, UV2);
+	float fill = front ? fill_color.a * (1.0 - wire.a) : 0.0;
 	float alpha = wire.a + fill;
 	ALBEDO = mix(fill_color.rgb * wire_flat_shade(VERTEX), wire.rgb, wire.a / max(alpha, 1e-4));
-	ALPHA = wire_draws_side(FRONT_FACING) ? alpha : 0.0;
+	ALPHA = wire_draws_side(front) ? alpha : 0.0;
 }

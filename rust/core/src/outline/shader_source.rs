@@ -28,6 +28,12 @@ pub struct ShaderSource {
     pub moves: bool,
     /// It discards fragments, or writes their alpha or depth.
     pub cuts: bool,
+    /// It sets its own place in clip space, so `VERTEX` does not tell its depth.
+    pub projects: bool,
+    /// It writes its fragments' depth.
+    pub writes_depth: bool,
+    /// It reads the screen's colour or depth.
+    pub reads_screen: bool,
     /// Its alpha is tested against a noise pattern.
     pub hashed: bool,
     /// What is behind it always shows: it adds, multiplies or reads the screen.
@@ -36,7 +42,8 @@ pub struct ShaderSource {
     pub paints: bool,
     /// The names of its uniforms.
     pub uniforms: Vec<String>,
-    /// The names of its instance uniforms.
+    /// The names of its instance uniforms, which are plain ones in the copy: a stand-in must not
+    /// take one of the few slots that the game has for them.
     pub instance_uniforms: Vec<String>,
     /// Its declarations and functions, with the macros of id_pass.gdshaderinc around the bodies of
     /// `vertex` and `fragment`.
@@ -46,11 +53,7 @@ pub struct ShaderSource {
 impl ShaderSource {
     /// Returns `None` for anything but a spatial shader.
     pub fn parse(code: &str) -> Option<Self> {
-        // Godot marks where each include began and ended, on lines of their own.
-        let lines = code
-            .lines()
-            .map(|line| line.split("@@").next().unwrap_or(""));
-        let code = lines.collect::<Vec<_>>().join("\n");
+        let code = without_marks(code);
         let mut source = Self::default();
         let mut spatial = false;
         let mut missing = vec!["vertex", "fragment"];
@@ -76,20 +79,24 @@ impl ShaderSource {
                             "PROJECTION_MATRIX",
                             "Z_CLIP_SCALE",
                         ]);
+                        source.projects = uses(&["POSITION", "Z_CLIP_SCALE"]);
                     } else {
                         source.cuts |= uses(&["ALPHA", "DEPTH"]);
+                        source.writes_depth = uses(&["DEPTH"]);
                         source.hashed = uses(&["ALPHA_HASH_SCALE"]);
                     }
                     missing.retain(|name| *name != stage);
                     source.body += &wrapped(stage, &text[text.find('{')?..]);
                 }
+                ["instance", ..] => {
+                    source.instance_uniforms.extend(uniform_name(text));
+                    source.body += &as_plain_uniform(text);
+                }
                 _ => {
-                    match words[..] {
-                        ["uniform", ..] => source.uniforms.extend(uniform_name(text)),
-                        ["instance", ..] => source.instance_uniforms.extend(uniform_name(text)),
-                        _ => {}
+                    if words.first() == Some(&"uniform") {
+                        source.uniforms.extend(uniform_name(text));
                     }
-                    source.see_through |= uses(&["hint_screen_texture", "hint_depth_texture"]);
+                    source.reads_screen |= uses(&["hint_screen_texture", "hint_depth_texture"]);
                     source.body += text;
                 }
             }
@@ -101,12 +108,52 @@ impl ShaderSource {
             source.body += &wrapped(stage, "");
         }
         source.moves |= source.modes.contains(&"skip_vertex_transform");
+        source.see_through |= source.reads_screen;
         spatial.then_some(source)
     }
 
     /// Whether its surface is just its mesh, so that a stock shader can stand in for it.
     pub fn is_plain(&self) -> bool {
         !(self.moves || self.cuts || self.paints)
+    }
+
+    /// Whether it is a post-processing quad, which is no part of any model.
+    pub fn is_screen_effect(&self) -> bool {
+        self.projects && self.reads_screen
+    }
+}
+
+/// Godot marks where each include begins and ends. This drops the marks, and all of our codec,
+/// which the copy includes by itself.
+fn without_marks(code: &str) -> String {
+    let mut in_codec = false;
+    let lines = code.lines().map(|line| {
+        let (text, mark) = line.split_once("@@").unwrap_or((line, ""));
+        let kept = if in_codec { "" } else { text };
+        if mark
+            .trim_end()
+            .ends_with("keyline/shaders/outline/codec.gdshaderinc")
+        {
+            in_codec = mark.starts_with('>');
+        }
+        kept
+    });
+    lines.collect::<Vec<_>>().join("\n")
+}
+
+fn as_plain_uniform(declaration: &str) -> String {
+    let plain = declaration.replacen("instance", "", 1);
+    let index = plain.split_once("instance_index");
+    let Some((before, after)) = index.filter(|(before, _)| before.contains(':')) else {
+        return plain;
+    };
+    let (before, after) = (
+        before.trim_end(),
+        after.split_once(')').map_or("", |rest| rest.1),
+    );
+    match after.trim_start().strip_prefix(',') {
+        Some(hints) => format!("{before}{hints}"),
+        None => format!("{}{after}", before.trim_end_matches([':', ','])),
     }
 }
 

@@ -21,6 +21,7 @@ mod format;
 mod polygons;
 mod quads;
 mod ribbon;
+mod sidedness;
 mod surface;
 mod unwrap;
 mod weld;

@@ -10,6 +10,7 @@ use bitflags::bitflags;
 use glam::{Vec2, Vec3};
 
 use super::edges::{Detail, Model};
+use super::sidedness::{Sidedness, sidedness};
 use super::surface::{check_bytes, check_mesh, gather};
 use super::{
     Attribute, CODE_BASE, Edges, Error, Fault, Format, Primitive, Surface, Triangle, work,
@@ -27,7 +28,7 @@ const VERTEX_BYTES: usize = 20;
 const REFERENCE: Vec3 = Vec3::new(2.0, 0.0, -3.0);
 
 bitflags! {
-    #[derive(Clone, Copy)]
+    #[derive(Clone, Copy, Default)]
     struct Flags: u32 {
         /// The vertex is on the edge's end, not its start.
         const END = 1;
@@ -37,6 +38,8 @@ bitflags! {
         const DEFORMS = 4;
         /// The edge has no far side: it is a border, or its faces disagree on which side is out.
         const OPEN = 8;
+        /// The edge is on a part with a border, whose far side can be in plain view.
+        const SHELL = 16;
     }
 }
 
@@ -47,7 +50,7 @@ struct Ribbon {
     wing_angles: [f32; 2],
     /// One over the mean height of the wings.
     density: f32,
-    open: bool,
+    flags: Flags,
 }
 
 /// Replaces each triangle surface with the ribbons of its edges, LOD for LOD. An edge between two
@@ -77,7 +80,8 @@ fn find(model: &Model, edges: Edges) -> Result<Vec<Vec<Vec<Ribbon>>>, Error> {
         .collect();
     let mut count = 0;
     for (level, detail) in model.details().enumerate() {
-        let hidden = detail.hidden(edges);
+        let (hidden, sidedness) =
+            work::both(|| detail.hidden(edges), || sidedness(&detail.adjacency));
         let shows =
             |&side: &usize| detail.adjacency.leads(side) && !hidden[side / 3].opposite(side % 3);
         for side in (0..detail.adjacency.side_count()).filter(shows) {
@@ -89,24 +93,31 @@ fn find(model: &Model, edges: Edges) -> Result<Vec<Vec<Vec<Ribbon>>>, Error> {
             if count > MAX_RIBBONS {
                 return Err(Fault::TooManyRibbons.on(surface));
             }
-            ribbons.push(measure(&detail, side, ends));
+            ribbons.push(measure(&detail, &sidedness, side, ends));
         }
     }
     Ok(found)
 }
 
-fn measure(detail: &Detail, side: usize, ends: [u32; 2]) -> Ribbon {
+fn measure(detail: &Detail, sidedness: &[Sidedness], side: usize, ends: [u32; 2]) -> Ribbon {
     let mesh = &detail.adjacency;
     let [from, to, apex] = mesh.corners(side);
     let along = (to - from).normalize_or(Vec3::X);
     let twin = mesh.twin(side);
     let apexes = [apex, twin.map_or(apex, |twin| mesh.corners(twin)[2])];
     let wings = apexes.map(|apex| (apex - from).reject_from_normalized(along));
+    let is_open = |twin: usize| {
+        mesh.points(twin)[0] == mesh.points(side)[0]
+            || sidedness[side / 3].max(sidedness[twin / 3]) == Sidedness::Doubled
+    };
+    let mut flags = Flags::empty();
+    flags.set(Flags::OPEN, twin.is_none_or(is_open));
+    flags.set(Flags::SHELL, sidedness[side / 3] == Sidedness::Shell);
     Ribbon {
         ends,
         wing_angles: wings.map(|wing| wing.dot(along.cross(REFERENCE)).atan2(wing.dot(REFERENCE))),
         density: 2.0 / (wings[0].length() + wings[1].length()).max(1e-12),
-        open: twin.is_none_or(|twin| mesh.points(twin)[0] == mesh.points(side)[0]),
+        flags,
     }
 }
 
@@ -141,10 +152,9 @@ fn rebuild(surface: &mut Surface, levels: &[Vec<Ribbon>], edges: Edges) -> Resul
     let mut attributes = vec![0; vertex_count * 16];
     work::fill(&mut attributes, 16, |vertex, bytes| {
         let ribbon = ribbons[vertex / 4];
-        let mut flags = shared;
+        let mut flags = shared | ribbon.flags;
         flags.set(Flags::END, vertex % 2 == 1);
         flags.set(Flags::RIGHT, vertex % 4 >= 2);
-        flags.set(Flags::OPEN, ribbon.open);
         // Small triangles beside a crease do not mean that creases are close together.
         let density = if matches!(edges, Edges::Creases(_)) {
             0.0

@@ -27,6 +27,26 @@ fn uniforms_are_found_in_all_their_forms() {
 }
 
 #[test]
+fn instance_uniforms_become_plain_ones() {
+    for (hints, kept) in [
+        (": instance_index(2) = 1.0", "= 1.0"),
+        (
+            ": instance_index(2), hint_range(0, 1)",
+            ": hint_range(0, 1)",
+        ),
+        (
+            ": hint_range(0, 1), instance_index(2)",
+            ": hint_range(0, 1)",
+        ),
+    ] {
+        let body = parse(&format!("instance uniform float a {hints};")).body;
+        let squeezed = |text: &str| text.split_whitespace().collect::<String>();
+        let expected = squeezed(&format!("uniform float a {kept};"));
+        assert!(squeezed(&body).starts_with(&expected), "{body}");
+    }
+}
+
+#[test]
 fn each_stage_is_wrapped_once_whether_or_not_it_was_written() {
     let source = parse(
         "@@>res://a.gdshaderinc\nvoid fragment () { if (true) { discard; } }\n@@<res://a.gdshaderinc\n",

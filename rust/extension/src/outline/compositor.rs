@@ -13,6 +13,7 @@ use keyline_core::outline::styles::Style;
 use keyline_core::style::{Corners, Placement, bounded};
 
 use super::hosts::{self, Rigs};
+use super::looks::ID_TEXTURE;
 use super::rig::ViewNodes;
 use super::scene::Loose;
 use super::settings::{Settings, assign, assign_constant, request_frame, rgba};
@@ -197,7 +198,9 @@ impl OutlineCompositor {
     /// `res://addons/keyline/shaders/outline/codec.gdshaderinc`.
     #[func]
     fn get_id_texture(&mut self) -> Option<Gd<Texture2D>> {
-        self.views()?.ids.get_texture().map(Gd::upcast)
+        let mut texture = self.views()?.ids.get_texture()?;
+        texture.set_meta(ID_TEXTURE, &true.to_variant());
+        Some(texture.upcast())
     }
 
     /// Registers a mesh, MultiMesh or particle system that is drawn through the [RenderingServer]
@@ -269,7 +272,7 @@ impl OutlineCompositor {
             &mut self.view_mode,
             mode,
             Self::VIEW_TWO_VIEWPORTS,
-            "view_mode",
+            "OutlineCompositor.view_mode",
         );
         self.base_mut().notify_property_list_changed();
     }
@@ -293,7 +296,7 @@ impl OutlineCompositor {
             &mut self.outline_placement,
             placement,
             Self::PLACEMENT_CENTERED,
-            "outline_placement",
+            "OutlineCompositor.outline_placement",
         );
     }
 
@@ -304,7 +307,7 @@ impl OutlineCompositor {
             &mut self.outline_corners,
             corners,
             Self::CORNERS_DIAMOND,
-            "outline_corners",
+            "OutlineCompositor.outline_corners",
         );
     }
 

@@ -8,6 +8,7 @@ use godot::prelude::*;
 use keyline_core::outline::styles::Style;
 use keyline_core::style::{Corners, Placement};
 
+use crate::constant::choose;
 use crate::rid::OwnedRid;
 
 /// A compositor's properties.
@@ -82,9 +83,6 @@ pub fn request_frame() {
 
 /// Stores one of the constants from 0 to `last`, or reports that `value` is none of them.
 pub fn assign_constant(property: &mut i64, value: i64, last: i64, name: &str) {
-    if (0..=last).contains(&value) {
-        assign(property, value);
-    } else {
-        godot_error!("{name} must be one of its constants, 0 to {last}, not {value}.");
-    }
+    choose(property, value, last, name);
+    request_frame();
 }

@@ -21,7 +21,7 @@ use super::settings::{Outline, Split, assign, assign_constant, request_frame, rg
 const NO_COMPOSITOR: &str = "OutlineTarget3D: there is no compositor to draw its outline. Add an \
     OutlineCompositor to this scene, or to the one that it is used in.";
 const NO_GEOMETRY: &str = "has no geometry to outline. Make it a child of a mesh, or of a node with \
-    meshes under it.";
+    meshes under it. CSG is outlined through its root shape.";
 const LOSSY_MASK: &str = "OutlineTarget3D: id_mask is compressed, which adds stray lines. Import it \
     with Compress > Mode set to Lossless, and Detect 3D disabled.";
 
@@ -245,7 +245,7 @@ impl OutlineTarget3D {
             &mut self.visibility,
             visibility,
             Self::HIDDEN_PARTS,
-            "visibility",
+            "OutlineTarget3D.visibility",
         );
         self.base_mut().notify_property_list_changed();
     }
@@ -297,7 +297,12 @@ impl OutlineTarget3D {
     /// Sets [member split].
     #[func]
     fn set_split(&mut self, split: i64) {
-        assign_constant(&mut self.split, split, Self::SPLIT_SURFACES, "split");
+        assign_constant(
+            &mut self.split,
+            split,
+            Self::SPLIT_SURFACES,
+            "OutlineTarget3D.split",
+        );
     }
 
     /// Sets [member crease_angle].

@@ -16,8 +16,9 @@ use super::query::read_codes;
 use super::session::{Session, script_swallows_edits};
 use super::settings::{Grouping, Look, Rules, Settings, Shape};
 use super::{to_area, to_glam};
+use crate::constant::choose;
 
-const MAX_CHUNK_SIZE: i32 = 256;
+const MAX_CHUNK_SIZE: i64 = 256;
 
 /// A TileMapLayer that draws an outline around its tiles.
 ///
@@ -130,7 +131,7 @@ pub struct OutlineTileMapLayer {
     #[export(range = (1.0, 256.0, 1.0, suffix = "cells"))]
     #[var(set)]
     #[init(val = 16)]
-    chunk_size: i32,
+    chunk_size: i64,
 
     session: Option<Session>,
     /// Outlasts the session, so that re-entering the tree signals only real changes.
@@ -202,7 +203,7 @@ impl OutlineTileMapLayer {
     /// coordinates divided by `chunk_size`, rounded down.
     #[func]
     fn get_chunk_sides(&self, chunk: Vector2i) -> PackedInt32Array {
-        let size = IVec2::splat(self.chunk_size);
+        let size = IVec2::splat(self.chunk_size as i32);
         let codes = read_codes(
             &self.layer(),
             &self.settings(),
@@ -233,8 +234,8 @@ impl OutlineTileMapLayer {
 
     #[func]
     fn set_outline_shape(&mut self, shape: i32) {
-        if accepts("outline_shape", shape, Shape::from_constant) && shape != self.outline_shape {
-            self.outline_shape = shape;
+        let name = "OutlineTileMapLayer.outline_shape";
+        if choose(&mut self.outline_shape, shape, Self::SHAPE_SILHOUETTE, name) {
             self.wake_and_relist();
         }
     }
@@ -253,16 +254,26 @@ impl OutlineTileMapLayer {
 
     #[func]
     fn set_outline_placement(&mut self, placement: i32) {
-        if accepts("outline_placement", placement, Placement::from_constant) {
-            self.outline_placement = placement;
+        let name = "OutlineTileMapLayer.outline_placement";
+        if choose(
+            &mut self.outline_placement,
+            placement,
+            Self::PLACEMENT_CENTERED,
+            name,
+        ) {
             self.wake();
         }
     }
 
     #[func]
     fn set_outline_corners(&mut self, corners: i32) {
-        if accepts("outline_corners", corners, Corners::from_constant) {
-            self.outline_corners = corners;
+        let name = "OutlineTileMapLayer.outline_corners";
+        if choose(
+            &mut self.outline_corners,
+            corners,
+            Self::CORNERS_DIAMOND,
+            name,
+        ) {
             self.wake();
         }
     }
@@ -287,10 +298,13 @@ impl OutlineTileMapLayer {
 
     #[func]
     fn set_outline_grouping(&mut self, grouping: i32) {
-        if accepts("outline_grouping", grouping, Grouping::from_constant)
-            && grouping != self.outline_grouping
-        {
-            self.outline_grouping = grouping;
+        let name = "OutlineTileMapLayer.outline_grouping";
+        if choose(
+            &mut self.outline_grouping,
+            grouping,
+            Self::GROUP_CUSTOM_DATA,
+            name,
+        ) {
             self.wake_and_relist();
         }
     }
@@ -333,7 +347,7 @@ impl OutlineTileMapLayer {
     }
 
     #[func]
-    fn set_chunk_size(&mut self, size: i32) {
+    fn set_chunk_size(&mut self, size: i64) {
         let size = size.clamp(1, MAX_CHUNK_SIZE);
         if std::mem::replace(&mut self.chunk_size, size) != size {
             self.codes.forget();
@@ -479,7 +493,7 @@ impl OutlineTileMapLayer {
             },
             linked_layers: self.linked_layers.clone(),
             bounds: Some(to_area(self.map_bounds)).filter(|bounds| !bounds.is_empty()),
-            chunk_size: self.chunk_size,
+            chunk_size: self.chunk_size as i32,
         }
     }
 
@@ -509,13 +523,4 @@ impl OutlineTileMapLayer {
         self.wake();
         self.base_mut().notify_property_list_changed();
     }
-}
-
-/// Whether `value` is one of a property's constants. Reports it if not.
-fn accepts<T>(property: &str, value: i32, from_constant: fn(i32) -> Option<T>) -> bool {
-    let known = from_constant(value).is_some();
-    if !known {
-        godot_error!("OutlineTileMapLayer: {value} is not one of the constants for {property}.");
-    }
-    known
 }

@@ -64,6 +64,7 @@ impl Conversion {
             .entries
             .get(&key)
             .and_then(|&id| Gd::try_from_instance_id(id).ok());
+        let was_edited = known.is_some();
         if let Some(known) = known.map(Self).filter(Self::is_current) {
             return known;
         }
@@ -73,7 +74,9 @@ impl Conversion {
         } else {
             convert::bare
         };
-        let result = prepared(mesh, ribbons, edges).map_or_else(|| convert(mesh, edges), Ok);
+        let result = prepared(mesh, ribbons, edges)
+            .filter(|_| !was_edited)
+            .map_or_else(|| convert(mesh, edges), Ok);
         let made = Self::holding(&result.map_or_else(
             |message| {
                 godot_error!("WireframeOverlay3D: {message}");
@@ -135,5 +138,13 @@ fn prepared(mesh: &Gd<Mesh>, ribbons: bool, edges: Edges) -> Option<Gd<ArrayMesh
     {
         return None;
     }
-    if ribbons { stamp.ribbons } else { Some(mesh) }
+    let fits = |stored: &Gd<ArrayMesh>| {
+        stored.get_surface_count() == mesh.get_surface_count()
+            && stored.get_aabb() == mesh.get_aabb()
+    };
+    if ribbons {
+        stamp.ribbons.filter(fits)
+    } else {
+        Some(mesh)
+    }
 }

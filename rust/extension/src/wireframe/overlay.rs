@@ -9,8 +9,9 @@ use keyline_core::style::bounded;
 use super::drawing::Drawing;
 use super::look::{Plan, Style};
 use super::source::{Source, each_geometry};
-use super::unwrapper::{DEFAULT_CREASE_ANGLE, WireframeUnwrapper, choose, edges_from_constant};
+use super::unwrapper::{DEFAULT_CREASE_ANGLE, WireframeUnwrapper, edges_from_constant};
 use crate::connection::Connection;
+use crate::constant::choose;
 
 const MAX_WIDTH: f32 = 1024.0;
 const MAX_DISTANCE: f32 = 1e6;
@@ -223,14 +224,24 @@ impl WireframeOverlay3D {
     /// Sets `style`.
     #[func]
     fn set_style(&mut self, style: i32) {
-        choose(&mut self.style, style, 3, "WireframeOverlay3D.style");
+        choose(
+            &mut self.style,
+            style,
+            Self::STYLE_SEE_THROUGH,
+            "WireframeOverlay3D.style",
+        );
         self.refresh();
     }
 
     /// Sets `edges`.
     #[func]
     fn set_edges(&mut self, edges: i32) {
-        choose(&mut self.edges, edges, 3, "WireframeOverlay3D.edges");
+        choose(
+            &mut self.edges,
+            edges,
+            Self::EDGES_CREASES,
+            "WireframeOverlay3D.edges",
+        );
         self.refresh();
     }
 
@@ -244,7 +255,12 @@ impl WireframeOverlay3D {
     /// Sets `method`.
     #[func]
     fn set_method(&mut self, method: i32) {
-        choose(&mut self.method, method, 3, "WireframeOverlay3D.method");
+        choose(
+            &mut self.method,
+            method,
+            Self::METHOD_RIBBON,
+            "WireframeOverlay3D.method",
+        );
         self.refresh();
     }
 
@@ -261,7 +277,7 @@ impl WireframeOverlay3D {
         choose(
             &mut self.width_unit,
             unit,
-            2,
+            Self::UNIT_WORLD,
             "WireframeOverlay3D.width_unit",
         );
         self.refresh();

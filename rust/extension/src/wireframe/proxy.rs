@@ -4,13 +4,14 @@ use godot::classes::geometry_instance_3d::ShadowCastingSetting as NodeShadows;
 use godot::classes::rendering_server::{
     MultimeshTransformFormat, ShadowCastingSetting, VisibilityRangeFadeMode,
 };
-use godot::classes::{GeometryInstance3D, Mesh, MultiMesh, RenderingServer, VisualInstance3D};
+use godot::classes::{GeometryInstance3D, Mesh, MultiMesh, RenderingServer};
 use godot::prelude::*;
 
 use super::cache::Conversion;
 use super::look::Pass;
 use super::source::Source;
 use crate::rid::OwnedRid;
+use crate::visibility::visibility_parent;
 
 /// Each pass sorts as if this much nearer than the one before, and the first than the model.
 const SORTING_STEP: f32 = 0.01;
@@ -104,7 +105,7 @@ impl Proxy {
         node: &mut Gd<GeometryInstance3D>,
     ) -> bool {
         let mut server = RenderingServer::singleton();
-        let state = State::of(source, mesh);
+        let state = State::of(source, mesh, node);
         let visible = state.visible;
         if self.state.as_ref() != Some(&state) {
             for (order, instance) in self.instances.iter().enumerate() {
@@ -197,26 +198,20 @@ impl Instance {
 }
 
 impl State {
-    fn of(source: &Source, mesh: &Gd<Mesh>) -> Self {
-        let node = source.geometry();
+    fn of(source: &Source, mesh: &Gd<Mesh>, node: &Gd<GeometryInstance3D>) -> Self {
         let skin = if let Source::Mesh(node) = source {
             node.get_skin_reference()
         } else {
             None
         };
         let shadows = node.get_cast_shadows_setting();
-        let parent_path = node.get_visibility_parent();
-        let parent = if parent_path.is_empty() {
-            None
-        } else {
-            node.try_get_node_as::<VisualInstance3D>(&parent_path)
-        };
         Self {
             scenario: node
                 .get_world_3d()
                 .map_or(Rid::Invalid, |world| world.get_scenario()),
             skeleton: skin.map_or(Rid::Invalid, |skin| skin.get_skeleton()),
-            visibility_parent: parent.map_or(Rid::Invalid, |parent| parent.get_instance()),
+            visibility_parent: visibility_parent(node.clone().upcast())
+                .map_or(Rid::Invalid, |parent| parent.get_instance()),
             visible: node.is_visible_in_tree() && shadows != NodeShadows::SHADOWS_ONLY,
             one_sided: source.is_one_sided(mesh),
             layers: node.get_layer_mask(),

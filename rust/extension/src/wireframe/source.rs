@@ -27,7 +27,7 @@ impl Source {
         }
     }
 
-    pub fn geometry(&self) -> &GeometryInstance3D {
+    fn geometry(&self) -> &GeometryInstance3D {
         match self {
             Self::Mesh(node) => node,
             Self::MultiMesh(node) => node,

@@ -8,6 +8,7 @@ use keyline_core::style::bounded;
 use keyline_core::wireframe::{Edges, Layout};
 
 use super::convert::{self, Converted};
+use crate::constant::choose;
 
 pub const DEFAULT_CREASE_ANGLE: f32 = 30.0;
 
@@ -112,13 +113,23 @@ impl WireframeUnwrapper {
     /// Sets `layout`.
     #[func]
     pub fn set_layout(&mut self, layout: i32) {
-        choose(&mut self.layout, layout, 3, "WireframeUnwrapper.layout");
+        choose(
+            &mut self.layout,
+            layout,
+            Self::LAYOUT_STACKED_UV2,
+            "WireframeUnwrapper.layout",
+        );
     }
 
     /// Sets `edges`.
     #[func]
     pub fn set_edges(&mut self, edges: i32) {
-        choose(&mut self.edges, edges, 3, "WireframeUnwrapper.edges");
+        choose(
+            &mut self.edges,
+            edges,
+            Self::EDGES_CREASES,
+            "WireframeUnwrapper.edges",
+        );
     }
 
     /// Sets `crease_angle`.
@@ -160,17 +171,5 @@ pub fn edges_constant(edges: Edges) -> i32 {
         Edges::All => WireframeUnwrapper::EDGES_ALL,
         Edges::Quads => WireframeUnwrapper::EDGES_QUADS,
         Edges::Creases(_) => WireframeUnwrapper::EDGES_CREASES,
-    }
-}
-
-/// Sets a property to one of its `count` constants, or reports the value and leaves it as it is.
-pub fn choose(property: &mut i32, value: i32, count: i32, name: &str) {
-    if (0..count).contains(&value) {
-        *property = value;
-    } else {
-        godot_error!(
-            "{name} must be a constant from 0 to {}, not {value}.",
-            count - 1
-        );
     }
 }

@@ -1,8 +1,11 @@
 //! Whether a material would change if its mesh's UVs did.
 
 use godot::classes::base_material_3d::{Flags, TextureParam};
-use godot::classes::{BaseMaterial3D, Material, ShaderMaterial};
+use godot::classes::{BaseMaterial3D, Material, ResourceLoader, ShaderInclude, ShaderMaterial};
 use godot::prelude::*;
+use rustc_hash::FxHashSet;
+
+use crate::addon::SHADERS;
 
 /// Whether a material, or a later pass of it, reads UV.
 pub fn reads_uv(material: Option<Gd<Material>>) -> bool {
@@ -23,11 +26,35 @@ fn has_mapped_texture(material: &Gd<BaseMaterial3D>) -> bool {
 }
 
 fn mentions_uv(material: &Gd<ShaderMaterial>) -> bool {
-    let Some(shader) = material.get_shader() else {
-        return false;
+    let shader = material.get_shader();
+    let mut pending = Vec::from_iter(shader.map(|shader| (shader.get_path(), shader.get_code())));
+    let mut seen = FxHashSet::default();
+    // The wire shaders read UV only as wire data.
+    let ours = format!("{SHADERS}/wireframe/");
+    while let Some((path, code)) = pending.pop() {
+        if path.begins_with(&ours) || !seen.insert(path.clone()) {
+            continue;
+        }
+        let code = code.to_string();
+        let mut words = code.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+        if words.any(|word| word == "UV") {
+            return true;
+        }
+        pending.extend(code.lines().filter_map(|line| included(line, &path)));
+    }
+    false
+}
+
+/// The path and the code of the file that a line of the shader at `path` includes.
+fn included(line: &str, path: &GString) -> Option<(GString, GString)> {
+    let name = GString::from(line.trim().strip_prefix("#include")?.split('"').nth(1)?);
+    let path = match name.is_relative_path() {
+        true => path.get_base_dir().path_join(&name).simplify_path(),
+        false => name,
     };
-    let code = shader.get_code().to_string();
-    let mut words = code.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
-    // Keyline's own materials read UV only as wire data.
-    !shader.get_path().begins_with(crate::addon::SHADERS) && words.any(|word| word == "UV")
+    let file = ResourceLoader::singleton()
+        .exists(&path)
+        .then(|| try_load::<ShaderInclude>(&path))?
+        .ok()?;
+    Some((file.get_path(), file.get_code()))
 }

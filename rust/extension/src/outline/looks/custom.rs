@@ -8,7 +8,7 @@ use keyline_core::outline::cache::FrameCache;
 use keyline_core::outline::shader_source::ShaderSource;
 
 use super::standard::{Programs, RENDER_MODES};
-use super::{Extent, Look, LookKey, OPAQUE, Program, Standard, priority};
+use super::{Extent, ID_TEXTURE, Look, LookKey, OPAQUE, Program, Standard, priority};
 use crate::outline::watch::Watch;
 
 /// A shader as it was when it last changed.
@@ -30,7 +30,14 @@ impl Parsed {
             |name: &StringName| Some((name.clone(), shader.get_default_texture_parameter(name)?));
         let program = Program {
             modes: source.modes.clone(),
-            defines: source.cuts.then_some("CUTS").into_iter().collect(),
+            defines: [
+                (source.cuts, "CUTS"),
+                (source.projects, "PROJECTS"),
+                (source.writes_depth, "WRITES_DEPTH"),
+            ]
+            .into_iter()
+            .filter_map(|(on, name)| on.then_some(name))
+            .collect(),
             body: std::mem::take(&mut source.body),
             paints: source.paints,
             instance_uniforms: names(&source.instance_uniforms),
@@ -72,7 +79,12 @@ impl Shaders {
             return Some(standard.look(Some((id, 0)), alpha_threshold, programs));
         }
         let mut uniforms: Vec<_> = (parsed.uniforms.iter())
-            .map(|name| (name.clone(), snapshot(material.get_shader_parameter(name))))
+            .map(|name| {
+                (
+                    name.clone(),
+                    for_stand_in(material.get_shader_parameter(name)),
+                )
+            })
             .collect();
         let thresholds = Vector2::new(alpha_threshold, if source.hashed { 0.5 } else { OPAQUE });
         uniforms.push(("keyline_thresholds".into(), thresholds.to_variant()));
@@ -84,11 +96,12 @@ impl Shaders {
             program: parsed.program.clone(),
             uniforms,
             occludes: !source.see_through,
-            extent: if source.moves {
-                Extent::Anywhere
-            } else {
-                Extent::Rigid
+            extent: match (source.is_screen_effect(), source.moves) {
+                (true, _) => Extent::Screen,
+                (_, true) => Extent::Anywhere,
+                _ => Extent::Rigid,
             },
+            any_depth: late || source.writes_depth,
             priority: priority(late, material.get_render_priority()),
         })
     }
@@ -98,10 +111,18 @@ impl Shaders {
     }
 }
 
-/// Arrays are shared by reference, so a change made in place would go unseen without a copy.
-fn snapshot(value: Variant) -> Variant {
-    match value.get_type().ord() >= VariantType::ARRAY.ord() {
-        true => value.call("duplicate", &[]),
-        false => value,
+fn for_stand_in(value: Variant) -> Variant {
+    match value.get_type() {
+        // It cannot read the view that it draws into.
+        VariantType::OBJECT
+            if value
+                .try_to::<Gd<Object>>()
+                .is_ok_and(|it| it.has_meta(ID_TEXTURE)) =>
+        {
+            Variant::nil()
+        }
+        // Arrays are shared by reference, so a change made in place would go unseen without a copy.
+        kind if kind.ord() >= VariantType::ARRAY.ord() => value.call("duplicate", &[]),
+        _ => value,
     }
 }

@@ -16,6 +16,9 @@ pub use standard::Standard;
 /// How many frames an unused shader is kept, so that an outline that comes and goes compiles once.
 const SHADER_GRACE: u64 = 3600;
 
+/// The metadata that marks a compositor's ID texture.
+pub const ID_TEXTURE: &str = "_keyline_ids";
+
 /// Blended surfaces hide outlines only where they are this opaque.
 const OPAQUE: f32 = 0.99;
 
@@ -26,6 +29,8 @@ pub enum Extent {
     /// It turns about its origin, and may ignore its scale.
     Billboard,
     Anywhere,
+    /// It is a post-processing quad, and neither outlined nor hiding.
+    Screen,
 }
 
 /// A material reduced to what its proxy needs.
@@ -37,6 +42,8 @@ pub struct Look {
     pub uniforms: Vec<(StringName, Variant)>,
     pub occludes: bool,
     pub extent: Extent,
+    /// It may be drawn in front of what is nearer.
+    pub any_depth: bool,
     /// The render priority of its proxy.
     pub priority: i32,
 }
@@ -102,9 +109,9 @@ fn unless_same(look: Look, last: Option<&Rc<Look>>) -> Rc<Look> {
     }
 }
 
-/// Surfaces with no depth test draw after all others, in their own order.
-fn priority(on_top: bool, render_priority: i32) -> i32 {
-    match on_top {
+/// Surfaces whose order decides what shows draw after all others, in their own order.
+fn priority(ordered: bool, render_priority: i32) -> i32 {
+    match ordered {
         true => render_priority.max(-127),
         false => -128,
     }

@@ -46,6 +46,11 @@ impl Program {
 
     fn code(&self, detail: bool) -> String {
         let modes: String = self.modes.iter().flat_map(|mode| [", ", mode]).collect();
+        let depth = if self.modes.contains(&"depth_draw_never") {
+            ""
+        } else {
+            ", depth_draw_always"
+        };
         let on_top = self.modes.contains(&"depth_test_disabled");
         let implied = [
             (detail, "DETAIL"),
@@ -61,7 +66,7 @@ impl Program {
             .map(|define| format!("#define KEYLINE_{define}\n"))
             .collect();
         format!(
-            "shader_type spatial;\nrender_mode unshaded, fog_disabled, depth_draw_always{modes};\n\
+            "shader_type spatial;\nrender_mode unshaded, fog_disabled{depth}{modes};\n\
              {defines}#include \"{SHADERS}/outline/internal/proxy/id_pass.gdshaderinc\"\n{}\n",
             self.body
         )

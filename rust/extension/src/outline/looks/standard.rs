@@ -7,7 +7,7 @@ use godot::classes::base_material_3d::{
     BillboardMode, BlendMode, CullMode, DistanceFadeMode, Feature, Flags, TextureFilter,
     TextureParam, Transparency,
 };
-use godot::classes::{BaseMaterial3D, Label3D, SpriteBase3D, label_3d, sprite_base_3d};
+use godot::classes::{BaseMaterial3D, Label3D, Sprite3D, SpriteBase3D, label_3d, sprite_base_3d};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -28,11 +28,14 @@ bitflags! {
         const CUTS = 1 << 7;
         const REPEAT = 1 << 8;
         const DEPTH_INVERTED = 1 << 9;
+        /// It is a blended card, which covers those drawn before it whatever their depth.
+        const LAYERED = 1 << 10;
     }
 }
 
 /// The render modes that the flags stand for.
-pub const RENDER_MODES: [(Modes, &str); 5] = [
+pub const RENDER_MODES: [(Modes, &str); 6] = [
+    (Modes::LAYERED, "depth_draw_never"),
     (Modes::CULL_FRONT, "cull_front"),
     (Modes::CULL_DISABLED, "cull_disabled"),
     (Modes::ON_TOP, "depth_test_disabled"),
@@ -40,7 +43,8 @@ pub const RENDER_MODES: [(Modes, &str); 5] = [
     (Modes::TRAILS, "particle_trails"),
 ];
 
-const DEFINES: [(Modes, &str); 4] = [
+const DEFINES: [(Modes, &str); 5] = [
+    (Modes::Z_CLIP, "PROJECTS"),
     (Modes::MOVES, "MOVES"),
     (Modes::POINTS, "POINTS"),
     (Modes::Z_CLIP, "Z_CLIP"),
@@ -206,6 +210,9 @@ impl Standard {
                 sprite.get_alpha_scissor_threshold(),
             );
             look.cut(alpha, texture, sprite.get_texture_filter(), true);
+            let blended = sprite.get_alpha_cut_mode() == sprite_base_3d::AlphaCutMode::DISABLED;
+            look.modes.set(Modes::LAYERED, blended);
+            look.modes.set(Modes::REPEAT, is_tiled(sprite));
         }
         look
     }
@@ -229,6 +236,8 @@ impl Standard {
         );
         let texture = material("texture_albedo").try_to().unwrap_or(Rid::Invalid);
         look.cut(alpha, texture, label.get_texture_filter(), true);
+        let blended = label.get_alpha_cut_mode() == label_3d::AlphaCutMode::DISABLED;
+        look.modes.set(Modes::LAYERED, blended);
         let [range, outline] = ["msdf_pixel_range", "msdf_outline_size"]
             .map(|name| material(name).try_to_relaxed().unwrap_or(0.0));
         look.set("msdf", Vector2::new(range, outline));
@@ -286,7 +295,7 @@ impl Standard {
                 self.set("keyline_thresholds", Vector2::new(alpha_threshold, opaque));
             }
         }
-        let late = self.modes.intersects(Modes::ON_TOP | Modes::DEPTH_INVERTED);
+        let late = (self.modes).intersects(Modes::ON_TOP | Modes::DEPTH_INVERTED | Modes::LAYERED);
         let program = programs.entry((self.modes, self.filter));
         Look {
             key: match source {
@@ -302,6 +311,7 @@ impl Standard {
                 (_, true) => Extent::Billboard,
                 _ => Extent::Rigid,
             },
+            any_depth: late,
             priority: priority(late, self.render_priority),
             uniforms: self.uniforms,
         }
@@ -329,6 +339,15 @@ impl Standard {
             ..Program::default()
         }
     }
+}
+
+/// Whether a sprite's region reaches past its texture, which Godot then repeats.
+fn is_tiled(sprite: &Gd<SpriteBase3D>) -> bool {
+    sprite.clone().try_cast::<Sprite3D>().is_ok_and(|sprite| {
+        let size = sprite.get_texture().map(|texture| texture.get_size());
+        let whole = Rect2::new(Vector2::ZERO, size.unwrap_or_default());
+        sprite.is_region_enabled() && !whole.encloses(sprite.get_region_rect().abs())
+    })
 }
 
 /// Sprites and labels number their alpha cut modes alike.

@@ -12,12 +12,14 @@ use keyline_core::outline::instances::{TABLE_WIDTH, id_table};
 use super::{Ids, Role, Slot};
 use crate::outline::looks::{Look, LookKey};
 use crate::outline::render::{DataTexture, Layers};
+use crate::outline::scene::Piece;
 
 #[derive(PartialEq, Eq, Hash)]
 enum Key {
     /// Everything with one look and id shares a material, as most occluders do.
     One(LookKey, OutlineId, Layers),
-    Table(Slot),
+    /// One with a table of ids, or with the values of instance uniforms.
+    Own(Slot),
 }
 
 struct IdMaterial {
@@ -25,6 +27,7 @@ struct IdMaterial {
     rid: Rid,
     look: Option<(Rc<Look>, bool)>,
     ids: Option<Ids>,
+    own_uniforms: Vec<(StringName, Variant)>,
     table: DataTexture,
     mask: Option<Gd<Texture2D>>,
 }
@@ -33,10 +36,20 @@ struct IdMaterial {
 pub struct Materials(FrameCache<Key, IdMaterial>);
 
 impl Materials {
-    pub(super) fn get(&mut self, slot: Slot, look: &Rc<Look>, ids: &Ids, role: &Role) -> Rid {
+    pub(super) fn get(
+        &mut self,
+        slot: Slot,
+        piece: &Piece,
+        surface: usize,
+        ids: &Ids,
+        role: &Role,
+    ) -> Rid {
+        let look = &piece.looks[surface];
         let key = match ids {
-            Ids::One(id) => Key::One(look.key, *id, role.layers),
-            Ids::Each(_) => Key::Table(slot),
+            Ids::One(id) if look.program.instance_uniforms.is_empty() => {
+                Key::One(look.key, *id, role.layers)
+            }
+            _ => Key::Own(slot),
         };
         let material = self.0.keep(key, IdMaterial::new);
         material.set_look(
@@ -45,6 +58,7 @@ impl Materials {
         );
         material.set_ids(ids);
         material.set_mask(&role.mask);
+        material.set_own_uniforms(&piece.extras.instance_uniforms);
         material.rid
     }
 
@@ -60,6 +74,7 @@ impl IdMaterial {
             rid: Rid::Invalid,
             look: None,
             ids: None,
+            own_uniforms: Vec::new(),
             table: DataTexture::default(),
             mask: None,
         }
@@ -70,7 +85,8 @@ impl IdMaterial {
             if *had_detail == detail && (Rc::ptr_eq(old, look) || old == look) {
                 return;
             }
-            for (name, _) in &old.uniforms {
+            let own = std::mem::take(&mut self.own_uniforms);
+            for (name, _) in old.uniforms.iter().chain(&own) {
                 self.material.set_shader_parameter(name, &Variant::nil());
             }
         }
@@ -104,6 +120,21 @@ impl IdMaterial {
         self.material
             .set_shader_parameter("keyline_one_id", &one.to_variant());
         self.ids = Some(ids.clone());
+    }
+
+    fn set_own_uniforms(&mut self, uniforms: &[(StringName, Variant)]) {
+        let declared = self
+            .look
+            .as_ref()
+            .map(|(look, _)| &look.program.instance_uniforms);
+        if let Some(declared) =
+            declared.filter(|names| !names.is_empty() && self.own_uniforms != uniforms)
+        {
+            for (name, value) in uniforms.iter().filter(|(name, _)| declared.contains(name)) {
+                self.material.set_shader_parameter(name, value);
+            }
+            self.own_uniforms = uniforms.to_vec();
+        }
     }
 
     fn set_mask(&mut self, mask: &Option<Gd<Texture2D>>) {

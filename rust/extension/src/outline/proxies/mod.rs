@@ -172,7 +172,7 @@ impl Proxies {
         let (slot, (piece, role)) = (Slot::Batch(key, levels), &members[0]);
         let material = self
             .materials
-            .get(slot, &piece.looks[0], &Ids::Each(ids.collect()), role);
+            .get(slot, piece, 0, &Ids::Each(ids.collect()), role);
         let base = self.multimesh(slot, mesh, mesh.at_levels(levels), &copies.into());
         let state = InstanceState {
             base,
@@ -194,7 +194,7 @@ impl Proxies {
         let materials: SmallVec<_> = (0..surfaces)
             .map(|index| {
                 self.materials
-                    .get(slot(index), &piece.looks[index], &role.ids[index], role)
+                    .get(slot(index), &piece, index, &role.ids[index], role)
             })
             .collect();
         let state = |base, materials| InstanceState {

@@ -84,14 +84,8 @@ impl Instance {
         for (shape, weight) in (0..).zip(&extras.blend_weights) {
             server.instance_set_blend_shape_weight(rid, shape, *weight);
         }
-        if extras.instance_uniforms != was.instance_uniforms {
-            for (name, value) in extras
-                .instance_uniforms
-                .iter()
-                .filter(|(_, value)| !value.is_nil())
-            {
-                server.instance_geometry_set_shader_parameter(rid, name, value);
-            }
+        if extras.sorting != was.sorting {
+            server.instance_set_pivot_data(rid, extras.sorting.0, extras.sorting.1);
         }
         self.state = new;
     }

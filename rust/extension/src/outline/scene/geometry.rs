@@ -16,6 +16,7 @@ use super::meshes::Meshes;
 use super::{Base, Extras, Piece};
 use crate::outline::looks::{Extent, Look, Looks, Standard};
 use crate::outline::math::merged;
+use crate::visibility::visibility_parent;
 
 type SurfaceLooks = SmallVec<[Rc<Look>; 2]>;
 
@@ -83,6 +84,8 @@ pub struct Geometry {
     in_world: bool,
     /// The node that stands in for this one from afar.
     visibility_parent: Option<InstanceId>,
+    /// Whether it did so in the last frame.
+    replaced: bool,
     /// When it was last read, it lay within its node's AABB.
     within_aabb: bool,
 }
@@ -112,6 +115,7 @@ impl Geometry {
             source,
             in_world: false,
             visibility_parent: None,
+            replaced: false,
             within_aabb: false,
         };
         geometry.review(world);
@@ -122,12 +126,8 @@ impl Geometry {
     pub fn review(&mut self, world: &Gd<World3D>) {
         self.in_world = self.node.get_world_3d().as_ref() == Some(world);
         self.within_aabb = false;
-        let lineage =
-            std::iter::successors(Some(self.node.clone()), |node| node.get_parent_node_3d());
-        let mut paths = lineage.map(|node| (node.get_visibility_parent(), node));
-        let parent = paths.find(|(path, _)| !path.is_empty());
         self.visibility_parent =
-            parent.and_then(|(path, node)| Some(node.get_node_or_null(&path)?.instance_id()));
+            visibility_parent(self.node.clone()).map(|node| node.instance_id());
     }
 
     /// Its render layers; none if it is in another world.
@@ -143,12 +143,9 @@ impl Geometry {
     pub fn transform(&mut self, eye: Vector3) -> Option<Transform3D> {
         let stand_in = (self.visibility_parent)
             .and_then(|id| Gd::<GeometryInstance3D>::try_from_instance_id(id).ok())
-            .filter(|parent| parent.is_inside_tree());
-        let replaced = stand_in.is_some_and(|parent| {
-            let centre = (parent.get_global_transform() * parent.get_aabb()).center();
-            centre.distance_to(eye) >= parent.get_visibility_range_begin()
-        });
-        (!replaced && self.node.is_visible_in_tree())
+            .filter(|parent| parent.is_inside_tree() && parent.is_visible_in_tree());
+        self.replaced = stand_in.is_some_and(|parent| takes_over(&parent, eye, self.replaced));
+        (!self.replaced && self.node.is_visible_in_tree())
             .then(|| self.node.get_global_transform_interpolated())
     }
 
@@ -198,6 +195,7 @@ impl Geometry {
             extras,
         };
         self.within_aabb = piece.extent() == Extent::Rigid
+            && !piece.has_any_depth()
             && piece.extras.blend_weights.is_empty()
             && piece.extras.skeleton.is_invalid()
             && piece
@@ -285,6 +283,18 @@ impl Kind {
     }
 }
 
+/// Whether a visibility parent hides its children, given whether it did so in the last frame.
+fn takes_over(parent: &Gd<GeometryInstance3D>, eye: Vector3, did: bool) -> bool {
+    let margin = parent.get_visibility_range_begin_margin();
+    let margin = match parent.get_visibility_range_fade_mode() {
+        VisibilityRangeFadeMode::SELF => -margin,
+        VisibilityRangeFadeMode::DISABLED if did => -margin,
+        _ => margin,
+    };
+    let centre = (parent.get_global_transform() * parent.get_aabb()).center();
+    centre.distance_to(eye) >= parent.get_visibility_range_begin() + margin
+}
+
 /// A skinned vertex is a blend of where its bones would each put it, so it lies within the bounds
 /// as all the bones would move them.
 fn posed(rest: Aabb, skeleton: Rid) -> Option<Aabb> {
@@ -320,6 +330,9 @@ fn extras_of(
         range: range_of(node),
         ..Extras::default()
     };
+    if looks.iter().any(|look| look.any_depth) {
+        extras.sorting = (node.get_sorting_offset(), node.is_sorting_use_aabb_center());
+    }
     if let (Kind::Mesh(node), Base::Mesh(mesh)) = (kind, base) {
         extras.skeleton = node
             .get_skin_reference()

@@ -8,7 +8,7 @@ mod piece;
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use godot::classes::{GeometryInstance3D, GridMap, World3D};
+use godot::classes::{CsgShape3D, GeometryInstance3D, GridMap, World3D};
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
@@ -114,10 +114,7 @@ impl Scene {
             let parent = node.get_parent().map_or(id, |parent| parent.instance_id());
             match node.try_cast::<OutlineTarget3D>() {
                 Ok(target) => {
-                    let siblings = self.targets.entry(parent).or_default();
-                    siblings.push(target);
-                    siblings
-                        .sort_by_key(|target| target.get_index_ex().include_internal(true).done());
+                    self.targets.entry(parent).or_default().push(target);
                     self.parents_of_targets.insert(id, parent);
                     retargeted.insert(parent);
                 }
@@ -127,6 +124,14 @@ impl Scene {
                     self.entries.insert(id, Entry { geometry, targets });
                     stale.insert(id);
                 }
+            }
+        }
+        for (parent, siblings) in self.targets.iter_mut().filter(|(_, all)| all.len() > 1) {
+            let index =
+                |target: &Gd<OutlineTarget3D>| target.get_index_ex().include_internal(true).done();
+            if !siblings.is_sorted_by_key(index) {
+                siblings.sort_by_key(index);
+                retargeted.insert(*parent);
             }
         }
         for parent in retargeted.into_iter().filter_map(in_tree) {
@@ -161,7 +166,8 @@ pub fn is_geometry(node: &Gd<Node>) -> bool {
 
 /// Whether `node` or anything under it is geometry.
 pub fn has_geometry(node: &Gd<Node>) -> bool {
-    is_geometry(node)
+    let is_merged = |shape: Gd<CsgShape3D>| !shape.is_root_shape();
+    (is_geometry(node) && !node.clone().try_cast().is_ok_and(is_merged))
         || children(node)
             .iter_shared()
             .any(|child| has_geometry(&child))

@@ -82,6 +82,8 @@ pub struct Extras {
     pub cull_margin: f32,
     /// The visibility range's begin, end, begin margin and end margin.
     pub range: [f32; 4],
+    /// The sorting offset, and whether it counts from the centre of the bounds.
+    pub sorting: (f32, bool),
     pub blend_weights: Vec<f32>,
     pub instance_uniforms: Vec<(StringName, Variant)>,
 }
@@ -94,6 +96,7 @@ impl Default for Extras {
             custom_aabb: Aabb::default(),
             cull_margin: 0.0,
             range: [0.0; 4],
+            sorting: (0.0, true),
             blend_weights: Vec::new(),
             instance_uniforms: Vec::new(),
         }
@@ -141,6 +144,18 @@ impl Piece {
 
     /// `None` if it is out of view.
     pub fn footprint(&self, lens: &Lens) -> Option<Footprint> {
+        let mut footprint = self.footprint_in_place(lens)?;
+        if self.has_any_depth() {
+            (footprint.near, footprint.far) = (f32::MIN, f32::MAX);
+        }
+        Some(footprint)
+    }
+
+    pub fn has_any_depth(&self) -> bool {
+        self.looks.iter().any(|look| look.any_depth)
+    }
+
+    fn footprint_in_place(&self, lens: &Lens) -> Option<Footprint> {
         match (self.bounds, self.extent(), &self.base) {
             (Some(bounds), Extent::Rigid, _) => math::footprint(lens, self.transform, bounds),
             (Some(bounds), Extent::Billboard, Base::Mesh(_) | Base::ServerMesh(_)) => {
@@ -150,6 +165,7 @@ impl Piece {
                 let ball = Aabb::new(self.transform.origin, Vector3::ZERO).grow(radius);
                 math::footprint(lens, Transform3D::IDENTITY, ball)
             }
+            (_, Extent::Screen, _) if self.looks.len() == 1 => None,
             _ => Some(Footprint::EVERYWHERE),
         }
     }

@@ -5,6 +5,8 @@
 // KEYLINE_PAINTS  The shader paints regions itself, through paint.gdshaderinc.
 // KEYLINE_ON_TOP  It has no depth test, so it counts as nearest.
 // KEYLINE_CUTS    Its alpha shapes it.
+// KEYLINE_PROJECTS      It sets its own place in clip space.
+// KEYLINE_WRITES_DEPTH  It writes DEPTH.
 
 #include "../../codec.gdshaderinc"
 
@@ -63,10 +65,31 @@ vec3 keyline_detail(uint camera, vec3 painted, vec2 uv, vec3 across, vec3 down) 
 #define KEYLINE_WRITE ALBEDO = keyline_pack_id(keyline_drawn_id, KEYLINE_DEPTH);
 #endif
 
-#ifdef KEYLINE_ON_TOP
+// A view depth as keyline_pack_id takes it, for a camera of any scale.
+float keyline_distance_ratio(float depth, mat4 projection) {
+	float scale = projection[2][2];
+	if (projection[3][3] == 0.0) {
+		return depth * (1.0 + scale) / projection[3][2];
+	}
+	return (depth - (projection[3][2] - 1.0) / scale) * scale * 8388608.0;
+}
+
+float keyline_view_depth(float buffered, mat4 inverse_projection) {
+#if CURRENT_RENDERER == RENDERER_COMPATIBILITY
+	buffered = 2.0 * buffered - 1.0;
+#endif
+	vec4 point = inverse_projection * vec4(0.0, 0.0, buffered, 1.0);
+	return -point.z / point.w;
+}
+
+#if defined(KEYLINE_ON_TOP)
 #define KEYLINE_DEPTH 0.0
+#elif defined(KEYLINE_WRITES_DEPTH)
+#define KEYLINE_DEPTH keyline_distance_ratio(keyline_view_depth(DEPTH, INV_PROJECTION_MATRIX), PROJECTION_MATRIX)
+#elif defined(KEYLINE_PROJECTS)
+#define KEYLINE_DEPTH keyline_distance_ratio(keyline_view_depth(FRAGCOORD.z, INV_PROJECTION_MATRIX), PROJECTION_MATRIX)
 #else
-#define KEYLINE_DEPTH -VERTEX.z
+#define KEYLINE_DEPTH keyline_distance_ratio(-VERTEX.z, PROJECTION_MATRIX)
 #endif
 
 #ifdef KEYLINE_CUTS
@@ -81,6 +104,8 @@ bool keyline_is_below(float alpha, float threshold) {
 
 #define KEYLINE_CUT if (keyline_drawn_id == KEYLINE_SKIP || keyline_is_below(ALPHA, keyline_scissor >= 0.0 \
 	? keyline_scissor : keyline_drawn_id == 0 ? keyline_thresholds.y : keyline_thresholds.x)) { discard; }
+#elif defined(KEYLINE_PROJECTS)
+#define KEYLINE_CUT if (keyline_drawn_id == KEYLINE_SKIP) { discard; }
 #else
 #define KEYLINE_CUT
 #endif
