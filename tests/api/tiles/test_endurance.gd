@@ -33,21 +33,29 @@ func check_leaves_nothing(work: Callable, rounds: int):
 
 
 func test_100_000_edits():
+	var counts := [10_000, 100_000]
+	await check_leaves_nothing(func(): await _edit_a_layer(counts.pop_front()), 1)
+
+
+func _edit_a_layer(count: int):
 	var layer: OutlineTileMapLayer = Cave.layer(tile_set, [], OutlineTileMapLayer.SHAPE_SILHOUETTE)
 	add_child(layer)
 	var fed := {}
 	layer.chunk_changed.connect(func(chunk): fed[chunk] = layer.get_chunk_sides(chunk))
-	var edit := func():
-		for frame in 20:
-			for count in 500:
-				edit_at_random(layer)
+	var memory := 0
+	for edit in range(1, count + 1):
+		edit_at_random(layer)
+		if edit % 500 == 0:
 			await frames(1)
-	await check_leaves_nothing(edit, 9)
+		if edit == 10_000:
+			memory = process_memory()
+	check(process_memory() - memory < 12 << 20, "the cache is bounded")
 	var is_used := func(cell): return layer.get_cell_source_id(cell) >= 0
 	var is_wrong := func(cell):
 		var code: int = fed[Vector2i(cell.x >> 4, cell.y >> 4)][(cell.x & 15) + (cell.y & 15) * 16]
 		return code != (TileArt.side_code(cell, is_used) if is_used.call(cell) else 0)
 	check_eq(TileArt.cells_in(AREA).filter(is_wrong), [])
+	layer.free()
 
 
 func test_layers_added_linked_reparented_and_freed_in_random_order():

@@ -202,3 +202,16 @@ func test_cells_whose_art_is_missing_leave_a_gap():
 	layer.outline_shape = OutlineTileMapLayer.SHAPE_CELL
 	layer.tile_set = null
 	check_image(await capture(viewport), (await reference([layer])).picture, "no tile set")
+
+
+func test_a_canvas_texture_is_given_another_picture():
+	var picture := TileArt.shapes_image(Vector2i(16, 16))
+	var texture := CanvasTexture.new()
+	texture.diffuse_texture = ImageTexture.create_from_image(picture)
+	var tile_set := TileSet.new()
+	TileArt.add_atlas(tile_set, texture, Vector2i(16, 16)).use_texture_padding = false
+	var layer := add_scattered_layer(tile_set)
+	await frames(2)
+	picture.flip_y()
+	texture.diffuse_texture = ImageTexture.create_from_image(picture)
+	await check_exact([layer])

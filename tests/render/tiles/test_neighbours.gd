@@ -194,3 +194,53 @@ func test_layers_that_share_a_tile_set_share_nothing_else():
 	var right_line := line_of(right, restrict(plain.mask, right_half()))
 	var left_line := line_of(left, restrict(plain.mask, right_half(), false))
 	check_line(await capture(viewport), BruteForce.paint(plain.picture, right_line, RED), left_line)
+
+
+func _linked_pair(tile_set: TileSet, parent: Node) -> Array:
+	var pair := [add_layer(tile_set, parent), add_layer(tile_set, parent)]
+	for i in 2:
+		pair[i].linked_layers = [pair[1 - i]]
+		pair[i].outline_width = 2
+	return pair
+
+
+func test_linked_layers_that_are_y_sorted_into_each_other():
+	var world := Node2D.new()
+	world.y_sort_enabled = true
+	viewport.add_child(world)
+	var pair := _linked_pair(TileArt.shapes(Vector2i(16, 16), Vector2i(32, 48)), world)
+	for i in 2:
+		pair[i].y_sort_enabled = true
+		for cell in [Vector2i(0, 1 - i), Vector2i(4 + i, i)]:
+			pair[i].set_cell(cell, 0, Vector2i.ZERO)
+	await check_exact(pair, "y-sorted")
+	pair[0].y_sort_origin = 40
+	await check_exact(pair, "with an origin")
+	pair[1].z_index = 1
+	await check_exact(pair, "with a z-index")
+
+
+func test_a_tile_that_is_raised_over_a_linked_layer():
+	var pair := _linked_pair(TileArt.shapes(), viewport)
+	TileArt.data(pair[0].tile_set, TileArt.BLOCK).z_index = 1
+	pair[0].set_cell(Vector2i.ZERO, 0, Vector2i(TileArt.BLOCK, 0))
+	pair[1].set_cell(Vector2i.ZERO, 0, Vector2i(TileArt.SLAB, 0))
+	await check_exact(pair)
+
+
+func test_a_plain_link_that_is_edited_late_in_a_frame():
+	var layer := add_layer(TileArt.shapes())
+	TileArt.fill(layer, Rect2i(0, 0, 2, 2))
+	var alone := await capture(viewport)
+	var plain := TileMapLayer.new()
+	plain.tile_set = layer.tile_set
+	plain.position = ORIGIN
+	TileArt.fill(plain, Rect2i(2, 0, 1, 2))
+	viewport.add_child(plain)
+	layer.linked_layers = [plain]
+	await frames(3)
+	await get_tree().create_timer(0.0).timeout
+	plain.clear()
+	plain.update_internals()
+	await RenderingServer.frame_post_draw
+	check_image(viewport.get_texture().get_image(), alone)

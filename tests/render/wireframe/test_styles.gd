@@ -156,9 +156,15 @@ func test_a_mirrored_node_keeps_its_front():
 	var node := stage(BoxMesh.new(), plain(Color.DARK_RED))
 	node.rotation = Vector3(0.5, 0.6, 0.1)
 	var wires := WireMeshes.overlay(node, {edges = 1, wire_width = 3.0, back_color = Color.RED})
+	var box := node.mesh
+	var mirror := Transform3D().scaled(Vector3(-1, 1, 1))
+	var turned := mirror * box.get_faces()
+	turned.reverse()
 	for style in 3:
 		wires.style = style
+		node.mesh = WireMeshes.triangles(turned)
 		node.scale.x = 1
 		var upright := await capture(viewport)
+		node.mesh = box
 		node.scale.x = -1
 		check_image(await capture(viewport), upright, str(style), 8)

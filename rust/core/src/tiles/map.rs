@@ -21,9 +21,29 @@ pub enum Role {
     Passive,
 }
 
+/// How a layer lies among the others.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Standing {
+    pub role: Role,
+    /// Its absolute z-index, to which each tile adds its own.
+    pub z_index: i32,
+    /// Its y-sort origin, if its tiles are sorted in among those of the outlined layer.
+    pub y_sort_origin: Option<i32>,
+}
+
+impl From<Role> for Standing {
+    fn from(role: Role) -> Self {
+        Self {
+            role,
+            z_index: 0,
+            y_sort_origin: None,
+        }
+    }
+}
+
 #[derive(Debug)]
 pub(super) struct Layer {
-    pub role: Role,
+    pub standing: Standing,
     pub cells: CellGrid,
 }
 
@@ -38,19 +58,44 @@ pub struct Map {
 }
 
 impl Map {
-    /// An empty map. `roles` lists its layers from the bottom up.
-    pub fn new(lattice: Lattice, roles: impl IntoIterator<Item = Role>) -> Self {
-        let layer = |role| Layer {
-            role,
-            cells: CellGrid::default(),
-        };
-        Self {
+    /// An empty map. `layers` go from the bottom up.
+    pub fn new(lattice: Lattice, layers: impl IntoIterator<Item: Into<Standing>>) -> Self {
+        let mut map = Self {
             lattice,
             palette: Palette::new(lattice),
-            layers: roles.into_iter().map(layer).collect(),
+            layers: Vec::new(),
             bounds: None,
             changes: FxHashMap::default(),
+        };
+        map.restack(layers.into_iter().map(|standing| (standing.into(), None)));
+        map
+    }
+
+    /// Replaces the list of layers. One that names an old index keeps that layer's cells, and the
+    /// others start empty. Only the cells of those that go, or stand differently, count as changed.
+    pub fn restack(&mut self, layers: impl IntoIterator<Item = (Standing, Option<usize>)>) {
+        let was_interleaved = self.is_interleaved();
+        let mut old: Vec<_> = self.layers.drain(..).map(Some).collect();
+        let (mut moved, mut highest) = (Vec::new(), None);
+        for (standing, index) in layers {
+            let kept = index.and_then(|index| old[index].take());
+            moved.push(index < highest || kept.as_ref().is_some_and(|it| it.standing != standing));
+            highest = highest.max(index);
+            let cells = kept.map(|layer| layer.cells).unwrap_or_default();
+            self.layers.push(Layer { standing, cells });
         }
+        let resorted = self.is_interleaved() != was_interleaved;
+        let moved = (self.layers.iter().zip(moved))
+            .filter_map(|(layer, moved)| (moved || resorted).then_some(layer));
+        for layer in moved.chain(old.iter().flatten()) {
+            (self.changes).extend(layer.cells.chunks().map(|key| (key, cells_of(key))));
+        }
+    }
+
+    /// Whether the tiles of all the layers that draw lines are y-sorted as one.
+    pub(super) fn is_interleaved(&self) -> bool {
+        let mut standings = self.layers.iter().map(|layer| layer.standing);
+        standings.all(|it| it.role == Role::Passive || it.y_sort_origin.is_some())
     }
 
     pub fn lattice(&self) -> Lattice {
@@ -102,7 +147,10 @@ impl Map {
 
     /// Areas that hold every cell of the outlined layer.
     pub(super) fn own_areas(&self) -> impl Iterator<Item = Area> {
-        let own = self.layers.iter().filter(|layer| layer.role == Role::Own);
+        let own = self
+            .layers
+            .iter()
+            .filter(|layer| layer.standing.role == Role::Own);
         own.flat_map(|layer| layer.cells.chunks().map(cells_of))
     }
 }

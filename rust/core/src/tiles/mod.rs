@@ -36,7 +36,7 @@ pub use atlas::Page;
 pub use cache::MEMORY_LIMIT;
 pub use grid::CellGrid;
 pub use lattice::{GridShape, Lattice, Layout, QUARTERS};
-pub use map::{MAX_CELL, Map, Role};
+pub use map::{MAX_CELL, Map, Role, Standing};
 pub use mask::{Mask, Orientation};
 pub use outliner::{LimitError, MAX_WIDTH, Outliner, Region, SectorPicture};
 pub use palette::{Art, Ink, TileId, TileSpec};

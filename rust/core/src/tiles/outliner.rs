@@ -27,6 +27,8 @@ const WAVE: usize = 128;
 const BAKE_BATCH: usize = 8 << 20;
 /// More sectors than a map of 512x512 cells has.
 const BULK_SECTORS: usize = 1200;
+/// More sectors than a screen usually shows.
+const MANY_SECTORS: usize = 16;
 /// Dormant sectors this near to a view are drawn in the background, before it reaches them.
 const NEAR_SECTORS: i32 = 3;
 /// Work worth starting threads for.
@@ -175,12 +177,19 @@ impl Outliner {
         !self.dormant.is_empty()
     }
 
-    /// If a great many sectors are marked, those that show nothing yet fall dormant.
+    /// If many sectors are marked, those that show nothing yet join the backlog, and if a great
+    /// many are, they fall dormant.
     pub fn postpone_bulk(&mut self) {
-        if self.dirty.len() > BULK_SECTORS {
-            self.dirty
-                .extract_if(|sector| !self.sectors.contains_key(sector))
-                .for_each(|sector| self.dormant.add(sector));
+        let count = self.dirty.len();
+        if count <= MANY_SECTORS {
+            return;
+        }
+        for sector in (self.dirty).extract_if(|sector| !self.sectors.contains_key(sector)) {
+            if count > BULK_SECTORS {
+                self.dormant.add(sector);
+            } else {
+                self.backlog.add(sector, 0);
+            }
         }
     }
 

@@ -8,7 +8,7 @@ use super::cache::{PatchCache, PatchId};
 use super::palette::{Frame, Tile};
 use super::raster::Stamp;
 use super::timeline::Timeline;
-use super::{Area, BakeStyle, CellGrid, Group, Map, QUARTERS, Role, Slice, TileId};
+use super::{Area, BakeStyle, CellGrid, Group, Map, QUARTERS, Role, Slice, Standing, TileId};
 use crate::style::Placement;
 
 /// The order in which Godot draws a layer's tiles.
@@ -58,7 +58,7 @@ enum Cover {
 
 /// The tiles of one layer around a sector.
 struct Sheet<'a> {
-    role: Role,
+    standing: Standing,
     cells: &'a CellGrid,
     tiles: Vec<TileId>,
 }
@@ -96,6 +96,7 @@ pub(super) struct Planner<'a> {
     inking: Vec<usize>,
     /// Whether it matters which tile is drawn over which.
     ordered: bool,
+    interleaved: bool,
 }
 
 impl<'a> Planner<'a> {
@@ -120,7 +121,8 @@ impl<'a> Planner<'a> {
         } else {
             margin
         };
-        let overlaps = !map.lattice.is_square() || extent != map.lattice.cell_box();
+        let overlaps =
+            !map.lattice.is_square() || extent != map.lattice.cell_box() || map.layers.len() > 1;
         Self {
             map,
             blocks,
@@ -133,6 +135,7 @@ impl<'a> Planner<'a> {
                 .stencil(extent, ink_margin)
                 .map(|entry| tap(entry).index)
                 .collect(),
+            interleaved: map.is_interleaved(),
             ordered: overlaps && (map.palette.varied || matches!(order, DrawOrder::YSorted { .. })),
         }
     }
@@ -141,7 +144,7 @@ impl<'a> Planner<'a> {
         let first_slot = sector * self.blocks.sector_slots();
         let slots = self.slots.moved(first_slot);
         let sheets = self.read_sheets(slots);
-        let Some(own) = sheets.iter().find(|sheet| sheet.role == Role::Own) else {
+        let Some(own) = sheets.iter().find(|sheet| sheet.standing.role == Role::Own) else {
             return Vec::new();
         };
         let beyond = self.beyond_bounds(slots);
@@ -194,7 +197,7 @@ impl<'a> Planner<'a> {
                     .read(slots.points().map(|slot| lattice.cell_of(slot)))
             };
             Some(Sheet {
-                role: layer.role,
+                standing: layer.standing,
                 cells: &layer.cells,
                 tiles: tiles?,
             })
@@ -235,7 +238,7 @@ impl<'a> Planner<'a> {
     }
 
     /// Sorts tiles as `TileMapLayer::_rendering_update` draws them.
-    fn draw_rank(&self, neighbour: &Neighbour) -> impl Ord + use<> {
+    fn draw_rank(&self, neighbour: &Neighbour, standing: Standing) -> impl Ord + use<> {
         let lattice = &self.map.lattice;
         let cell = lattice.cell_of(neighbour.slot);
         let place = match self.order {
@@ -249,7 +252,18 @@ impl<'a> Planner<'a> {
             }
         };
         let z_index = self.map.palette.inks[neighbour.tile.ink as usize].z_index;
-        (neighbour.sheet, z_index, place, cell.x, cell.y)
+        let height = (standing.y_sort_origin.filter(|_| self.interleaved))
+            .map(|origin| sort_y(neighbour).saturating_add(origin.saturating_mul(QUARTERS)));
+        let among_layers = (standing.role != Role::Passive)
+            .then(|| (standing.z_index.saturating_add(z_index), height));
+        (
+            among_layers,
+            neighbour.sheet,
+            z_index,
+            place,
+            cell.x,
+            cell.y,
+        )
     }
 }
 
@@ -295,8 +309,9 @@ impl SectorPlan<'_> {
             }
         }
         if planner.ordered {
-            self.neighbours
-                .sort_by_cached_key(|neighbour| planner.draw_rank(neighbour));
+            self.neighbours.sort_by_cached_key(|neighbour| {
+                planner.draw_rank(neighbour, self.sheets[neighbour.sheet].standing)
+            });
         }
     }
 
@@ -365,7 +380,7 @@ impl SectorPlan<'_> {
             .take(room)
             .filter(|it| !it.frame.area.is_empty())
         {
-            let class = match self.sheets[neighbour.sheet].role {
+            let class = match self.sheets[neighbour.sheet].standing.role {
                 Role::Peer => Stamp::PEER,
                 Role::Passive => Stamp::PASSIVE,
                 Role::Own => {

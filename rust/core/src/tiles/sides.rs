@@ -131,7 +131,7 @@ fn codes_of(map: &Map, cells: Area) -> Option<Box<[u8]>> {
         let layers = map
             .layers
             .iter()
-            .filter(move |layer| (layer.role == Role::Own) == own);
+            .filter(move |layer| (layer.standing.role == Role::Own) == own);
         layers
             .filter_map(move |layer| layer.cells.read_area(cells.grown(1)))
             .map(|tiles| {

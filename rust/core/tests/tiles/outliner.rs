@@ -5,7 +5,7 @@ use keyline_core::parallel::with_threads;
 use keyline_core::style::{Corners, Placement, Reach};
 use keyline_core::tiles::{
     Area, Art, BakeStyle, DrawOrder, Group, Ink, Lattice, LimitError, MAX_CELL, Map, Mask,
-    Outliner, Role, TileId, TileSpec, Timing,
+    Outliner, Role, Standing, TileId, TileSpec, Timing,
 };
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -177,6 +177,47 @@ proptest! {
             outliner.hurry(DVec2::MIN, DVec2::MAX);
             screen.update(&mut outliner, &mut map);
             prop_assert_eq!(screen.ink(&outliner, style.placement.reach(width, false)), ink(&mut map, style, width));
+        }
+    }
+
+    #[test]
+    fn restacking_equals_a_new_map(
+        lattice in lattice(),
+        style in style(),
+        cells in vec((0..3_usize, point(-3..3)), 1..30),
+        stacks in vec((Just(vec![0, 1, 2]).prop_shuffle(), [0..3_usize, 0..3_usize], 0..2), 1..5),
+    ) {
+        // Layer 0 is outlined, and each other one is a peer, passive or absent.
+        let standing = |layer: usize, roles: [usize; 2], z_index: i32| {
+            let others = [Some(Role::Peer), Some(Role::Passive), None];
+            let role = if layer == 0 { Some(Role::Own) } else { others[roles[layer - 1]] }?;
+            Some(Standing { z_index: z_index * layer as i32, ..role.into() })
+        };
+        let fill = |map: &mut Map, index, layer| {
+            let tile = map.add_tile(Art::Cell.into());
+            for &(_, cell) in cells.iter().filter(|(of, _)| *of == layer) {
+                map.set_cell(index, cell, tile, 0.0);
+            }
+        };
+        let mut map = Map::new(lattice, Vec::<Role>::new());
+        let (mut outliner, mut screen) = draw(&mut map, style, 3.0);
+        let mut last = Vec::new();
+        for (order, roles, z_index) in stacks {
+            let (layers, standings): (Vec<usize>, Vec<_>) = (order.into_iter())
+                .filter_map(|layer| Some((layer, standing(layer, roles, z_index)?)))
+                .unzip();
+            let kept = layers.iter().map(|layer| last.iter().position(|old| old == layer));
+            map.restack(standings.iter().copied().zip(kept));
+            let mut fresh = Map::new(lattice, standings);
+            for (index, &layer) in layers.iter().enumerate() {
+                fill(&mut fresh, index, layer);
+                if !last.contains(&layer) {
+                    fill(&mut map, index, layer);
+                }
+            }
+            last = layers;
+            screen.update(&mut outliner, &mut map);
+            prop_assert_eq!(screen.ink(&outliner, style.placement.reach(3.0, false)), ink(&mut fresh, style, 3.0));
         }
     }
 

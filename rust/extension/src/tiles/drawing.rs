@@ -215,7 +215,10 @@ fn filters_linearly(layer: &Gd<TileMapLayer>) -> bool {
 fn view_of(layer: &Gd<TileMapLayer>) -> (DVec2, DVec2) {
     // Physics interpolation draws the layer a little behind where it is.
     const MARGIN: f64 = 0.1;
-    let to_layer = to_affine(layer.get_global_transform_with_canvas()).inverse();
+    let overall = (layer.get_viewport()).map_or(Transform2D::IDENTITY, |viewport| {
+        viewport.get_global_canvas_transform()
+    });
+    let to_layer = to_affine(overall * layer.get_global_transform_with_canvas()).inverse();
     let size = layer.get_viewport_rect().size;
     let size = dvec2(size.x.into(), size.y.into());
     let centre = to_layer.transform_point2(size / 2.0);

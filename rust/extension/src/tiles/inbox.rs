@@ -12,7 +12,7 @@ use crate::connection::Connection;
 /// Tells a layer to read its inbox. It lies far from Godot's own notifications.
 pub const NOTIFICATION_UPDATE: i32 = 0x4B4C_0001;
 
-/// Tells a layer with parts undrawn that a frame is about to be drawn.
+/// Tells a layer that polls, or has parts undrawn, that a frame is about to be drawn.
 pub const NOTIFICATION_DRAWING: i32 = 0x4B4C_0002;
 
 /// Reading one cell costs about as much as reading this many in bulk.

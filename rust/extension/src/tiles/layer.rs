@@ -8,10 +8,11 @@ use godot::classes::{Engine, ITileMapLayer, TileMapLayer};
 use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 use keyline_core::style::{Corners, Placement, bounded};
-use keyline_core::tiles::{MAX_WIDTH, SideCodes};
+use keyline_core::tiles::{MAX_WIDTH, Role, SideCodes, Standing};
 
 use super::inbox::{Inbox, NOTIFICATION_DRAWING, NOTIFICATION_UPDATE};
 use super::layer_list::LayerList;
+use super::links::standing_of;
 use super::query::read_codes;
 use super::session::{Session, script_swallows_edits};
 use super::settings::{Grouping, Look, Rules, Settings, Shape};
@@ -142,6 +143,8 @@ pub struct OutlineTileMapLayer {
     forwarder: Option<InstanceId>,
     /// Whether the script overrides `_update_cells` without doing that.
     swallows_edits: bool,
+    /// Its z-index and y-sorting, as the layers that link to it last heard.
+    standing: Option<Standing>,
     problems: Vec<String>,
     base: Base<TileMapLayer>,
 }
@@ -186,7 +189,7 @@ impl OutlineTileMapLayer {
     const GROUP_CUSTOM_DATA: i32 = Grouping::CustomData as i32;
 
     /// Emitted once for each chunk whose side codes changed, also through a neighbouring chunk or
-    /// a linked layer. It comes after the edits of a frame, before that frame is drawn.
+    /// a linked layer. It comes after each batch of edits, before the frame is drawn.
     #[signal]
     fn chunk_changed(chunk: Vector2i);
 
@@ -376,6 +379,11 @@ impl ITileMapLayer for OutlineTileMapLayer {
                 self.wake_all();
             }
             Notification::Unknown(NOTIFICATION_UPDATE) => self.update(),
+            Notification::Unknown(NOTIFICATION_DRAWING)
+                if self.session.as_ref().is_some_and(|it| it.polls) =>
+            {
+                self.update()
+            }
             Notification::Unknown(NOTIFICATION_DRAWING) => {
                 let layer = self.layer();
                 self.session
@@ -446,7 +454,10 @@ impl OutlineTileMapLayer {
             return (Vec::new(), false);
         };
         let report = session.update(&layer, &settings, !swallows, &mut self.codes);
-        if std::mem::replace(&mut self.swallows_edits, swallows) != swallows {
+        let standing = Some(standing_of(&layer, Role::Own, &layer));
+        let moved = std::mem::replace(&mut self.standing, standing)
+            .is_some_and(|old| Some(old) != standing);
+        if std::mem::replace(&mut self.swallows_edits, swallows) != swallows || moved {
             self.wake_all();
         }
         // The editor shows them on the node, and would log each half-typed name.

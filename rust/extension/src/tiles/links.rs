@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{DAffine2, DMat2, IVec2};
 use godot::classes::{CanvasItem, TileMapLayer};
 use godot::prelude::*;
-use keyline_core::tiles::{Lattice, Role};
+use keyline_core::tiles::{Lattice, Role, Standing};
 
 use super::inbox::Inbox;
 use super::layer::OutlineTileMapLayer;
@@ -18,13 +18,13 @@ pub struct Link {
     pub step: IVec2,
 }
 
-/// How a layer enters the map. The map is read anew when any of this changes.
+/// How a layer enters the map.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Source {
     pub layer: InstanceId,
     pub tile_set: Option<InstanceId>,
     pub step: IVec2,
-    pub role: Role,
+    pub standing: Standing,
     /// Whether the layer reports its edits. One that does not has to be polled.
     pub reports: bool,
 }
@@ -98,7 +98,7 @@ pub fn sources(
                 layer: layer.instance_id(),
                 tile_set,
                 step,
-                role,
+                standing: standing_of(layer, role, own),
                 reports,
             },
         )
@@ -112,30 +112,50 @@ pub fn sources(
         all.push(source(layer, *step, role, subscribe(layer, inbox)));
     }
     all.sort_by_cached_key(|(layer, source)| {
-        (source.role != Role::Passive).then(|| draw_rank(layer))
+        (source.standing.role != Role::Passive).then(|| (source.standing.z_index, path_of(layer)))
     });
     all.into_iter().map(|(_, source)| source).collect()
 }
 
-/// The layer's absolute z-index, and its path from the root as child indices.
-fn draw_rank(layer: &Gd<TileMapLayer>) -> (i32, Vec<i32>) {
-    let nodes = || {
-        std::iter::successors(Some(layer.clone().upcast::<Node>()), |node| {
-            node.get_parent()
-        })
-    };
+/// How `layer` lies against `own`.
+pub fn standing_of(layer: &Gd<TileMapLayer>, role: Role, own: &Gd<TileMapLayer>) -> Standing {
+    if role == Role::Passive {
+        return role.into();
+    }
+    let items = |layer| lineage(layer).map_while(|node| node.try_cast::<CanvasItem>().ok());
     let mut z_index = 0;
-    for item in nodes().map_while(|node| node.try_cast::<CanvasItem>().ok()) {
+    for item in items(layer) {
         z_index += item.get_z_index();
         if !item.is_z_relative() {
             break;
         }
     }
-    let mut path: Vec<_> = nodes()
+    let sorter = |layer| {
+        items(layer)
+            .take_while(|item| item.is_y_sort_enabled())
+            .last()
+    };
+    let is_shared = sorter(layer).is_some_and(|root| Some(root) == sorter(own));
+    Standing {
+        role,
+        z_index,
+        y_sort_origin: is_shared.then(|| layer.get_y_sort_origin()),
+    }
+}
+
+/// The layer's path from the root, as child indices.
+fn path_of(layer: &Gd<TileMapLayer>) -> Vec<i32> {
+    let mut path: Vec<_> = lineage(layer)
         .map(|node| node.get_index_ex().include_internal(true).done())
         .collect();
     path.reverse();
-    (z_index, path)
+    path
+}
+
+fn lineage(layer: &Gd<TileMapLayer>) -> impl Iterator<Item = Gd<Node>> + use<> {
+    std::iter::successors(Some(layer.clone().upcast::<Node>()), |node| {
+        node.get_parent()
+    })
 }
 
 pub fn to_affine(transform: Transform2D) -> DAffine2 {

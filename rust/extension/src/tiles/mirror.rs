@@ -60,56 +60,76 @@ pub struct Mirror {
 }
 
 impl Mirror {
-    /// Reads all of `sources`.
-    pub fn new(lattice: Lattice, rules: Rules, sources: Vec<Source>, inbox: &Arc<Inbox>) -> Self {
-        let mut importer = Importer {
-            shape: rules.shape,
-            inbox: Arc::clone(inbox),
-            catalogues: FxHashMap::default(),
-            groups: Groups::default(),
-            sheets: FxHashMap::default(),
-            watches: Vec::new(),
-        };
-        for source in &sources {
-            importer
-                .catalogues
-                .entry(source.tile_set)
-                .or_insert_with(|| {
-                    let tile_set =
-                        Gd::<TileMapLayer>::from_instance_id(source.layer).get_tile_set();
-                    importer
-                        .watches
-                        .extend(tile_set.iter().map(|tile_set| inbox.watch_tiles(tile_set)));
-                    Catalogue {
-                        rules: TileRules::new(tile_set, &rules),
-                        entries: FxHashMap::default(),
-                    }
-                });
-        }
-        let mut mirror = Self {
-            map: Map::new(lattice, sources.iter().map(|source| source.role)),
-            rules,
-            sources,
-            polls: FxHashMap::default(),
-            importer,
-            has_far_cells: false,
-        };
+    /// An empty mirror, for [`Self::follow`] to fill.
+    pub fn new(lattice: Lattice, rules: Rules, inbox: &Arc<Inbox>) -> Self {
         inbox.forget_sizes();
-        for index in 0..mirror.sources.len() {
-            mirror.read_all(index);
+        Self {
+            map: Map::new(lattice, Vec::<Role>::new()),
+            sources: Vec::new(),
+            polls: FxHashMap::default(),
+            importer: Importer {
+                shape: rules.shape,
+                inbox: Arc::clone(inbox),
+                catalogues: FxHashMap::default(),
+                groups: Groups::default(),
+                sheets: FxHashMap::default(),
+                watches: Vec::new(),
+            },
+            rules,
+            has_far_cells: false,
         }
-        mirror
     }
 
+    /// Whether its tiles were read with these rules, and from the TileSet that the layer has now.
     pub fn is_for(&self, rules: &Rules, sources: &[Source]) -> bool {
-        self.rules == *rules && self.sources == sources
+        let own = |sources: &[Source]| {
+            let own = sources
+                .iter()
+                .find(|source| source.standing.role == Role::Own);
+            own.map(|source| source.tile_set)
+        };
+        self.rules == *rules && own(&self.sources) == own(sources)
+    }
+
+    /// Reads the layers that are new to it, the cells that `mail` names, and the polled layers
+    /// whose turn it is.
+    pub fn follow(&mut self, sources: Vec<Source>, mail: &Mail) {
+        let key = |source: &Source| (source.layer, source.tile_set, source.step, source.reports);
+        let old_index = |new| self.sources.iter().position(|old| key(old) == key(new));
+        let kept: Vec<_> = sources.iter().map(old_index).collect();
+        if sources != self.sources {
+            let standings = sources.iter().map(|source| source.standing);
+            self.map.restack(standings.zip(kept.iter().copied()));
+            let stays = |id: &InstanceId| {
+                (sources.iter().zip(&kept))
+                    .any(|(source, kept)| source.layer == *id && kept.is_some())
+            };
+            self.polls.retain(|id, _| stays(id));
+            self.sources = sources;
+        }
+        let frame = Engine::singleton().get_process_frames();
+        for (index, kept) in kept.into_iter().enumerate() {
+            let source = self.sources[index];
+            let is_due =
+                (self.polls.get(&source.layer)).is_some_and(|poll| poll.next_frame <= frame);
+            match mail.edits.get(&source.layer) {
+                _ if kept.is_none() => {
+                    self.importer.open(&source, &self.rules);
+                    self.read_all(index);
+                }
+                _ if is_due => self.read_all(index),
+                Some(Edits::All) => self.read_all(index),
+                Some(Edits::Cells(cells)) => self.read_cells(index, cells),
+                None => {}
+            }
+        }
     }
 
     pub fn problems(&self) -> impl Iterator<Item = String> {
         let own = self
             .sources
             .iter()
-            .filter(|source| source.role == Role::Own);
+            .filter(|source| source.standing.role == Role::Own);
         let far = self.has_far_cells.then(|| {
             format!("Cells more than {MAX_CELL} from the origin get no outline. Move them nearer.")
         });
@@ -120,26 +140,6 @@ impl Mirror {
                 .clone()
         })
         .chain(far)
-    }
-
-    /// Reads the cells that `mail` names, and the polled layers whose turn it is.
-    pub fn catch_up(&mut self, mail: &Mail) {
-        let frame = Engine::singleton().get_process_frames();
-        for index in 0..self.sources.len() {
-            let id = self.sources[index].layer;
-            match mail.edits.get(&id) {
-                _ if self
-                    .polls
-                    .get(&id)
-                    .is_some_and(|poll| poll.next_frame <= frame) =>
-                {
-                    self.read_all(index)
-                }
-                Some(Edits::All) => self.read_all(index),
-                Some(Edits::Cells(cells)) => self.read_cells(index, cells),
-                None => {}
-            }
-        }
     }
 
     fn read_all(&mut self, index: usize) {
@@ -193,7 +193,7 @@ impl Mirror {
     fn place(&mut self, source: &Source, cell: IVec2) -> Option<IVec2> {
         let place = self.map.lattice().shifted(cell, source.step);
         let near = place.x.unsigned_abs().max(place.y.unsigned_abs()) <= MAX_CELL.unsigned_abs();
-        self.has_far_cells |= !near && source.role == Role::Own;
+        self.has_far_cells |= !near && source.standing.role == Role::Own;
         near.then_some(place)
     }
 }
@@ -214,6 +214,17 @@ impl Entry {
 }
 
 impl Importer {
+    fn open(&mut self, source: &Source, rules: &Rules) {
+        self.catalogues.entry(source.tile_set).or_insert_with(|| {
+            let tile_set = Gd::<TileMapLayer>::from_instance_id(source.layer).get_tile_set();
+            (self.watches).extend(tile_set.iter().map(|it| self.inbox.watch_tiles(it)));
+            Catalogue {
+                rules: TileRules::new(tile_set, rules),
+                entries: FxHashMap::default(),
+            }
+        });
+    }
+
     fn entry(&mut self, map: &mut Map, source: &Source, key: TileKey) -> Entry {
         if let Some(&entry) = self.catalogues[&source.tile_set].entries.get(&key) {
             return entry;
@@ -258,15 +269,20 @@ impl Importer {
     }
 
     fn art(&mut self, key: TileKey, tile: &AtlasTile) -> Option<Art> {
-        let texture: Gd<Texture2D> = picture_of(tile.source.get_texture()?)?;
-        let sheet = self.sheets.entry(texture.instance_id()).or_insert_with(|| {
-            let sheet = Sheet::of(&texture);
-            self.watches.extend([
-                Arc::clone(&sheet).hold(&texture),
-                self.inbox.watch_tiles(&texture),
-            ]);
-            sheet
-        });
+        let assigned = tile.source.get_texture()?;
+        let texture: Gd<Texture2D> = picture_of(assigned.clone())?;
+        let sheet = self
+            .sheets
+            .entry(assigned.instance_id())
+            .or_insert_with(|| {
+                let sheet = Sheet::of(&texture);
+                self.watches.extend([
+                    Arc::clone(&sheet).hold(&texture),
+                    self.inbox.watch_tiles(&texture),
+                    self.inbox.watch_tiles(&assigned),
+                ]);
+                sheet
+            });
         Some(art_of(key, tile, &sheet.alpha))
     }
 }

@@ -23,7 +23,9 @@ pub struct Session {
     drawing: Option<Drawing>,
     /// Set while there is something to do in every frame.
     ticker: Option<Connection>,
-    /// Set while the drawing is shown and unfinished.
+    /// Whether some layer reports no edits, and must be looked at after all scripts have run.
+    pub polls: bool,
+    /// Set while it polls, or the drawing is shown and unfinished.
     view_watch: Option<Connection>,
     _watches: [Connection; 2],
 }
@@ -44,6 +46,7 @@ impl Session {
             mirror: None,
             drawing: None,
             ticker: None,
+            polls: false,
             view_watch: None,
         }
     }
@@ -86,23 +89,16 @@ impl Session {
         let sources = sources(layer, reports, &links, &self.inbox);
 
         let mut changes = Vec::new();
-        let mirror = match &mut self.mirror {
-            Some(mirror) if !mail.tiles_changed && mirror.is_for(&settings.rules, &sources) => {
-                mirror.catch_up(&mail);
-                mirror
-            }
-            // The old mirror lasts until the new one is read, and lends it its textures' alpha.
-            mirror => {
-                changes.extend(codes.areas());
-                self.drawing.iter_mut().for_each(Drawing::restart);
-                mirror.insert(Mirror::new(
-                    lattice,
-                    settings.rules.clone(),
-                    sources,
-                    &self.inbox,
-                ))
-            }
-        };
+        // The old mirror lasts until the new one is read, and lends it its textures' alpha.
+        let old =
+            (self.mirror).take_if(|it| mail.tiles_changed || !it.is_for(&settings.rules, &sources));
+        let mirror = self.mirror.get_or_insert_with(|| {
+            changes.extend(codes.areas());
+            self.drawing.iter_mut().for_each(Drawing::restart);
+            Mirror::new(lattice, settings.rules.clone(), &self.inbox)
+        });
+        mirror.follow(sources, &mail);
+        drop(old);
         problems.extend(mirror.problems());
         let map = &mut mirror.map;
         map.set_bounds(settings.bounds);
@@ -128,17 +124,16 @@ impl Session {
                 .map(|error| format!("Past a limit: {error}.")),
         );
 
+        self.polls = !reports || unwatched > 0;
         let has_backlog = drawing.is_some_and(Drawing::has_backlog);
         keep_while(
-            drawing.is_some_and(Drawing::is_unfinished),
+            self.polls || drawing.is_some_and(Drawing::is_unfinished),
             &mut self.view_watch,
             || self.inbox.notify_before_draw(),
         );
-        keep_while(
-            has_backlog || !reports || unwatched > 0,
-            &mut self.ticker,
-            || self.inbox.wake_on(&layer.get_tree(), "process_frame"),
-        );
+        keep_while(has_backlog || self.polls, &mut self.ticker, || {
+            self.inbox.wake_on(&layer.get_tree(), "process_frame")
+        });
         Report {
             changed_chunks: changed_chunks.into_iter().map(to_godot).collect(),
             problems,
