@@ -43,6 +43,12 @@ func frame_time(viewport: SubViewport, count := 10) -> float:
 	return elapsed / count
 
 
+## The last number that a script prints in an engine of its own.
+func measure_alone(script: String, arguments: Array) -> float:
+	var printed := run_game(script, arguments.map(func(each): return str(each)))
+	return printed.strip_edges().split("\n")[-1].to_float()
+
+
 ## Adds a row to the table. `limit` is the largest `ours / theirs` that meets the target: 1.1 for
 ## "at most 1.1x", 0.05 for "at least 20x faster", and 0 where there is no target.
 func report(work: String, beside: String, ours: float, theirs: float, limit := 0.0, unit := "ms"):

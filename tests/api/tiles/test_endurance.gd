@@ -33,8 +33,7 @@ func check_leaves_nothing(work: Callable, rounds: int):
 
 
 func test_100_000_edits():
-	var counts := [10_000, 100_000]
-	await check_leaves_nothing(func(): await _edit_a_layer(counts.pop_front()), 1)
+	await check_leaves_nothing(_edit_a_layer.bind(100_000), 1)
 
 
 func _edit_a_layer(count: int):

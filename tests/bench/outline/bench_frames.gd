@@ -59,6 +59,15 @@ func frame_ten_times_the_targets():
 	report("3D frame, 10,000 targets", "1,000 targets", ms.large, ms.usual, 10.0)
 
 
+func bench_memory_of_ten_times_the_targets():
+	if OS.get_name() != "Linux":
+		return skip("memory is measured only on Linux")
+	var memory := [COUNT * 10, COUNT].map(
+		func(count): return measure_alone("res://support/outline/crowd_alone.gd", [count])
+	)
+	report("Our memory for 10,000 targets", "1,000 targets", memory[0], memory[1], 0.0, "MB")
+
+
 ## Races crowds, each with the least number of line pixels that it must draw.
 func _race(crowds: Dictionary, rounds := 20) -> Dictionary:
 	var contenders := {}

@@ -46,9 +46,8 @@ func share_of_load(cells: PackedByteArray, shape: int) -> float:
 	return elapsed
 
 
-func load_memory(shape: int) -> float:
-	var printed := run_game("res://support/tiles/load_alone.gd", ["1024", str(shape)])
-	return printed.strip_edges().split("\n")[-1].to_float()
+func load_memory(shape: int, side := 1024) -> float:
+	return measure_alone("res://support/tiles/load_alone.gd", [side, shape])
 
 
 func codes_in_gdscript(layer: TileMapLayer) -> Dictionary:
@@ -85,6 +84,13 @@ func bench_load():
 		report(work, "plain TileMapLayer", times[shape], times.plain, 1.1)
 		if plain_memory > 0.0:
 			report(work, "plain TileMapLayer", load_memory(SHAPES[shape]), plain_memory, 1.1, "MB")
+
+
+func bench_ten_million_cells():
+	if OS.get_name() != "Linux":
+		return skip("memory is measured only on Linux")
+	var ours := func(side): return load_memory(SHAPES.silhouette, side) - load_memory(PLAIN, side)
+	report("Our memory for 10M cells", "1M cells", ours.call(3238), ours.call(1024), 0.0, "MB")
 
 
 func bench_share_of_load():

@@ -37,9 +37,9 @@ func timed(make_mesh: Callable) -> float:
 func peak_memory(side: int, edges: int) -> float:
 	# Otherwise glibc keeps the large blocks that building the terrain freed, and reuses them unseen.
 	OS.set_environment("MALLOC_MMAP_THRESHOLD_", "131072")
-	var printed := run_game("res://support/wireframe/unwrap_alone.gd", [str(side), str(edges)])
+	var peak := measure_alone("res://support/wireframe/unwrap_alone.gd", [side, edges])
 	OS.unset_environment("MALLOC_MMAP_THRESHOLD_")
-	return printed.strip_edges().split("\n")[-1].to_float()
+	return peak
 
 
 func bench_a_million_triangles():

@@ -207,3 +207,12 @@ func test_a_skipped_instance_is_skipped_though_its_shader_sets_position():
 		crowd.material_override = shaded_by(code % line)
 		pictures.append(await capture(viewport))
 	check_image(pictures[1], pictures[0])
+
+
+func test_uniforms_with_everyday_names():
+	var code := "render_mode unshaded;"
+	for word in ["alpha", "threshold", "depth", "scale", "size", "id", "index", "mask", "albedo"]:
+		code += "uniform float %s = 0.5;" % word
+	code += "void fragment() { ALBEDO = vec3(0, 1, 0); ALPHA = step(threshold, UV.x); }"
+	outline(add_mesh(quad(Vector2(2, 2)), shaded_by(code))).crease_angle = 40
+	await check_outline()

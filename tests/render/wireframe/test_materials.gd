@@ -106,3 +106,22 @@ func test_dashes_agree_across_an_edge():
 				for offset in [-0.13, 0.0, 0.13, 0.17, 0.23]:
 					var lit := pixel_at(image, Vector3(dash * 0.4 + offset, y, 0)).g
 					check_near(lit, float(offset < 0.15), 0.1, "%s %s" % [dash, offset])
+
+
+func test_the_include_beside_uniforms_with_everyday_names():
+	var material := ShaderMaterial.new()
+	material.shader = Shader.new()
+	material.shader.code = (
+		"""shader_type spatial;
+		render_mode unshaded;
+		uniform float width = 9.0;
+		#include "%swire.gdshaderinc"
+		uniform float slope = 0.0;
+		void vertex() { WIRE_VERTEX; }
+		void fragment() { ALBEDO = vec3(wire_mask(FRAGCOORD, width / 3.0)); }"""
+		% SHADERS
+	)
+	var mesh := unwrap(QuadMesh.new())
+	stage(mesh, material)
+	var diagonal: Array = segments(mesh).filter(func(ends): return ends[0] == -ends[1])[0]
+	check_near(width_of(await capture(viewport), diagonal[0], diagonal[1]), 3.0, 0.25)

@@ -72,7 +72,8 @@ static func _declarations(path: String) -> Array:
 	var is_public := func(text: String):
 		var function := text.get_slice("(", 0).get_slice(" ", 1)
 		return "uniform " in text or (function.contains("_") and "`" + function in manual)
-	return texts.filter(is_public)
+	var parameter_name := RegEx.create_from_string(" \\w+(?=[,)])")
+	return texts.filter(is_public).map(func(text): return parameter_name.sub(text, "", true))
 
 
 static func _type(info: Dictionary) -> String:

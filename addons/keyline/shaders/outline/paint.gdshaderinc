@@ -8,6 +8,9 @@
 //			ALBEDO = texture(albedo, UV).rgb;
 //		}
 //	}
+//
+// Parameters and locals end in an underscore: Godot takes any variable that has the name of one of
+// the shader's uniforms for that uniform.
 
 #ifndef KEYLINE_PAINT
 #define KEYLINE_PAINT
@@ -20,20 +23,20 @@
 
 // Whether the camera with these layers wants ids. The answer means nothing in a shadow pass, so
 // do not discard or move vertices by it.
-bool keyline_is_id_camera(uint camera_layers) {
-	return camera_layers != 0u && (camera_layers & ~(0xF00000u | uint(KEYLINE_OWN_ID_LAYERS))) == 0u;
+bool keyline_is_id_camera(uint camera_layers_) {
+	return camera_layers_ != 0u && (camera_layers_ & ~(0xF00000u | uint(KEYLINE_OWN_ID_LAYERS))) == 0u;
 }
 
 // The ALBEDO for a numbered region, from 0 to 16,777,215.
-vec3 keyline_id(int region) {
-	return vec3(ivec3(region, region >> 8, region >> 16) & ivec3(255)) / 255.0;
+vec3 keyline_id(int region_) {
+	return vec3(ivec3(region_, region_ >> 8, region_ >> 16) & ivec3(255)) / 255.0;
 }
 
 // The ALBEDO for the regions painted in a texture. It reads whole texels, so edges stay sharp.
-vec3 keyline_mask(sampler2D mask, vec2 uv) {
-	ivec2 size = textureSize(mask, 0);
-	vec2 tiled = mix(fract(uv), uv, equal(uv, vec2(1.0)));
-	return texelFetch(mask, min(ivec2(tiled * vec2(size)), size - 1), 0).rgb;
+vec3 keyline_mask(sampler2D mask_, vec2 uv_) {
+	ivec2 size_ = textureSize(mask_, 0);
+	vec2 tiled_ = mix(fract(uv_), uv_, equal(uv_, vec2(1.0)));
+	return texelFetch(mask_, min(ivec2(tiled_ * vec2(size_)), size_ - 1), 0).rgb;
 }
 
 #endif

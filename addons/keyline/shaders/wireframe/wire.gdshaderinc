@@ -12,6 +12,9 @@
 //
 // It declares no uniform and takes three varyings. The masks use derivatives, so call them outside
 // branches that differ from pixel to pixel. On a mesh that was never unwrapped they give stripes.
+//
+// Parameters and locals end in an underscore: Godot takes any variable that has the name of one of
+// the shader's uniforms for that uniform.
 
 #ifndef WIRE_INCLUDED
 #define WIRE_INCLUDED
@@ -34,29 +37,29 @@ varying vec4 wire_place;
 	wire_place = vec4(wire_scaled(VERTEX, MODEL_MATRIX), floor(wire_code / 16.0) + 1.0)
 
 // The small part of the wire code in whichever custom channel has one, or -1.
-float wire_find_code(vec4 customs) {
-	vec4 codes = customs - WIRE_CODE_BASE;
-	float code = -1.0;
-	for (int i = 0; i < 4; i++) {
-		code = codes[i] >= 0.0 && codes[i] < 32.0 ? codes[i] : code;
+float wire_find_code(vec4 customs_) {
+	vec4 codes_ = customs_ - WIRE_CODE_BASE;
+	float code_ = -1.0;
+	for (int i_ = 0; i_ < 4; i_++) {
+		code_ = codes_[i_] >= 0.0 && codes_[i_] < 32.0 ? codes_[i_] : code_;
 	}
-	return code;
+	return code_;
 }
 
-vec4 wire_channels(float code, float first, vec2 uv) {
-	if (code >= 0.0) {
-		return vec4(equal(vec4(mod(code, 16.0) - first), vec4(1.0, 2.0, 3.0, 4.0)));
+vec4 wire_channels(float code_, float first_, vec2 uv_) {
+	if (code_ >= 0.0) {
+		return vec4(equal(vec4(mod(code_, 16.0) - first_), vec4(1.0, 2.0, 3.0, 4.0)));
 	}
 	// Compression leaves stacked UVs a little off their corners.
-	vec2 corner = clamp(round(uv), 0.0, 1.0);
-	bool stacked = distance(uv, corner) < 0.002 && corner.x + corner.y < 1.5;
-	return vec4(corner, 1.0 - corner.x - corner.y, stacked ? 0.0 : 1.0);
+	vec2 corner_ = clamp(round(uv_), 0.0, 1.0);
+	bool stacked_ = distance(uv_, corner_) < 0.002 && corner_.x + corner_.y < 1.5;
+	return vec4(corner_, 1.0 - corner_.x - corner_.y, stacked_ ? 0.0 : 1.0);
 }
 
-// 1 if this triangle is stacked in the UV channel that `channels` came from, and otherwise 0.
-float wire_is_stacked(vec4 channels) {
-	bool varies = all(greaterThan(fwidth(channels.xyz), vec3(0.0)));
-	return float(varies && wire_place.w < 0.5 && channels.w == 0.0);
+// 1 if this triangle is stacked in the UV channel that `channels_` came from, and otherwise 0.
+float wire_is_stacked(vec4 channels_) {
+	bool varies_ = all(greaterThan(fwidth(channels_.xyz), vec3(0.0)));
+	return float(varies_ && wire_place.w < 0.5 && channels_.w == 0.0);
 }
 
 // Whether this triangle has wire data.
@@ -65,68 +68,68 @@ bool wire_is_unwrapped() {
 }
 
 // The coverage and the crowding of the lines in four channels.
-vec2 wire_lines(vec4 channels, float inverse_w, WireStyle style) {
+vec2 wire_lines(vec4 channels_, float inverse_w_, WireStyle style_) {
 	// Divided by w, a channel is linear on screen, so its value over its slope is a true distance.
-	vec4 on_screen = channels * inverse_w;
-	vec4 screen_dx = dFdx(on_screen);
-	vec4 screen_dy = dFdy(on_screen);
-	vec4 slope = sqrt(screen_dx * screen_dx + screen_dy * screen_dy);
-	vec4 used = vec4(greaterThan(slope, vec4(0.0)));
-	slope = max(slope, vec4(1e-20));
+	vec4 on_screen_ = channels_ * inverse_w_;
+	vec4 screen_dx_ = dFdx(on_screen_);
+	vec4 screen_dy_ = dFdy(on_screen_);
+	vec4 slope_ = sqrt(screen_dx_ * screen_dx_ + screen_dy_ * screen_dy_);
+	vec4 used_ = vec4(greaterThan(slope_, vec4(0.0)));
+	slope_ = max(slope_, vec4(1e-20));
 
-	vec4 half_width = vec4(0.5 * style.width);
-	vec4 dashes = vec4(1.0);
-	if (style.in_world || wire_has_dashes(style)) {
-		vec4 dx = dFdx(channels);
-		vec4 dy = dFdy(channels);
-		vec3 place_dx = dFdx(wire_place.xyz);
-		vec3 place_dy = dFdy(wire_place.xyz);
-		vec3 normal = cross(place_dx, place_dy);
-		float area = max(length(normal), 1e-18);
-		vec3 per_dx = cross(place_dy, normal / area) / area;
-		vec3 per_dy = cross(normal / area, place_dx) / area;
-		for (int i = 0; i < 4; i++) {
-			vec3 gradient = dx[i] * per_dx + dy[i] * per_dy;
-			float steepness = max(length(gradient), 1e-12);
-			if (style.in_world) {
-				half_width[i] *= used[i] * steepness * inverse_w / slope[i];
+	vec4 half_width_ = vec4(0.5 * style_.width);
+	vec4 dashes_ = vec4(1.0);
+	if (style_.in_world || wire_has_dashes(style_)) {
+		vec4 dx_ = dFdx(channels_);
+		vec4 dy_ = dFdy(channels_);
+		vec3 place_dx_ = dFdx(wire_place.xyz);
+		vec3 place_dy_ = dFdy(wire_place.xyz);
+		vec3 normal_ = cross(place_dx_, place_dy_);
+		float area_ = max(length(normal_), 1e-18);
+		vec3 per_dx_ = cross(place_dy_, normal_ / area_) / area_;
+		vec3 per_dy_ = cross(normal_ / area_, place_dx_) / area_;
+		for (int i_ = 0; i_ < 4; i_++) {
+			vec3 gradient_ = dx_[i_] * per_dx_ + dy_[i_] * per_dy_;
+			float steepness_ = max(length(gradient_), 1e-12);
+			if (style_.in_world) {
+				half_width_[i_] *= used_[i_] * steepness_ * inverse_w_ / slope_[i_];
 			}
-			if (wire_has_dashes(style) && used[i] > 0.0) {
-				vec3 foot = wire_place.xyz - gradient / steepness * (channels[i] / steepness);
-				vec2 along = vec2(-dy[i], dx[i]) / max(length(vec2(dx[i], dy[i])), 1e-18);
-				dashes[i] = wire_dashes(foot, along.x * place_dx + along.y * place_dy, style);
+			if (wire_has_dashes(style_) && used_[i_] > 0.0) {
+				vec3 foot_ = wire_place.xyz - gradient_ / steepness_ * (channels_[i_] / steepness_);
+				vec2 along_ = vec2(-dy_[i_], dx_[i_]) / max(length(vec2(dx_[i_], dy_[i_])), 1e-18);
+				dashes_[i_] = wire_dashes(foot_, along_.x * place_dx_ + along_.y * place_dy_, style_);
 			}
 		}
 	}
 
-	vec4 cover = wire_cover(abs(on_screen) / slope, half_width) * used * dashes;
-	float crowding = dot(half_width * used, slope) / inverse_w;
-	return vec2(max(max(cover.x, cover.y), max(cover.z, cover.w)), crowding);
+	vec4 cover_ = wire_cover(abs(on_screen_) / slope_, half_width_) * used_ * dashes_;
+	float crowding_ = dot(half_width_ * used_, slope_) / inverse_w_;
+	return vec2(max(max(cover_.x, cover_.y), max(cover_.z, cover_.w)), crowding_);
 }
 
 // How much of this pixel the wires cover, from 0 to 1, with every option.
-float wire_mask_styled(vec4 fragcoord, WireStyle style) {
-	float coded = step(0.5, wire_place.w);
-	float high = max(coded, wire_is_stacked(wire_high));
-	float low = max(coded, wire_is_stacked(wire_low) * (1.0 - high));
-	vec2 first = wire_lines(wire_low * low, fragcoord.w, style);
-	vec2 second = wire_lines(wire_high * high, fragcoord.w, style);
-	if (low + high == 0.0) {
-		return wire_warning_stripes(fragcoord);
+float wire_mask_styled(vec4 fragcoord_, WireStyle style_) {
+	float coded_ = step(0.5, wire_place.w);
+	float high_ = max(coded_, wire_is_stacked(wire_high));
+	float low_ = max(coded_, wire_is_stacked(wire_low) * (1.0 - high_));
+	vec2 first_ = wire_lines(wire_low * low_, fragcoord_.w, style_);
+	vec2 second_ = wire_lines(wire_high * high_, fragcoord_.w, style_);
+	if (low_ + high_ == 0.0) {
+		return wire_warning_stripes(fragcoord_);
 	}
 	// Small triangles beside a crease do not mean that creases are close together.
-	float crowding = wire_place.w > 1.5 ? 0.0 : first.y + second.y;
-	return max(first.x, second.x) * wire_density_fade(crowding, 1.0, style);
+	float crowding_ = wire_place.w > 1.5 ? 0.0 : first_.y + second_.y;
+	return max(first_.x, second_.x) * wire_density_fade(crowding_, 1.0, style_);
 }
 
-// How much of this pixel is covered by wires that are `width` pixels wide.
-float wire_mask(vec4 fragcoord, float width) {
-	return wire_mask_styled(fragcoord, WireStyle(width, false, 0.0, 0.0, 0.0));
+// How much of this pixel is covered by wires that are `width_` pixels wide.
+float wire_mask(vec4 fragcoord_, float width_) {
+	return wire_mask_styled(fragcoord_, WireStyle(width_, false, 0.0, 0.0, 0.0));
 }
 
-// The same for wires that are `width` world units wide.
-float wire_mask_world(vec4 fragcoord, float width) {
-	return wire_mask_styled(fragcoord, WireStyle(width, true, 0.0, 0.0, 0.0));
+// The same for wires that are `width_` world units wide.
+float wire_mask_world(vec4 fragcoord_, float width_) {
+	return wire_mask_styled(fragcoord_, WireStyle(width_, true, 0.0, 0.0, 0.0));
 }
 
 #endif

@@ -1,4 +1,7 @@
 // The maths that barycentric wires and ribbons share.
+//
+// Parameters and locals end in an underscore: Godot takes any variable that has the name of one of
+// the shader's uniforms for that uniform.
 
 #ifndef WIRE_MATH_INCLUDED
 #define WIRE_MATH_INCLUDED
@@ -19,54 +22,54 @@ struct WireStyle {
 };
 
 // The share of a pixel that a line covers, given the distance between their centres, in pixels.
-vec4 wire_cover(vec4 apart, vec4 half_width) {
-	return clamp(min(apart + 0.5, half_width) - max(apart - 0.5, -half_width), 0.0, 1.0);
+vec4 wire_cover(vec4 apart_, vec4 half_width_) {
+	return clamp(min(apart_ + 0.5, half_width_) - max(apart_ - 0.5, -half_width_), 0.0, 1.0);
 }
 
-// The opacity of lines that would ink their whole triangle at a `crowding` of 1, and that then lie
-// `layers` deep.
-float wire_density_fade(float crowding, float layers, WireStyle style) {
-	return mix(1.0, 0.2 / max(layers, 1.0), style.density_fade * smoothstep(0.4, 1.0, crowding));
+// The opacity of lines that would ink their whole triangle at a `crowding_` of 1, and that then lie
+// `layers_` deep.
+float wire_density_fade(float crowding_, float layers_, WireStyle style_) {
+	return mix(1.0, 0.2 / max(layers_, 1.0), style_.density_fade * smoothstep(0.4, 1.0, crowding_));
 }
 
-bool wire_has_dashes(WireStyle style) {
-	return style.dash_length > 0.0 && style.dash_gap > 0.0;
+bool wire_has_dashes(WireStyle style_) {
+	return style_.dash_length > 0.0 && style_.dash_gap > 0.0;
 }
 
-// The share of a pixel that dashes cover. `point` is on the line, which advances by `stride` a pixel.
+// The share of a pixel that dashes cover. `point_` is on the line, which advances by `stride_` a pixel.
 //
 // Dashes are slices through the model's space, so the triangles on both sides of an edge agree on
 // them. The slices face the nearest of 13 directions, not the line's own: that comes from
 // derivatives, and its rounding errors would be multiplied by the distance from the origin.
-float wire_dashes(vec3 point, vec3 stride, WireStyle style) {
-	float longest = max(max(abs(stride.x), abs(stride.y)), abs(stride.z));
-	if (!(longest > 0.0)) {
+float wire_dashes(vec3 point_, vec3 stride_, WireStyle style_) {
+	float longest_ = max(max(abs(stride_.x), abs(stride_.y)), abs(stride_.z));
+	if (!(longest_ > 0.0)) {
 		return 1.0;
 	}
-	vec3 axis = normalize(round(stride / longest * 1.17));
-	float period = style.dash_length + style.dash_gap;
-	float duty = style.dash_length / period;
-	float footprint = max(abs(dot(stride, axis)) / period, 1e-4);
+	vec3 axis_ = normalize(round(stride_ / longest_ * 1.17));
+	float period_ = style_.dash_length + style_.dash_gap;
+	float duty_ = style_.dash_length / period_;
+	float footprint_ = max(abs(dot(stride_, axis_)) / period_, 1e-4);
 	// A dash is centred on zero, so that the axis may point either way.
-	float phase = fract(dot(point, axis) / period + 0.5 * duty);
-	vec2 ends = phase + vec2(-0.5, 0.5) * footprint;
-	vec2 inked = floor(ends) * duty + min(fract(ends), vec2(duty));
-	return clamp((inked.y - inked.x) / footprint, 0.0, 1.0);
+	float phase_ = fract(dot(point_, axis_) / period_ + 0.5 * duty_);
+	vec2 ends_ = phase_ + vec2(-0.5, 0.5) * footprint_;
+	vec2 inked_ = floor(ends_) * duty_ + min(fract(ends_), vec2(duty_));
+	return clamp((inked_.y - inked_.x) / footprint_, 0.0, 1.0);
 }
 
 // A vertex in a space that has the world's units but moves and turns with the model.
-vec3 wire_scaled(vec3 position, mat4 model) {
-	return position * vec3(length(model[0].xyz), length(model[1].xyz), length(model[2].xyz));
+vec3 wire_scaled(vec3 position_, mat4 model_) {
+	return position_ * vec3(length(model_[0].xyz), length(model_[1].xyz), length(model_[2].xyz));
 }
 
 // How many pixels a world unit covers where clip space has w = 1.
-float wire_focal_length(mat4 projection, vec2 viewport_size) {
-	return 0.5 * abs(projection[1][1]) * viewport_size.y;
+float wire_focal_length(mat4 projection_, vec2 viewport_size_) {
+	return 0.5 * abs(projection_[1][1]) * viewport_size_.y;
 }
 
 // The stripes that stand in for wires on a mesh that has no wire data.
-float wire_warning_stripes(vec4 fragcoord) {
-	return step(0.5, fract((fragcoord.x + fragcoord.y) / 16.0));
+float wire_warning_stripes(vec4 fragcoord_) {
+	return step(0.5, fract((fragcoord_.x + fragcoord_.y) / 16.0));
 }
 
 #endif

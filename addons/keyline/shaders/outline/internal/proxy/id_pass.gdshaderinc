@@ -7,6 +7,9 @@
 // KEYLINE_CUTS    Its alpha shapes it.
 // KEYLINE_PROJECTS      It sets its own place in clip space.
 // KEYLINE_WRITES_DEPTH  It writes DEPTH.
+//
+// Parameters and locals end in an underscore: Godot takes any variable that has the name of one of
+// the shader's uniforms for that uniform.
 
 #include "../../codec.gdshaderinc"
 
@@ -24,33 +27,33 @@ uniform vec2 keyline_thresholds;
 
 varying flat int keyline_drawn_id;
 
-int keyline_instance_id(int index, uint camera) {
-	int id = keyline_one_id;
-	if (id < 0) {
-		vec2 bytes = texelFetch(keyline_id_table, ivec2(index & 1023, index >> 10), 0).rg;
-		id = int(dot(bytes, vec2(255.0, 65280.0)) + 0.5);
+int keyline_instance_id(int index_, uint camera_) {
+	int id_ = keyline_one_id;
+	if (id_ < 0) {
+		vec2 bytes_ = texelFetch(keyline_id_table, ivec2(index_ & 1023, index_ >> 10), 0).rg;
+		id_ = int(dot(bytes_, vec2(255.0, 65280.0)) + 0.5);
 	}
-	return id == 0 && camera >= KEYLINE_XRAY_CAMERA ? KEYLINE_SKIP : id;
+	return id_ == 0 && camera_ >= KEYLINE_XRAY_CAMERA ? KEYLINE_SKIP : id_;
 }
 
 #ifdef KEYLINE_DETAIL
 uniform sampler2D keyline_id_mask : filter_nearest, hint_default_black;
 varying vec2 keyline_uv;
 
-vec3 keyline_detail(uint camera, vec3 painted, vec2 uv, vec3 across, vec3 down) {
-	if (camera == KEYLINE_NORMAL_CAMERA) {
-		vec3 normal = normalize(cross(normalize(across), normalize(down)));
-		return keyline_store(ivec3(normal * 511.0 + 511.5));
+vec3 keyline_detail(uint camera_, vec3 painted_, vec2 uv_, vec3 across_, vec3 down_) {
+	if (camera_ == KEYLINE_NORMAL_CAMERA) {
+		vec3 normal_ = normalize(cross(normalize(across_), normalize(down_)));
+		return keyline_store(ivec3(normal_ * 511.0 + 511.5));
 	}
-	ivec2 size = textureSize(keyline_id_mask, 0);
-	vec2 tiled = mix(fract(uv), uv, equal(uv, vec2(1.0)));
-	vec4 mask = texelFetch(keyline_id_mask, min(ivec2(tiled * vec2(size)), size - 1), 0);
+	ivec2 size_ = textureSize(keyline_id_mask, 0);
+	vec2 tiled_ = mix(fract(uv_), uv_, equal(uv_, vec2(1.0)));
+	vec4 mask_ = texelFetch(keyline_id_mask, min(ivec2(tiled_ * vec2(size_)), size_ - 1), 0);
 	// The spare bits tell clear texels from opaque ones.
-	ivec3 levels = mask.a < 0.5 ? ivec3(256) : ivec3(clamp(mask.rgb, 0.0, 1.0) * 255.0 + 0.5);
+	ivec3 levels_ = mask_.a < 0.5 ? ivec3(256) : ivec3(clamp(mask_.rgb, 0.0, 1.0) * 255.0 + 0.5);
 #ifdef KEYLINE_PAINTS
-	levels ^= ivec3(clamp(painted, 0.0, 1.0) * 1020.0 + 0.5);
+	levels_ ^= ivec3(clamp(painted_, 0.0, 1.0) * 1020.0 + 0.5);
 #endif
-	return keyline_store(levels);
+	return keyline_store(levels_);
 }
 
 #define KEYLINE_VERTEX_BEGIN keyline_uv = UV;
@@ -66,20 +69,20 @@ vec3 keyline_detail(uint camera, vec3 painted, vec2 uv, vec3 across, vec3 down) 
 #endif
 
 // A view depth as keyline_pack_id takes it, for a camera of any scale.
-float keyline_distance_ratio(float depth, mat4 projection) {
-	float scale = projection[2][2];
-	if (projection[3][3] == 0.0) {
-		return depth * (1.0 + scale) / projection[3][2];
+float keyline_distance_ratio(float depth_, mat4 projection_) {
+	float scale_ = projection_[2][2];
+	if (projection_[3][3] == 0.0) {
+		return depth_ * (1.0 + scale_) / projection_[3][2];
 	}
-	return (depth - (projection[3][2] - 1.0) / scale) * scale * 8388608.0;
+	return (depth_ - (projection_[3][2] - 1.0) / scale_) * scale_ * 8388608.0;
 }
 
-float keyline_view_depth(float buffered, mat4 inverse_projection) {
+float keyline_view_depth(float buffered_, mat4 inverse_projection_) {
 #if CURRENT_RENDERER == RENDERER_COMPATIBILITY
-	buffered = 2.0 * buffered - 1.0;
+	buffered_ = 2.0 * buffered_ - 1.0;
 #endif
-	vec4 point = inverse_projection * vec4(0.0, 0.0, buffered, 1.0);
-	return -point.z / point.w;
+	vec4 point_ = inverse_projection_ * vec4(0.0, 0.0, buffered_, 1.0);
+	return -point_.z / point_.w;
 }
 
 #if defined(KEYLINE_ON_TOP)
@@ -93,13 +96,13 @@ float keyline_view_depth(float buffered, mat4 inverse_projection) {
 #endif
 
 #ifdef KEYLINE_CUTS
-bool keyline_is_below(float alpha, float threshold) {
-	vec2 pair = vec2(alpha, threshold);
+bool keyline_is_below(float alpha_, float threshold_) {
+	vec2 pair_ = vec2(alpha_, threshold_);
 #if CURRENT_RENDERER == RENDERER_MOBILE
 	// This renderer compares them as half floats.
-	pair = unpackHalf2x16(packHalf2x16(pair));
+	pair_ = unpackHalf2x16(packHalf2x16(pair_));
 #endif
-	return pair.x < pair.y;
+	return pair_.x < pair_.y;
 }
 
 #define KEYLINE_CUT if (keyline_drawn_id == KEYLINE_SKIP || keyline_is_below(ALPHA, keyline_scissor >= 0.0 \

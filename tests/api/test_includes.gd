@@ -1,0 +1,23 @@
+extends TestCase
+## The includes that are compiled together with users' shaders.
+
+const INCLUDES := [
+	"outline/codec",
+	"outline/paint",
+	"outline/internal/proxy/id_pass",
+	"wireframe/wire",
+	"wireframe/wire_math",
+]
+
+
+func test_no_name_could_be_that_of_a_users_uniform():
+	var not_code := RegEx.create_from_string("//.*|struct \\w+ {[^}]*}")
+	var types := "bool|u?int|float|[biu]?vec\\d|mat\\d|sampler2D|WireStyle"
+	var declaration := RegEx.create_from_string("\\b(?:%s) (\\w+)" % types)
+	for include in INCLUDES:
+		var path := "%s/%s.gdshaderinc" % [PublicApi.SHADERS, include]
+		var code := not_code.sub(FileAccess.get_file_as_string(path), "", true)
+		for found in declaration.search_all(code):
+			var word := found.get_string(1).to_lower()
+			var is_ours := word.begins_with("keyline_") or word.begins_with("wire_")
+			check(is_ours or word.ends_with("_"), "%s declares %s" % [include, word])
