@@ -17,6 +17,16 @@ const SHAPING_MODES: [&str; 8] = [
     "world_vertex_coords",
 ];
 
+/// What `vertex()` writes to move a surface.
+const PLACING: [&str; 6] = [
+    "VERTEX",
+    "POSITION",
+    "POINT_SIZE",
+    "MODELVIEW_MATRIX",
+    "PROJECTION_MATRIX",
+    "Z_CLIP_SCALE",
+];
+
 const BLENDING_MODES: [&str; 4] = ["blend_add", "blend_sub", "blend_mul", "blend_premul_alpha"];
 
 /// What a shader does to the shape of its surface.
@@ -55,6 +65,7 @@ impl ShaderSource {
     pub fn parse(code: &str) -> Option<Self> {
         let code = without_marks(code);
         let mut source = Self::default();
+        let has_outputs = words(&code).any(|word| word == "out" || word == "inout");
         let mut spatial = false;
         let mut missing = vec!["vertex", "fragment"];
         for range in statements(&code) {
@@ -71,14 +82,11 @@ impl ShaderSource {
                 ["stencil_mode", ..] => {}
                 ["void", stage @ ("vertex" | "fragment"), ..] => {
                     if stage == "vertex" {
-                        source.moves = uses(&[
-                            "VERTEX",
-                            "POSITION",
-                            "POINT_SIZE",
-                            "MODELVIEW_MATRIX",
-                            "PROJECTION_MATRIX",
-                            "Z_CLIP_SCALE",
-                        ]);
+                        // A function with an `out` parameter may write whatever it is given.
+                        let may_write = |name: &&str| {
+                            (has_outputs && words.contains(name)) || assigns(text, name)
+                        };
+                        source.moves = PLACING.iter().any(may_write);
                         source.projects = uses(&["POSITION", "Z_CLIP_SCALE"]);
                     } else {
                         source.cuts |= uses(&["ALPHA", "DEPTH"]);
@@ -107,7 +115,10 @@ impl ShaderSource {
         for stage in missing {
             source.body += &wrapped(stage, "");
         }
-        source.moves |= source.modes.contains(&"skip_vertex_transform");
+        // These modes round a vertex's place differently, if nothing else.
+        source.moves |= ["skip_vertex_transform", "world_vertex_coords"]
+            .iter()
+            .any(|mode| source.modes.contains(mode));
         source.see_through |= source.reads_screen;
         spatial.then_some(source)
     }
@@ -165,6 +176,24 @@ fn wrapped(stage: &str, block: &str) -> String {
 fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_alphanumeric() && c != '_')
         .filter(|word| !word.is_empty())
+}
+
+/// Whether `code` may change the variable `name`, or a part of it, by an operator. Many shaders
+/// read `VERTEX` only to find their place in the world, and a stock shader can stand in for those.
+fn assigns(code: &str, name: &str) -> bool {
+    let code: String = code.split_whitespace().collect();
+    let steps = |text: &str| text == "++" || text == "--";
+    code.match_indices(name).any(|(at, _)| {
+        let mut depth = 0;
+        let rest = code[at + name.len()..].trim_start_matches(|c: char| {
+            depth += i32::from(c == '[') - i32::from(c == ']');
+            depth > 0 || c == ']' || c == '.' || c.is_ascii_lowercase()
+        });
+        let operator = rest.trim_start_matches(['+', '-', '*', '/']);
+        (operator.starts_with('=') && !operator.starts_with("=="))
+            || rest.get(..2).is_some_and(steps)
+            || code.get(at.saturating_sub(2)..at).is_some_and(steps)
+    })
 }
 
 /// The last word before the hints and the default, outside any array size.

@@ -27,6 +27,28 @@ fn uniforms_are_found_in_all_their_forms() {
 }
 
 #[test]
+fn a_shader_moves_only_if_it_writes_a_place() {
+    let moves = |body: &str| parse(&format!("void vertex() {{ {body} }}")).moves;
+    for body in [
+        "VERTEX = a;",
+        "VERTEX . xz *= 2.0;",
+        "VERTEX.y++;",
+        "--VERTEX.y;",
+        "MODELVIEW_MATRIX[i[0]].xyz += a;",
+        "a = POSITION = b;",
+    ] {
+        assert!(moves(body), "{body}");
+    }
+    for body in [
+        "a = (MODEL_MATRIX * vec4(VERTEX, 1.0)).xyz;",
+        "b = VERTEX.y == 0.0 || VERTEX.x <= -1.0;",
+    ] {
+        assert!(!moves(body), "{body}");
+    }
+    assert!(parse("void sway(inout vec3 at) {} void vertex() { sway(VERTEX); }").moves);
+}
+
+#[test]
 fn instance_uniforms_become_plain_ones() {
     for (hints, kept) in [
         (": instance_index(2) = 1.0", "= 1.0"),
