@@ -207,7 +207,9 @@ func test_cells_whose_art_is_missing_leave_a_gap():
 func test_a_canvas_texture_is_given_another_picture():
 	var picture := TileArt.shapes_image(Vector2i(16, 16))
 	var texture := CanvasTexture.new()
-	texture.diffuse_texture = ImageTexture.create_from_image(picture)
+	# It is held, since Godot logs an error if the swap itself frees it.
+	var first := ImageTexture.create_from_image(picture)
+	texture.diffuse_texture = first
 	var tile_set := TileSet.new()
 	TileArt.add_atlas(tile_set, texture, Vector2i(16, 16)).use_texture_padding = false
 	var layer := add_scattered_layer(tile_set)
