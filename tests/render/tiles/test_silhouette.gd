@@ -152,6 +152,29 @@ func test_kinds_of_texture():
 		await check_exact([layer], str(index))
 
 
+func test_textures_that_draw_other_than_their_image():
+	var image := TileArt.shapes_image(Vector2i(16, 16))
+	var stretched := ImageTexture.create_from_image(image)
+	stretched.set_size_override(image.get_size() * 2)
+	var framed := AtlasTexture.new()
+	framed.atlas = ImageTexture.create_from_image(image)
+	framed.region = Rect2(16, 0, 90, 12)
+	framed.margin = Rect2(5, 3, 22, 4)
+	var nested := AtlasTexture.new()
+	nested.atlas = framed
+	nested.region = Rect2(2, 0, 96, 16)
+	var layer := add_layer(TileArt.shapes())
+	# Flips only: Godot misplaces a transposed tile that a margin cuts, which is a stated limit.
+	TileArt.scatter(layer, TileArt.cells_in(FIELD), 1, 4)
+	var source: TileSetAtlasSource = layer.tile_set.get_source(0)
+	var textures := {stretched = stretched, framed = framed, nested = nested}
+	for kind in textures:
+		source.texture = textures[kind]
+		for padded in [false, true]:
+			source.use_texture_padding = padded
+			await check_exact([layer], "%s, padded: %s" % [kind, padded])
+
+
 func test_transforms_of_the_layer():
 	var layer := add_layer(TileArt.shapes())
 	TileArt.scatter(layer, TileArt.cells_in(Rect2i(-4, -4, 8, 8)))

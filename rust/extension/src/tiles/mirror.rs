@@ -46,7 +46,8 @@ struct Importer {
     inbox: Arc<Inbox>,
     catalogues: FxHashMap<Option<InstanceId>, Catalogue>,
     groups: Groups,
-    sheets: FxHashMap<InstanceId, Arc<Sheet>>,
+    /// By texture, and by whether the atlas is padded.
+    sheets: FxHashMap<(InstanceId, bool), Arc<Sheet>>,
     watches: Vec<Connection>,
 }
 
@@ -271,11 +272,12 @@ impl Importer {
     fn art(&mut self, key: TileKey, tile: &AtlasTile) -> Option<Art> {
         let assigned = tile.source.get_texture()?;
         let texture: Gd<Texture2D> = picture_of(assigned.clone())?;
+        let padded = tile.source.get_use_texture_padding();
         let sheet = self
             .sheets
-            .entry(assigned.instance_id())
+            .entry((assigned.instance_id(), padded))
             .or_insert_with(|| {
-                let sheet = Sheet::of(&texture);
+                let sheet = Sheet::of(&texture, padded);
                 self.watches.extend([
                     Arc::clone(&sheet).hold(&texture),
                     self.inbox.watch_tiles(&texture),
