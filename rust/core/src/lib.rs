@@ -2,10 +2,11 @@
 //!
 //! Nothing here knows of Godot, so all of it runs under `cargo test` and on any thread.
 //! [`tiles`], [`outline`] and [`wireframe`] do not import one another; what they share is in
-//! [`style`] and [`parallel`].
+//! [`style`], [`parallel`] and [`grid_map`].
 
 #![forbid(unsafe_code)]
 
+pub mod grid_map;
 pub mod outline;
 pub mod parallel;
 pub mod style;

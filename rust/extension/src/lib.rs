@@ -8,10 +8,13 @@ mod addon;
 mod connection;
 mod constant;
 mod editor;
+mod grid_map;
 mod outline;
 mod rid;
 mod tiles;
+mod transform;
 mod visibility;
+mod warning;
 mod wireframe;
 
 use godot::prelude::*;

@@ -99,6 +99,10 @@ func test_a_grid_map_as_a_target_and_an_occluder():
 	grid.set_cell_item(Vector3i(0, -2, 1), 3)
 	grid.set_cell_item(Vector3i(2, 0, -1), GridMap.INVALID_CELL_ITEM)
 	await check_outline("edited")
+	var library := grid.mesh_library
+	library.set_item_mesh_cast_shadow(0, RenderingServer.SHADOW_CASTING_SETTING_SHADOWS_ONLY)
+	await check_outline("an item that only casts shadows")
+	library.set_item_mesh_cast_shadow(0, RenderingServer.SHADOW_CASTING_SETTING_ON)
 	target.free()
 	for material in materials:
 		material.albedo_color = Color.BLACK

@@ -156,6 +156,81 @@ func test_multimesh_and_csg():
 		check_lines(await capture(viewport), lines, 4.0, "CSG")
 
 
+func add_grid(mesh: Mesh) -> GridMap:
+	var grid := GridMap.new()
+	grid.cell_size = Vector3(0.6, 0.5, 0.6)
+	grid.cell_scale = 0.3
+	grid.cell_octant_size = 2
+	grid.mesh_library = MeshLibrary.new()
+	grid.mesh_library.create_item(4)
+	grid.mesh_library.set_item_mesh(4, mesh)
+	for x in range(-2, 2):
+		grid.set_cell_item(Vector3i(x, x % 2, -1), 4, x + 10)
+	viewport.add_child(grid)
+	return grid
+
+
+func check_cells(grid: GridMap, what: String):
+	var image := await capture(viewport)
+	var drawn := grid.get_meshes()
+	var lines := []
+	for i in range(0, drawn.size(), 2):
+		lines += segments(drawn[i + 1], grid.global_transform * drawn[i])
+	check_lines(image, lines, 4.0, what)
+
+
+func test_a_grid_map_and_its_edits():
+	# Nothing of this material shows or hides anything, and both of its sides get wires.
+	var clear := plain(Color.TRANSPARENT)
+	clear.transparency = BaseMaterial3D.TRANSPARENCY_ALPHA
+	clear.cull_mode = BaseMaterial3D.CULL_DISABLED
+	var mesh: Mesh = WireMeshes.configured(PrismMesh.new(), {material = clear})
+	var grid := add_grid(mesh)
+	var wires := WireMeshes.overlay(viewport, BOLD.merged({density_fade = 0.0}))
+	await check_cells(grid, "at first")
+	grid.set_cell_item(Vector3i(0, 1, -1), 4, 16)
+	grid.set_cell_item(Vector3i(-2, 0, -1), GridMap.INVALID_CELL_ITEM)
+	await check_cells(grid, "painted")
+	grid.rotation = Vector3(0.2, 0.3, 0)
+	grid.cell_center_y = false
+	await check_cells(grid, "moved")
+	mesh.left_to_right = 0.0
+	await check_cells(grid, "mesh edited")
+	var box: Mesh = WireMeshes.configured(BoxMesh.new(), {material = clear})
+	grid.mesh_library.set_item_mesh(4, box)
+	grid.mesh_library.set_item_mesh_transform(4, Transform3D(Basis(), Vector3(0, 0.4, 0)))
+	await check_cells(grid, "item changed")
+
+	expect_log("A GridMap keeps its own look")
+	wires.style = WireframeOverlay3D.STYLE_SOLID
+	await check_cells(grid, "in a style that would hide it")
+	grid.hide()
+	check_eq(ink(await capture(viewport)), 0.0, "hidden")
+	grid.show()
+	await check_cells(grid, "shown")
+	grid.free()
+	check_eq(ink(await capture(viewport)), 0.0, "freed")
+
+
+func test_a_grid_map_has_the_wires_of_its_meshes():
+	var mesh: Mesh = WireMeshes.configured(PrismMesh.new(), {material = plain(Color.DARK_RED)})
+	var wires := WireMeshes.overlay(viewport, {wire_width = 2.0})
+	for method in [BARYCENTRIC, RIBBON]:
+		wires.method = method
+		var grid := add_grid(mesh)
+		var actual := await capture(viewport)
+		check(ink(actual) > 0.005, "there are wires")
+		var drawn := grid.get_meshes()
+		grid.free()
+		var nodes := []
+		for i in range(0, drawn.size(), 2):
+			nodes.append(stage(drawn[i + 1]))
+			nodes[-1].transform = drawn[i]
+		check_image(actual, await capture(viewport), "method %d" % method, 2)
+		for node in nodes:
+			node.free()
+
+
 func test_physics_interpolation():
 	get_tree().physics_interpolation = true
 	Engine.physics_ticks_per_second = 10

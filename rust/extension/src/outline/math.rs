@@ -24,14 +24,6 @@ pub fn affine(transform: Transform3D) -> Affine3A {
     Affine3A::from_cols(x, y, z, origin)
 }
 
-/// A transform as a MultiMesh's buffer holds it.
-pub fn rows(transform: Transform3D) -> [f32; 12] {
-    let ([x, y, z], origin) = (transform.basis.rows, transform.origin);
-    [
-        x.x, x.y, x.z, origin.x, y.x, y.y, y.z, origin.y, z.x, z.y, z.z, origin.z,
-    ]
-}
-
 pub fn footprint(lens: &Lens, transform: Transform3D, bounds: Aabb) -> Option<Footprint> {
     lens.footprint(
         affine(transform),

@@ -16,7 +16,6 @@ mod scene;
 mod select;
 mod settings;
 mod target;
-mod warning;
 mod watch;
 
 pub use compositor::OutlineCompositor;

@@ -4,6 +4,7 @@
 mod cache;
 mod convert;
 mod drawing;
+mod grid;
 mod look;
 mod overlay;
 mod packed;

@@ -8,22 +8,25 @@ use keyline_core::style::bounded;
 
 use super::drawing::Drawing;
 use super::look::{Plan, Style};
-use super::source::{Source, each_geometry};
+use super::source::{Found, Source, each_geometry};
 use super::unwrapper::{DEFAULT_CREASE_ANGLE, WireframeUnwrapper, edges_from_constant};
 use crate::connection::Connection;
 use crate::constant::choose;
+use crate::warning::Warning;
 
 const MAX_WIDTH: f32 = 1024.0;
 const MAX_DISTANCE: f32 = 1e6;
 /// The greatest value that a half-float colour buffer holds.
 const MAX_BRIGHTNESS: f32 = 65504.0;
+const GRID_STAYS: &str = "A GridMap keeps its own look under the wires, since Godot has no way to \
+    hide that alone. Set style to Overlay, or move the GridMap out from under this node's parent.";
 
 /// Draws wires on its parent and on every mesh under it.
 ///
 /// Add it to an imported model, or to any node with meshes below it. It follows skeletons, blend
 /// shapes and swapped meshes, changes no mesh or material, and saves nothing but its properties.
-/// It draws [MeshInstance3D], [MultiMeshInstance3D] and CSG nodes. Overlays add up, so one can draw
-/// thin quads and another bold creases.
+/// It draws [MeshInstance3D], [MultiMeshInstance3D], [GridMap] and CSG nodes. Overlays add up, so
+/// one can draw thin quads and another bold creases.
 ///
 /// ```gdscript
 /// var wires := WireframeOverlay3D.new()
@@ -127,6 +130,7 @@ pub struct WireframeOverlay3D {
     fade_end: f32,
 
     drawing: Drawing,
+    grid_warning: Warning,
     /// That moment comes after all scripts, animations and physics interpolation, and while the tree
     /// is paused.
     before_draw: Option<Connection>,
@@ -159,10 +163,14 @@ impl INode for WireframeOverlay3D {
         warnings.dedup();
         let mut has_mesh = false;
         if let Some(parent) = self.base().get_parent() {
-            each_geometry(parent, |node| {
-                has_mesh |= Source::of(node).is_some_and(|source| source.mesh().is_some())
+            each_geometry(parent, |found| {
+                has_mesh |= match found {
+                    Found::Geometry(node) => Source::of(node).and_then(|it| it.mesh()).is_some(),
+                    Found::Grid(grid) => grid.get_mesh_library().is_some(),
+                }
             });
         }
+        warnings.extend(self.drawing.overrules_style().then(|| GRID_STAYS.into()));
         if !has_mesh {
             warnings.push(
                 "There is no mesh to draw wires on. Make this node a child of a MeshInstance3D \
@@ -405,14 +413,17 @@ impl WireframeOverlay3D {
             return;
         };
         self.drawing.follow(parent);
+        let overruled = self.drawing.overrules_style();
         if Engine::singleton().is_editor_hint() {
             let problems = Some((
                 self.drawing.mesh_count() == 0,
-                self.drawing.errors().count(),
+                self.drawing.errors().count() + usize::from(overruled),
             ));
             if std::mem::replace(&mut self.shown_problems, problems) != problems {
                 self.base_mut().update_configuration_warnings();
             }
+        } else {
+            self.grid_warning.raise_if(overruled, GRID_STAYS);
         }
     }
 

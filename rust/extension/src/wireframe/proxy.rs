@@ -4,13 +4,14 @@ use godot::classes::geometry_instance_3d::ShadowCastingSetting as NodeShadows;
 use godot::classes::rendering_server::{
     MultimeshTransformFormat, ShadowCastingSetting, VisibilityRangeFadeMode,
 };
-use godot::classes::{GeometryInstance3D, Mesh, MultiMesh, RenderingServer};
+use godot::classes::{GeometryInstance3D, GridMap, Mesh, MultiMesh, RenderingServer};
 use godot::prelude::*;
 
 use super::cache::Conversion;
 use super::look::Pass;
-use super::source::Source;
+use super::source::{Source, culls_back};
 use crate::rid::OwnedRid;
+use crate::transform::rows;
 use crate::visibility::visibility_parent;
 
 /// Each pass sorts as if this much nearer than the one before, and the first than the model.
@@ -67,13 +68,13 @@ struct Copies {
 }
 
 impl Proxy {
-    pub fn new(source: &Source, mesh: &Gd<Mesh>, passes: &[Pass]) -> Self {
+    /// With `many`, it draws copies of the mesh, as a MultiMesh does.
+    pub fn new(mesh: &Gd<Mesh>, passes: &[Pass], many: bool) -> Self {
         let conversions: Vec<_> = passes
             .iter()
             .map(|pass| Conversion::of(mesh, pass.shape))
             .collect();
         let meshes: Result<Vec<_>, _> = conversions.iter().map(Conversion::result).collect();
-        let many = matches!(source, Source::MultiMesh(_));
         Self {
             error: meshes.as_ref().err().cloned(),
             instances: meshes
@@ -104,8 +105,44 @@ impl Proxy {
         mesh: &Gd<Mesh>,
         node: &mut Gd<GeometryInstance3D>,
     ) -> bool {
+        if !self.place(State::of(source, mesh, node), node) {
+            return false;
+        }
         let mut server = RenderingServer::singleton();
-        let state = State::of(source, mesh, node);
+        if let Source::Mesh(node) = source {
+            self.weights
+                .resize(node.get_blend_shape_count() as usize, 0.0);
+            for (shape, sent) in (0..).zip(&mut self.weights) {
+                let weight = node.get_blend_shape_value(shape);
+                if std::mem::replace(sent, weight) != weight {
+                    for instance in &self.instances {
+                        server.instance_set_blend_shape_weight(instance.rid.rid(), shape, weight);
+                    }
+                }
+            }
+        }
+        if let Some(multimesh) = source.multimesh() {
+            self.follow_copies(Copies::of(&multimesh));
+        }
+        true
+    }
+
+    /// Like [`Self::follow`], for the cells of a GridMap that hold `mesh`.
+    pub fn follow_grid(&mut self, mesh: &Gd<Mesh>, node: &mut Gd<GridMap>) {
+        self.place(State::of_grid(mesh, node), node);
+    }
+
+    /// Puts a copy at each of these places in the node.
+    pub fn set_cells(&mut self, transforms: &[Transform3D]) {
+        self.follow_copies(Copies {
+            layout: (transforms.len() as i32, false, false),
+            visible: -1,
+            buffer: transforms.iter().copied().flat_map(rows).collect(),
+        });
+    }
+
+    fn place(&mut self, state: State, node: &mut Node3D) -> bool {
+        let mut server = RenderingServer::singleton();
         let visible = state.visible;
         if self.state.as_ref() != Some(&state) {
             for (order, instance) in self.instances.iter().enumerate() {
@@ -121,21 +158,6 @@ impl Proxy {
             for instance in &self.instances {
                 server.instance_set_transform(instance.rid.rid(), transform);
             }
-        }
-        if let Source::Mesh(node) = source {
-            self.weights
-                .resize(node.get_blend_shape_count() as usize, 0.0);
-            for (shape, sent) in (0..).zip(&mut self.weights) {
-                let weight = node.get_blend_shape_value(shape);
-                if std::mem::replace(sent, weight) != weight {
-                    for instance in &self.instances {
-                        server.instance_set_blend_shape_weight(instance.rid.rid(), shape, weight);
-                    }
-                }
-            }
-        }
-        if let Some(multimesh) = source.multimesh() {
-            self.follow_copies(Copies::of(&multimesh));
         }
         true
     }
@@ -206,9 +228,7 @@ impl State {
         };
         let shadows = node.get_cast_shadows_setting();
         Self {
-            scenario: node
-                .get_world_3d()
-                .map_or(Rid::Invalid, |world| world.get_scenario()),
+            scenario: scenario_of(node),
             skeleton: skin.map_or(Rid::Invalid, |skin| skin.get_skeleton()),
             visibility_parent: visibility_parent(node.clone().upcast())
                 .map_or(Rid::Invalid, |parent| parent.get_instance()),
@@ -228,6 +248,27 @@ impl State {
             ],
             range_fade: node.get_visibility_range_fade_mode().ord(),
             sorting: (node.get_sorting_offset(), node.is_sorting_use_aabb_center()),
+        }
+    }
+
+    /// A GridMap leaves its instances as the server makes them.
+    fn of_grid(mesh: &Gd<Mesh>, node: &Gd<GridMap>) -> Self {
+        Self {
+            scenario: scenario_of(node),
+            skeleton: Rid::Invalid,
+            visibility_parent: Rid::Invalid,
+            visible: node.is_visible_in_tree(),
+            one_sided: (0..mesh.get_surface_count())
+                .all(|surface| culls_back(mesh.surface_get_material(surface))),
+            layers: 1,
+            shadows: NodeShadows::ON.ord(),
+            transparency: 0.0,
+            lod_bias: 1.0,
+            cull_margin: 0.0,
+            bounds: Aabb::default(),
+            range: [0.0; 4],
+            range_fade: VisibilityRangeFadeMode::DISABLED.ord(),
+            sorting: (0.0, true),
         }
     }
 
@@ -270,6 +311,11 @@ impl State {
             fade,
         );
     }
+}
+
+fn scenario_of(node: &Node3D) -> Rid {
+    node.get_world_3d()
+        .map_or(Rid::Invalid, |world| world.get_scenario())
 }
 
 impl Copies {

@@ -3,7 +3,8 @@
 use godot::classes::base_material_3d::CullMode;
 use godot::classes::multi_mesh::TransformFormat;
 use godot::classes::{
-    BaseMaterial3D, GeometryInstance3D, Mesh, MeshInstance3D, MultiMesh, MultiMeshInstance3D,
+    BaseMaterial3D, GeometryInstance3D, GridMap, Material, Mesh, MeshInstance3D, MultiMesh,
+    MultiMeshInstance3D,
 };
 use godot::prelude::*;
 
@@ -62,11 +63,7 @@ impl Source {
                     .get_material_override()
                     .or_else(|| mesh.surface_get_material(surface)),
             };
-            material.is_none_or(|material| {
-                material
-                    .try_cast::<BaseMaterial3D>()
-                    .is_ok_and(|standard| standard.get_cull_mode() == CullMode::BACK)
-            })
+            culls_back(material)
         })
     }
 
@@ -79,13 +76,30 @@ impl Source {
     }
 }
 
-/// Calls `visit` with every geometry node at or under `root`.
-pub fn each_geometry(root: Gd<Node>, mut visit: impl FnMut(Gd<GeometryInstance3D>)) {
+/// Whether a surface with this material is known to cull its back faces.
+pub fn culls_back(material: Option<Gd<Material>>) -> bool {
+    material.is_none_or(|material| {
+        material
+            .try_cast::<BaseMaterial3D>()
+            .is_ok_and(|standard| standard.get_cull_mode() == CullMode::BACK)
+    })
+}
+
+/// A node that may draw meshes.
+pub enum Found {
+    Geometry(Gd<GeometryInstance3D>),
+    Grid(Gd<GridMap>),
+}
+
+/// Calls `visit` with every such node at or under `root`.
+pub fn each_geometry(root: Gd<Node>, mut visit: impl FnMut(Found)) {
     let mut pending = vec![root];
     while let Some(node) = pending.pop() {
         pending.extend((0..node.get_child_count()).filter_map(|child| node.get_child(child)));
-        if let Ok(geometry) = node.try_cast() {
-            visit(geometry);
+        match node.try_cast().map_err(Gd::try_cast) {
+            Ok(geometry) => visit(Found::Geometry(geometry)),
+            Err(Ok(grid)) => visit(Found::Grid(grid)),
+            Err(Err(_)) => {}
         }
     }
 }

@@ -19,10 +19,10 @@ use materials::Materials;
 use objects::{Instance, InstanceState, PrivateMultiMesh};
 
 use super::looks::LookKey;
-use super::math::rows;
 use super::render::Layers;
 use super::scene::{Base, Copies, Extras, MeshFacts, Piece, PieceKey};
 use crate::rid::OwnedRid;
+use crate::transform::rows;
 
 /// The ids of one surface.
 #[derive(Clone, PartialEq)]
