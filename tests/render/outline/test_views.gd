@@ -71,6 +71,21 @@ func test_each_stretch_mode_of_the_window():
 	window.size = size
 
 
+func test_2d_snapping_under_stretch_and_a_shifted_canvas():
+	add_box().layers = 1 << 4
+	add_box(Vector3(2.9, 1.9, 0)).layers = 1 << 4
+	add_box(Vector3(-2.9, -1.9, 0)).layers = 1 << 4
+	viewport.size_2d_override = SIZE / 5
+	viewport.size_2d_override_stretch = true
+	viewport.snap_2d_transforms_to_pixel = true
+	for view_mode in 2:
+		compositor.view_mode = view_mode
+		for shift in [Vector2(3.4, -1.45), Vector2(-0.5, 7.6)]:
+			viewport.global_canvas_transform = Transform2D(0.0, shift)
+			viewport.snap_2d_vertices_to_pixel = shift.x < 0
+			await check_outline("%d %s" % [view_mode, shift])
+
+
 func test_split_screen_has_a_compositor_each():
 	add_box().layers = 1 << 4
 	var second := OutlineCompositor.new()

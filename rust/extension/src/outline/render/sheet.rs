@@ -82,6 +82,7 @@ impl Sheet {
     /// Puts it just over the 3D picture of the game's viewport and under its 2D, in real pixels.
     pub fn lay_over(&self, host: &Gd<Viewport>) {
         let (mut server, canvas) = (RenderingServer::singleton(), self.canvas.rid());
+        // For culling only: screen.gdshaderinc places the vertices.
         let stretch = host.get_stretch_transform() * host.get_global_canvas_transform();
         if stretch.determinant() != 0.0 {
             server.canvas_item_set_transform(self.item.rid(), stretch.affine_inverse());

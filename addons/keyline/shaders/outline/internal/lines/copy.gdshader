@@ -2,3 +2,5 @@
 
 shader_type canvas_item;
 render_mode blend_disabled, unshaded;
+
+#include "screen.gdshaderinc"

@@ -3,6 +3,7 @@
 shader_type canvas_item;
 render_mode blend_disabled, unshaded;
 
+#include "screen.gdshaderinc"
 #include "shapes.gdshaderinc"
 
 void fragment() {

@@ -3,6 +3,7 @@
 shader_type canvas_item;
 render_mode blend_premul_alpha, unshaded;
 
+#include "screen.gdshaderinc"
 #include "shapes.gdshaderinc"
 #include "search.gdshaderinc"
 
