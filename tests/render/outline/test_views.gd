@@ -86,6 +86,24 @@ func test_2d_snapping_under_stretch_and_a_shifted_canvas():
 			await check_outline("%d %s" % [view_mode, shift])
 
 
+func test_far_from_the_origin():
+	var root := put(Node3D.new())
+	var mesh := BoxMesh.new()
+	mesh.size = Vector3.ONE * 0.4
+	mesh.material = flat()
+	for i in 12:
+		var box := add_mesh(mesh, null, Vector3(i % 4 - 1.5, floorf(i / 4.0) - 1, 0))
+		box.rotation = Vector3(0.5 + i, 0.6, 0.1)
+		box.reparent(root)
+	outline(root)
+	# Compatibility's limit is in the manual.
+	var compatibility := RenderingServer.get_current_rendering_method() == "gl_compatibility"
+	for distance in [100] if compatibility else [100, 8000, 60000]:
+		root.position = Vector3(distance, 0, distance)
+		camera.look_at_from_position(root.position + Vector3(0.3, 0.4, 5), root.position)
+		await check_outline(str(distance))
+
+
 func test_split_screen_has_a_compositor_each():
 	add_box().layers = 1 << 4
 	var second := OutlineCompositor.new()
