@@ -4,17 +4,13 @@
 //! `_ready` and `_process`. They draw through RenderingServer objects and unowned internal
 //! children, which Godot never saves.
 
-mod addon;
-mod connection;
-mod constant;
 mod editor;
+mod engine;
 mod grid_map;
 mod outline;
-mod rid;
 mod tiles;
 mod transform;
 mod visibility;
-mod warning;
 mod wireframe;
 
 use godot::prelude::*;

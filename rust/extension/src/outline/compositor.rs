@@ -18,7 +18,7 @@ use super::rig::ViewNodes;
 use super::scene::Loose;
 use super::settings::{Settings, assign, assign_constant, request_frame, rgba};
 use super::target::OutlineTarget3D;
-use crate::connection::Connection;
+use crate::engine::connection::Connection;
 
 const ALL_LAYERS: i64 = (1 << 20) - 1;
 const MAX_PIXEL_SCALE: i64 = 64;

@@ -9,7 +9,7 @@ use super::compositor::OutlineCompositor;
 use super::rig::{Rig, ViewNodes};
 use super::scene::Loose;
 use super::settings::Settings;
-use crate::warning::Warning;
+use crate::engine::warning::Warning;
 
 /// The group of all compositors. The editor does not list groups that start with an underscore.
 pub const GROUP: &str = "_keyline_outline_compositors";

@@ -13,7 +13,7 @@ use super::render::{ColorView, IdViews, Lines, Optics, Probe, View, pixel_size};
 use super::scene::{Loose, Scene};
 use super::select::Selector;
 use super::settings::Settings;
-use crate::warning::Warning;
+use crate::engine::warning::Warning;
 
 const NO_CAMERA: &str = "OutlineCompositor: its viewport has no camera, so nothing is outlined. \
     Add a Camera3D and make it current.";

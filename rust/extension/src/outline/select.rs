@@ -13,7 +13,7 @@ use super::proxies::{Ids, Proxies, Role};
 use super::render::{Layers, Optics};
 use super::scene::{Geometry, Loose, Piece, PieceKey, Reader, Scene};
 use super::settings::{Outline, Settings, Split};
-use crate::warning::Warning;
+use crate::engine::warning::Warning;
 
 /// Each node's seldom-changing state is read again once in this many frames.
 const REVIEW_PERIOD: usize = 32;

@@ -8,8 +8,8 @@ use godot::prelude::*;
 use keyline_core::outline::styles::Style;
 use keyline_core::style::{Corners, Placement};
 
-use crate::constant::choose;
-use crate::rid::OwnedRid;
+use crate::engine::property::choose;
+use crate::engine::rid::OwnedRid;
 
 /// A compositor's properties.
 #[derive(Clone, Copy)]

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use godot::prelude::*;
 
-use crate::connection::Connection;
+use crate::engine::connection::Connection;
 
 pub struct Watch {
     changed: Arc<AtomicBool>,

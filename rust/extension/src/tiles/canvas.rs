@@ -7,7 +7,7 @@ use godot::prelude::*;
 use keyline_core::tiles::{Map, Outliner, Page, QUARTERS, Quad, SectorPicture, Slice};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::rid::OwnedRid;
+use crate::engine::rid::OwnedRid;
 
 /// The quads that a y-sorted layer draws at one height and z-index.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

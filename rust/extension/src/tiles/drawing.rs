@@ -15,7 +15,7 @@ use super::inbox::Inbox;
 use super::links::to_affine;
 use super::sentries::Sentries;
 use super::settings::Look;
-use crate::addon;
+use crate::engine::shaders;
 
 /// How long an update may spend on parts of the map that are not yet needed.
 const BACKLOG_TIME: Duration = Duration::from_millis(3);
@@ -147,7 +147,7 @@ impl Drawing {
             let edge = if look.smooth { "smooth" } else { "hard" };
             let light = if look.unshaded { "_unshaded" } else { "" };
             self.material.set_shader(
-                addon::shader(&format!("tiles/internal/{edge}{light}.gdshader")).as_ref(),
+                shaders::load(&format!("tiles/internal/{edge}{light}.gdshader")).as_ref(),
             );
             RenderingServer::singleton()
                 .canvas_item_set_material(self.canvas.root(), self.material.get_rid());

@@ -7,7 +7,7 @@ use godot::prelude::*;
 use keyline_core::tiles::Region;
 use rustc_hash::FxHashMap;
 
-use crate::connection::Connection;
+use crate::engine::connection::Connection;
 
 /// Tells a layer to read its inbox. It lies far from Godot's own notifications.
 pub const NOTIFICATION_UPDATE: i32 = 0x4B4C_0001;

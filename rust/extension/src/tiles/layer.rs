@@ -17,7 +17,7 @@ use super::query::read_codes;
 use super::session::{Session, script_swallows_edits};
 use super::settings::{Grouping, Look, Rules, Settings, Shape};
 use super::{to_area, to_glam};
-use crate::constant::choose;
+use crate::engine::property::choose;
 
 const MAX_CHUNK_SIZE: i64 = 256;
 

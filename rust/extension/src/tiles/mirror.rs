@@ -16,7 +16,7 @@ use super::sheet::{Sheet, picture_of};
 use super::tile_art::{art_of, random_phase, starts_at_random};
 use super::tile_rules::{AtlasTile, Groups, TileRules};
 use super::{to_glam, to_godot};
-use crate::connection::Connection;
+use crate::engine::connection::Connection;
 
 /// A layer that reports no edits is compared with its last state, at this many cells a frame.
 const POLLED_CELLS: usize = 20_000;

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::canvas::{new_item, to_vector};
 use super::inbox::Inbox;
-use crate::rid::OwnedRid;
+use crate::engine::rid::OwnedRid;
 
 /// An empty canvas item over each dormant region.
 pub struct Sentries {

@@ -13,7 +13,7 @@ use super::mirror::Mirror;
 use super::settings::Settings;
 use super::tile_rules::lattice_of;
 use super::to_godot;
-use crate::connection::Connection;
+use crate::engine::connection::Connection;
 
 const FORWARDER: &str = "update_outline_cells";
 

@@ -10,7 +10,7 @@ use godot::prelude::*;
 use keyline_core::tiles::Mask;
 
 use super::to_glam;
-use crate::connection::Connection;
+use crate::engine::connection::Connection;
 
 static SHEETS: Mutex<Vec<Weak<Sheet>>> = Mutex::new(Vec::new());
 

@@ -5,7 +5,7 @@ use godot::prelude::*;
 use keyline_core::wireframe::Edges;
 
 use super::cache::Shape;
-use crate::addon;
+use crate::engine::shaders;
 
 /// Values of the `sides` uniform.
 const FRONT: i32 = 1;
@@ -98,7 +98,7 @@ impl Pass {
 
 fn material(shader: &str) -> Gd<ShaderMaterial> {
     let mut material = ShaderMaterial::new_gd();
-    material.set_shader(addon::shader(&format!("wireframe/{shader}.gdshader")).as_ref());
+    material.set_shader(shaders::load(&format!("wireframe/{shader}.gdshader")).as_ref());
     // All that lacks wire data here is points, lines, and the fill under ribbons.
     material.set_shader_parameter("warn_if_not_unwrapped", &false.to_variant());
     material

@@ -10,9 +10,9 @@ use super::drawing::Drawing;
 use super::look::{Plan, Style};
 use super::source::{Found, Source, each_geometry};
 use super::unwrapper::{DEFAULT_CREASE_ANGLE, WireframeUnwrapper, edges_from_constant};
-use crate::connection::Connection;
-use crate::constant::choose;
-use crate::warning::Warning;
+use crate::engine::connection::Connection;
+use crate::engine::property::choose;
+use crate::engine::warning::Warning;
 
 const MAX_WIDTH: f32 = 1024.0;
 const MAX_DISTANCE: f32 = 1e6;

@@ -10,7 +10,7 @@ use godot::prelude::*;
 use super::cache::Conversion;
 use super::look::Pass;
 use super::source::{Source, culls_back};
-use crate::rid::OwnedRid;
+use crate::engine::rid::OwnedRid;
 use crate::transform::rows;
 use crate::visibility::visibility_parent;
 

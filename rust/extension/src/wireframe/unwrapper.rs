@@ -8,7 +8,7 @@ use keyline_core::style::bounded;
 use keyline_core::wireframe::{Edges, Layout};
 
 use super::convert::{self, Converted};
-use crate::constant::choose;
+use crate::engine::property::choose;
 
 pub const DEFAULT_CREASE_ANGLE: f32 = 30.0;
 

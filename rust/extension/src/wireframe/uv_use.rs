@@ -5,7 +5,7 @@ use godot::classes::{BaseMaterial3D, Material, ResourceLoader, ShaderInclude, Sh
 use godot::prelude::*;
 use rustc_hash::FxHashSet;
 
-use crate::addon::SHADERS;
+use crate::engine::shaders::SHADERS;
 
 /// Whether a material, or a later pass of it, reads UV.
 pub fn reads_uv(material: Option<Gd<Material>>) -> bool {

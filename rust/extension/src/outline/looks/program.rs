@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use godot::classes::{Engine, Shader, Texture};
 use godot::prelude::*;
 
-use crate::addon::SHADERS;
+use crate::engine::shaders::SHADERS;
 
 /// The code of a proxy shader, compiled when first drawn.
 #[derive(Default)]

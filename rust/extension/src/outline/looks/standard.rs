@@ -12,7 +12,7 @@ use godot::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::{Extent, Look, LookKey, OPAQUE, Program, priority};
-use crate::addon::SHADERS;
+use crate::engine::shaders::SHADERS;
 
 bitflags! {
     /// What picks a variant of standard.gdshaderinc.

@@ -21,7 +21,7 @@ use objects::{Instance, InstanceState, PrivateMultiMesh};
 use super::looks::LookKey;
 use super::render::Layers;
 use super::scene::{Base, Copies, Extras, MeshFacts, Piece, PieceKey};
-use crate::rid::OwnedRid;
+use crate::engine::rid::OwnedRid;
 use crate::transform::rows;
 
 /// The ids of one surface.

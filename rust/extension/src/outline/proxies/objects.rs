@@ -7,9 +7,9 @@ use godot::classes::rendering_server::VisibilityRangeFadeMode;
 use godot::prelude::*;
 use smallvec::SmallVec;
 
+use crate::engine::rid::OwnedRid;
 use crate::outline::render::Layers;
 use crate::outline::scene::{Copies, Extras, Layout, MeshFacts};
-use crate::rid::OwnedRid;
 
 pub struct InstanceState {
     pub base: Rid,

@@ -6,7 +6,7 @@ use godot::prelude::*;
 
 use super::sheet::Sheet;
 use super::{Optics, View};
-use crate::rid::OwnedRid;
+use crate::engine::rid::OwnedRid;
 
 /// The properties of a viewport that shape its 3D picture.
 const PICTURE_PROPERTIES: [&str; 23] = [

@@ -7,7 +7,7 @@ use godot::prelude::*;
 use keyline_core::outline::styles::Needs;
 
 use super::{Optics, View};
-use crate::rid::OwnedRid;
+use crate::engine::rid::OwnedRid;
 
 bitflags! {
     /// The render layers of the ID cameras, by which shaders know them. They lie above the twenty

@@ -9,7 +9,7 @@ use keyline_core::outline::ids::levels_survive;
 
 use super::id_views::IdCamera;
 use super::{Layers, View, sheet};
-use crate::rid::OwnedRid;
+use crate::engine::rid::OwnedRid;
 
 pub struct Probe {
     id_camera: IdCamera,

@@ -8,10 +8,10 @@ use godot::classes::{Image, ImageTexture, RenderingServer, ShaderMaterial, Viewp
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 
-use crate::addon;
+use crate::engine::rid::OwnedRid;
+use crate::engine::shaders;
 use crate::outline::looks::shared_shader;
 use crate::outline::math::vector2i;
-use crate::rid::OwnedRid;
 
 /// A corner and a size, in pixels.
 pub type Rectangle = (IVec2, IVec2);
@@ -20,7 +20,7 @@ pub type Rectangle = (IVec2, IVec2);
 pub fn material(shader: &str) -> Gd<ShaderMaterial> {
     let path = format!("outline/internal/{shader}.gdshader");
     let mut material = ShaderMaterial::new_gd();
-    material.set_shader(shared_shader(&path, || addon::shader(&path)).as_ref());
+    material.set_shader(shared_shader(&path, || shaders::load(&path)).as_ref());
     material
 }
 

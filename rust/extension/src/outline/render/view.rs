@@ -5,8 +5,8 @@ use godot::classes::rendering_server::ViewportUpdateMode;
 use godot::classes::{RenderingServer, SubViewport, Viewport};
 use godot::prelude::*;
 
+use crate::engine::rid::OwnedRid;
 use crate::outline::math::vector2i;
-use crate::rid::OwnedRid;
 
 /// The size of a viewport's picture, whatever its stretch mode.
 pub fn pixel_size(viewport: &Gd<Viewport>) -> IVec2 {

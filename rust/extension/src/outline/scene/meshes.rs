@@ -10,9 +10,9 @@ use keyline_core::outline::lod::Levels;
 use keyline_core::outline::screen::Lens;
 use rustc_hash::FxHashMap;
 
+use crate::engine::rid::OwnedRid;
 use crate::outline::math::{affine, merged, vec3};
 use crate::outline::watch::Watch;
-use crate::rid::OwnedRid;
 
 /// Long enough to outlast the gap between two readings of an occluder that hides nothing.
 const GRACE: u64 = 64;

@@ -19,7 +19,7 @@ pub use meshes::MeshFacts;
 pub use piece::{Base, Copies, Extras, Layout, Piece, PieceKey};
 
 use super::target::OutlineTarget3D;
-use crate::connection::Connection;
+use crate::engine::connection::Connection;
 
 /// The nodes that entered and left the tree since the last frame.
 #[derive(Default)]

@@ -1,4 +1,4 @@
-//! The files that ship beside the library.
+//! The shader files that ship beside the library.
 
 use godot::classes::Shader;
 use godot::prelude::*;
@@ -7,6 +7,6 @@ use godot::prelude::*;
 pub const SHADERS: &str = "res://addons/keyline/shaders";
 
 /// Loads a shader by its path under [`SHADERS`]. Godot reports a missing file itself.
-pub fn shader(path: &str) -> Option<Gd<Shader>> {
+pub fn load(path: &str) -> Option<Gd<Shader>> {
     try_load(&format!("{SHADERS}/{path}")).ok()
 }
