@@ -15,6 +15,13 @@ static func option(key: String) -> String:
 	return ""
 
 
+## The renderer that Godot started, by xtask's name for it.
+static func running_renderer() -> String:
+	if RenderingServer.get_current_rendering_driver_name() in ["opengl3_es", "opengl3_angle"]:
+		return "gles"
+	return RenderingServer.get_current_rendering_method()
+
+
 ## The paths of all files under `folder` whose name matches `pattern`.
 static func find_files(folder: String, pattern: String) -> PackedStringArray:
 	var found := PackedStringArray()
@@ -33,7 +40,7 @@ func _ready():
 		return
 	await get_tree().process_frame
 	var renderer := option("renderer")
-	if renderer in ["headless", RenderingServer.get_current_rendering_method()]:
+	if renderer in ["headless", running_renderer()]:
 		var file_prefix := "bench_" if suite == "bench" else "test_"
 		var prefix := "frame_" if suite == "bench" and renderer != "headless" else file_prefix
 		for path in find_files("res://" + suite, file_prefix + "*.gd"):

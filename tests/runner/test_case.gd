@@ -84,9 +84,12 @@ func corpus(path: String) -> String:
 ## Runs a SceneTree script in an engine of its own, on this renderer, and returns what it printed.
 ## Checks that it ends well and logs no problem.
 func run_game(script: String, arguments := []) -> String:
-	var renderer := TestRunner.option("renderer")
 	var options := ["--path", ProjectSettings.globalize_path("res://"), "--script", script]
-	options += ["--headless"] if renderer == "headless" else ["--rendering-method", renderer]
+	if TestRunner.option("renderer") == "headless":
+		options += ["--headless"]
+	else:
+		options += ["--rendering-method", RenderingServer.get_current_rendering_method()]
+		options += ["--rendering-driver", RenderingServer.get_current_rendering_driver_name()]
 	options += ["--audio-driver", "Dummy", "--resolution", "100x80", "--"]
 	var output := []
 	check_eq(OS.execute(OS.get_executable_path(), options + arguments, output, true), 0, script)

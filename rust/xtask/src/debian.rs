@@ -14,11 +14,16 @@ use crate::{tools, workspace};
 
 const SUITE: &str = "forky";
 const KEYRING: &str = "/usr/share/keyrings/debian-archive-keyring.gpg";
-const PACKAGES: [&str; 7] = [
+/// Counts the changes to `PACKAGES`, so that a cache from before one is not used.
+const REVISION: u32 = 2;
+const PACKAGES: [&str; 10] = [
     "godot",
     "godot-template-release",
     "libgl1",
     "libglx-mesa0",
+    "libegl1",
+    "libegl-mesa0",
+    "libgles2",
     "libgl1-mesa-dri",
     "libvulkan1",
     "mesa-vulkan-drivers",
@@ -38,7 +43,7 @@ impl Prefix {
         let lock = File::create(cache.join("godot.lock"))?;
         lock.lock()?;
 
-        let prefix = Self(cache.join(format!("godot-{SUITE}")));
+        let prefix = Self(cache.join(format!("godot-{SUITE}-{REVISION}")));
         let finished = prefix.0.join("finished");
         if !finished.exists() {
             let patchelf = tools::require("patchelf", "patchelf")?;
@@ -62,7 +67,10 @@ impl Prefix {
     /// Offers the prefix's graphics drivers beside the host's, so that a GPU is still preferred.
     pub fn environment(&self) -> Vec<(&'static str, OsString)> {
         let vulkan = self.0.join("usr/share/vulkan/icd.d");
+        let mut egl = OsString::from("/etc/glvnd/egl_vendor.d:/usr/share/glvnd/egl_vendor.d:");
+        egl.push(self.0.join("usr/share/glvnd/egl_vendor.d"));
         vec![
+            ("__EGL_VENDOR_LIBRARY_DIRS", egl),
             ("VK_ADD_DRIVER_FILES", vulkan.into()),
             ("LIBGL_DRIVERS_PATH", self.libraries().join("dri").into()),
         ]

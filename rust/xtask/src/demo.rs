@@ -22,7 +22,7 @@ pub fn run(options: &Options) -> Result<()> {
     let project = project::demo(&engine)?;
     if display::is_present() {
         let page = format!("--page={}", options.page);
-        let arguments = ["--rendering-method", options.renderer.method(), "--", &page];
+        let arguments = [options.renderer.arguments(), vec!["--", &page]].concat();
         engine.command(&project, &arguments).run()?;
         return Ok(());
     }

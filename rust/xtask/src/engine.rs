@@ -25,16 +25,35 @@ pub enum Renderer {
     Mobile,
     #[value(name = "forward_plus", alias = "forward-plus", alias = "forward+")]
     ForwardPlus,
+    /// Compatibility on OpenGL ES, as on the web, on Android and through ANGLE.
+    Gles,
 }
 
 impl Renderer {
-    /// Godot's name for it.
-    pub fn method(self) -> &'static str {
+    /// Its name in reports, and for `tests/runner`.
+    pub fn label(self) -> &'static str {
         match self {
             Self::Compatibility => "gl_compatibility",
             Self::Mobile => "mobile",
             Self::ForwardPlus => "forward_plus",
+            Self::Gles => "gles",
         }
+    }
+
+    /// What makes Godot use it.
+    pub fn arguments(self) -> Vec<&'static str> {
+        let mut arguments = vec!["--rendering-method"];
+        if self == Self::Gles {
+            let driver = if cfg!(target_os = "linux") {
+                "opengl3_es"
+            } else {
+                "opengl3_angle"
+            };
+            arguments.extend([Self::Compatibility.label(), "--rendering-driver", driver]);
+        } else {
+            arguments.push(self.label());
+        }
+        arguments
     }
 }
 
@@ -115,18 +134,13 @@ impl Engine {
         arguments: &[&str],
         mut on_line: impl FnMut(&str),
     ) -> Result<bool> {
-        let output: &[&str] = match renderer {
-            Some(renderer) => &[
-                "--audio-driver",
-                "Dummy",
-                "--rendering-method",
-                renderer.method(),
-            ],
-            None => &["--headless"],
+        let output = match renderer {
+            Some(renderer) => [vec!["--audio-driver", "Dummy"], renderer.arguments()].concat(),
+            None => vec!["--headless"],
         };
         // On Linux this keeps the user's editor settings out of the run, and the run out of them.
         let mut command = self
-            .command(project, &[output, arguments].concat())
+            .command(project, &[&output, arguments].concat())
             .env("XDG_CONFIG_HOME", workspace::output("godot-config")?);
         let xvfb = (renderer.is_some() && !display::is_present())
             .then(Xvfb::start)

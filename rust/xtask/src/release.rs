@@ -37,7 +37,7 @@ pub fn test(engine: &Engine, renderers: &[Renderer], tally: &mut Tally) -> Resul
     }
     for &renderer in renderers {
         let played = play(engine, &project, renderer);
-        tally.record(&format!("release/run [{}]", renderer.method()), played);
+        tally.record(&format!("release/run [{}]", renderer.label()), played);
     }
     for filter in ["all_resources", "scenes"] {
         let exported = export_and_play(engine, &project, filter, renderers);

@@ -32,7 +32,7 @@ pub struct Options {
     /// Run only the tests whose name contains this.
     #[arg(default_value = "")]
     filter: String,
-    /// Render only on these; the default is all three. The editor runs on the first.
+    /// Render only on these; the default is all four. The editor runs on the first.
     #[arg(long, short, value_delimiter = ',')]
     renderer: Vec<Renderer>,
     /// Run only these suites.
@@ -87,9 +87,9 @@ pub fn run(options: &Options) -> Result<()> {
         let project = project::demo(&engine)?;
         for &renderer in renderers {
             let folder =
-                workspace::fresh_output(&format!("test-images/demo-{}", renderer.method()))?;
+                workspace::fresh_output(&format!("test-images/demo-{}", renderer.label()))?;
             let shots = crate::demo::screenshots(&engine, &project, renderer, "", &folder);
-            tally.record(&format!("demo [{}]", renderer.method()), shots.map(drop));
+            tally.record(&format!("demo [{}]", renderer.label()), shots.map(drop));
         }
     }
     if wants(Suite::Release) {
@@ -145,7 +145,7 @@ impl Run<'_> {
         if self.is_filtered_out() {
             return Ok(());
         }
-        let label = self.renderer.map_or("headless", Renderer::method);
+        let label = self.renderer.map_or("headless", Renderer::label);
         let settings = [
             format!("--suite={}", self.suite),
             format!("--filter={}", self.filter),

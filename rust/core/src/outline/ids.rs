@@ -62,13 +62,3 @@ impl<K: Hash + Eq> IdPool<K> {
         self.taken.len() < before
     }
 }
-
-/// Whether a view kept the levels 0 to 1023, given what it holds for each. It reads them as
-/// `keyline_load` in codec.gdshaderinc does, which has a way of its own for the Mobile renderer.
-pub fn levels_survive(values: impl Iterator<Item = f32>, mobile: bool) -> bool {
-    let level = |value: f32| match mobile {
-        true => (value.max(4.0).to_bits() - 4f32.to_bits()) >> 14,
-        false => (value * 1024.0 + 0.6) as u32,
-    };
-    values.map(level).eq(0..1024)
-}

@@ -1,6 +1,6 @@
 use std::collections::{HashMap, HashSet};
 
-use keyline_core::outline::ids::{IdPool, OutlineId, levels_survive};
+use keyline_core::outline::ids::{IdPool, OutlineId};
 use proptest::collection::{hash_set, vec};
 use proptest::prelude::*;
 
@@ -31,12 +31,4 @@ fn a_full_pool_refuses_until_a_frame_frees_ids() {
     assert!(!pool.end_frame());
     assert!(pool.end_frame());
     assert!(pool.id(usize::MAX).is_some());
-}
-
-#[test]
-fn eight_bits_do_not_keep_the_levels() {
-    let stored = || (0..1024).map(|level| level as f32 / 1024.0);
-    assert!(levels_survive(stored(), false));
-    let bytes = stored().map(|value| (value * 255.0).round() / 255.0);
-    assert!(!levels_survive(bytes, false));
 }

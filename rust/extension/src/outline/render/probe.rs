@@ -1,18 +1,26 @@
 //! A test of whether this device's ID view keeps every level. Some phones have no half-float
 //! viewports, and Godot does not say so.
+//!
+//! A shader does the comparing, as the line shaders do the reading. On OpenGL ES the CPU gets only
+//! eight bits of a float texture, however many it holds.
 
 use glam::IVec2;
 use godot::classes::rendering_server::ViewportUpdateMode;
 use godot::classes::{QuadMesh, RenderingServer, ShaderMaterial};
 use godot::prelude::*;
-use keyline_core::outline::ids::levels_survive;
 
 use super::id_views::IdCamera;
-use super::{Layers, View, sheet};
+use super::sheet::{self, Sheet};
+use super::{Layers, View};
 use crate::engine::rid::OwnedRid;
 
+/// A column for each level.
+const SIZE: IVec2 = IVec2::new(1024, 32);
+
 pub struct Probe {
-    id_camera: IdCamera,
+    _comparison: Sheet,
+    _pattern: IdCamera,
+    verdict: View,
     _instance: OwnedRid,
     _scenario: OwnedRid,
     _resources: (Gd<QuadMesh>, Gd<ShaderMaterial>),
@@ -28,33 +36,36 @@ impl Probe {
         server.instance_geometry_set_material_override(instance.rid(), material.get_rid());
         server.instance_set_layer_mask(instance.rid(), Layers::VISIBLE.bits());
         server.instance_set_extra_visibility_margin(instance.rid(), 10.0);
-        let mut view = View::new(Rid::Invalid, None);
-        server.viewport_set_use_hdr_2d(view.rid, half_float);
-        view.run(Some(IVec2::new(1024, 32)));
-        server.viewport_set_update_mode(view.rid, ViewportUpdateMode::ONCE);
+        // A viewport is drawn before its parent.
+        let mut verdict = View::new(Rid::Invalid, None);
+        let mut pattern = View::new(verdict.rid, None);
+        for (view, half_float) in [(&mut pattern, half_float), (&mut verdict, false)] {
+            server.viewport_set_use_hdr_2d(view.rid, half_float);
+            view.run(Some(SIZE));
+            server.viewport_set_update_mode(view.rid, ViewportUpdateMode::ONCE);
+        }
+        let mut comparison = Sheet::new(verdict.rid, "proxy/probe_verdict");
+        comparison.set("pattern", pattern.texture);
+        comparison.draw(&[(IVec2::ZERO, SIZE)], None);
         Self {
-            id_camera: IdCamera::new(view, scenario.rid(), Layers::VISIBLE),
+            _comparison: comparison,
+            _pattern: IdCamera::new(pattern, scenario.rid(), Layers::VISIBLE),
+            verdict,
             _instance: instance,
             _scenario: scenario,
             _resources: (quad, material),
         }
     }
 
-    /// Reads the pattern back, a frame or more after [`Probe::start`].
+    /// Reads the verdict, a frame or more after [`Probe::start`].
     pub fn is_exact(&self) -> bool {
         let server = RenderingServer::singleton();
         // Without a display there is no picture to get wrong.
         if godot::classes::DisplayServer::singleton().get_name() == "headless" {
             return true;
         }
-        let mobile = server.get_current_rendering_method() == "mobile";
         server
-            .texture_2d_get(self.id_camera.view.texture)
-            .is_some_and(|image| {
-                levels_survive(
-                    (0..image.get_width()).map(|x| image.get_pixel(x, 0).g),
-                    mobile,
-                )
-            })
+            .texture_2d_get(self.verdict.texture)
+            .is_some_and(|image| (0..SIZE.x).all(|x| image.get_pixel(x, 0).g > 0.5))
     }
 }
