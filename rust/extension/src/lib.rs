@@ -6,16 +6,10 @@
 
 mod editor;
 mod engine;
+mod entry;
 mod grid_map;
 mod outline;
 mod tiles;
 mod transform;
 mod visibility;
 mod wireframe;
-
-use godot::prelude::*;
-
-struct Keyline;
-
-#[gdextension]
-unsafe impl ExtensionLibrary for Keyline {}
