@@ -2,6 +2,7 @@
 
 mod convert_layer;
 mod edit;
+mod export;
 mod menus;
 mod outline_nodes;
 mod unwrap_mesh;
