@@ -9,7 +9,6 @@ const COLORS := {
 
 
 func _ready():
-	get_window().size = Vector2i(322, 182)
 	var camera := Camera3D.new()
 	camera.position.z = 2.5
 	add_child(camera)
@@ -30,8 +29,29 @@ func _ready():
 	var missing := COLORS.keys().filter(func(key): return _count(image, COLORS[key]) < 100)
 	if WireframeUnwrapper.new().unwrap(BoxMesh.new()) == null:
 		missing.append("unwrapped mesh")
+	if not await _unwrap_on_a_worker():
+		missing.append("mesh unwrapped on a worker")
 	print("Missing: %s" % [missing] if missing else "Every feature drew its lines")
 	get_tree().quit()
+
+
+## The mesh is large enough for Keyline to want threads of its own.
+func _unwrap_on_a_worker() -> bool:
+	var plane := PlaneMesh.new()
+	plane.subdivide_width = 199
+	plane.subdivide_depth = 199
+	var mesh := ArrayMesh.new()
+	mesh.add_surface_from_arrays(Mesh.PRIMITIVE_TRIANGLES, plane.get_mesh_arrays())
+	var result := {}
+	var unwrap := func():
+		result.thread = OS.get_thread_caller_id()
+		result.mesh = WireframeUnwrapper.new().unwrap(mesh)
+	var task := WorkerThreadPool.add_task(unwrap)
+	while not WorkerThreadPool.is_task_completed(task):
+		await get_tree().process_frame
+	WorkerThreadPool.wait_for_task_completion(task)
+	var on_a_worker: bool = result.thread != OS.get_main_thread_id()
+	return on_a_worker == OS.has_feature("threads") and result.mesh.get_faces().size() == 240_000
 
 
 func _add_tiles():

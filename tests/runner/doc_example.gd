@@ -7,6 +7,8 @@ class_name DocExample
 ## The paths of the pages that may hold examples.
 static func pages() -> PackedStringArray:
 	var root := ProjectSettings.globalize_path("res://").path_join("..").simplify_path()
+	if OS.has_feature("web"):
+		root = "res://manual"
 	var paths := TestRunner.find_files(root.path_join("docs"), "*.md")
 	paths.append_array(TestRunner.find_files(root.path_join("addons"), "*.md"))
 	paths.append(root.path_join("README.md"))

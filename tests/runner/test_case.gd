@@ -157,5 +157,9 @@ func save_image(image: Image, label := "") -> String:
 	var file := "%s %s %s" % [name, TestRunner.option("renderer"), label]
 	file = file.strip_edges().validate_filename().replace(" ", "-") + ".png"
 	var path := TestRunner.option("images").path_join(file)
-	image.save_png(path)
+	if OS.has_feature("web"):
+		var bytes := Marshalls.raw_to_base64(image.save_png_to_buffer())
+		JavaScriptBridge.get_interface("window").saveImage(file, bytes)
+	else:
+		image.save_png(path)
 	return path

@@ -4,15 +4,15 @@
 //! that they depend on. The host's own packages are left alone.
 
 use std::ffi::OsString;
-use std::fs::{self, File};
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use duct::cmd;
+use duct::{Expression, cmd};
 
 use crate::{tools, workspace};
 
-const SUITE: &str = "forky";
+pub const SUITE: &str = "forky";
 const KEYRING: &str = "/usr/share/keyrings/debian-archive-keyring.gpg";
 /// Counts the changes to `PACKAGES`, so that a cache from before one is not used.
 const REVISION: u32 = 2;
@@ -39,21 +39,22 @@ pub struct Prefix(PathBuf);
 impl Prefix {
     /// Unpacks the packages, unless an earlier run finished doing so.
     pub fn get() -> Result<Self> {
-        let cache = workspace::cache()?;
-        let lock = File::create(cache.join("godot.lock"))?;
-        lock.lock()?;
-
-        let prefix = Self(cache.join(format!("godot-{SUITE}-{REVISION}")));
-        let finished = prefix.0.join("finished");
-        if !finished.exists() {
+        let folder = workspace::cached(&format!("godot-{SUITE}-{REVISION}"), |folder| {
             let patchelf = tools::require("patchelf", "patchelf")?;
-            eprintln!("Unpacking Godot into {}, once", prefix.0.display());
-            fs::create_dir_all(&prefix.0)?;
-            prefix.unpack(tempfile::tempdir_in(&cache)?.path())?;
-            prefix.relocate(&patchelf)?;
-            File::create(finished)?;
-        }
-        Ok(prefix)
+            let prefix = Self(folder.to_owned());
+            prefix.unpack(tempfile::tempdir_in(folder)?.path())?;
+            prefix.relocate(&patchelf)
+        });
+        folder.map(Self).context("cannot unpack Debian's Godot")
+    }
+
+    /// The editor's version, such as `4.6.3`.
+    pub fn version(&self) -> Result<String> {
+        let version = cmd!(self.editor(), "--version").stderr_null().read()?;
+        let numbers = version
+            .split('.')
+            .take_while(|part| part.parse::<u32>().is_ok());
+        Ok(numbers.collect::<Vec<_>>().join("."))
     }
 
     pub fn editor(&self) -> PathBuf {
@@ -81,44 +82,17 @@ impl Prefix {
         self.0.join("usr/lib").join(triplet)
     }
 
-    /// With an empty package database in `state`, apt downloads every dependency, glibc too.
     fn unpack(&self, state: &Path) -> Result<()> {
-        let archives = state.join("archives");
-        fs::create_dir_all(archives.join("partial"))?;
-        fs::create_dir_all(state.join("lists/partial"))?;
-        fs::write(state.join("status"), "")?;
-        let source = format!("deb [signed-by={KEYRING}] {} {SUITE} main\n", mirror()?);
-        fs::write(state.join("sources.list"), source)?;
-
-        let apt_get = |arguments: &[&str]| {
-            let folders = [
-                ("Dir::Etc::sourcelist", "sources.list"),
-                ("Dir::Etc::sourceparts", "none"),
-                ("Dir::Etc::preferences", "none"),
-                ("Dir::Etc::preferencesparts", "lists/partial"),
-                ("Dir::State::lists", "lists"),
-                ("Dir::State::status", "status"),
-                ("Dir::Cache", ""),
-            ];
-            let options =
-                folders.map(|(key, name)| format!("-o{key}={}", state.join(name).display()));
-            let options = options.iter().map(String::as_str);
-            cmd(
-                "apt-get",
-                options.chain(["-qq"]).chain(arguments.iter().copied()),
-            )
-            .stdout_to_stderr()
-            .run()
-        };
-        apt_get(&["update"])?;
         let download = [
             "install",
             "-y",
             "--download-only",
             "--no-install-recommends",
         ];
-        apt_get(&[&download[..], &PACKAGES].concat())?;
-
+        Apt::new(state, "deb", &[SUITE])?
+            .get(&[&download[..], &PACKAGES].concat())
+            .run()?;
+        let archives = state.join("archives");
         for package in workspace::files(&archives)? {
             if package.extension().is_some_and(|ending| ending == "deb") {
                 cmd!("dpkg-deb", "--extract", archives.join(package), &self.0).run()?;
@@ -154,6 +128,71 @@ impl Prefix {
             }
         }
         Ok(())
+    }
+}
+
+/// apt with a state of its own. Its package database is empty, so it downloads every dependency,
+/// glibc too.
+pub struct Apt(PathBuf);
+
+impl Apt {
+    /// `kind` is `deb` or `deb-src`.
+    pub fn new(state: &Path, kind: &str, suites: &[&str]) -> Result<Self> {
+        fs::create_dir_all(state.join("archives/partial"))?;
+        fs::create_dir_all(state.join("lists/partial"))?;
+        fs::write(state.join("status"), "")?;
+        let mirror = mirror()?;
+        let source = |suite| format!("{kind} [signed-by={KEYRING}] {mirror} {suite} main\n");
+        fs::write(
+            state.join("sources.list"),
+            suites.iter().map(source).collect::<String>(),
+        )?;
+        let apt = Self(state.to_owned());
+        apt.get(&["update"]).run()?;
+        Ok(apt)
+    }
+
+    /// Unpacks a source package as its authors released it, into a folder named for its archive.
+    pub fn unpack_source(&self, package: &str) -> Result<PathBuf> {
+        let downloads = tempfile::tempdir_in(&self.0)?;
+        self.get(&["source", "--tar-only", package])
+            .dir(downloads.path())
+            .run()?;
+        let files = workspace::files(downloads.path())?;
+        let archive = files
+            .iter()
+            .find(|file| file.to_string_lossy().contains(".orig.tar."));
+        let archive = archive.with_context(|| format!("{package} has no source archive"))?;
+        let folder = self.0.join(archive);
+        fs::create_dir(&folder)?;
+        cmd!(
+            "tar",
+            "--strip-components=1",
+            "-xf",
+            downloads.path().join(archive)
+        )
+        .dir(&folder)
+        .run()?;
+        Ok(folder)
+    }
+
+    fn get(&self, arguments: &[&str]) -> Expression {
+        let folders = [
+            ("Dir::Etc::sourcelist", "sources.list"),
+            ("Dir::Etc::sourceparts", "none"),
+            ("Dir::Etc::preferences", "none"),
+            ("Dir::Etc::preferencesparts", "lists/partial"),
+            ("Dir::State::lists", "lists"),
+            ("Dir::State::status", "status"),
+            ("Dir::Cache", ""),
+        ];
+        let options = folders.map(|(key, name)| format!("-o{key}={}", self.0.join(name).display()));
+        let options = options.iter().map(String::as_str);
+        cmd(
+            "apt-get",
+            options.chain(["-qq"]).chain(arguments.iter().copied()),
+        )
+        .stdout_to_stderr()
     }
 }
 

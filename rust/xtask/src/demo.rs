@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use clap::Args;
 
-use crate::engine::{Engine, Renderer};
+use crate::engine::{Engine, Player, Renderer};
+use crate::platforms::browser::{self, Server};
+use crate::platforms::{WEB, test_engines};
 use crate::{display, project, workspace};
 
 #[derive(Args)]
@@ -15,13 +17,22 @@ pub struct Options {
     page: String,
     #[arg(long, short, default_value = "compatibility")]
     renderer: Renderer,
+    /// Export it for the web, and serve it to this machine's browsers until Ctrl+C.
+    #[arg(long, conflicts_with = "renderer")]
+    web: bool,
+    /// The port that `--web` serves on.
+    #[arg(long, default_value_t = 8060, requires = "web")]
+    port: u16,
 }
 
 pub fn run(options: &Options) -> Result<()> {
     let engine = Engine::find()?;
     let project = project::demo(&engine)?;
+    let page = format!("--page={}", options.page);
+    if options.web {
+        return serve(&engine, &project, options.port, &page);
+    }
     if display::is_present() {
-        let page = format!("--page={}", options.page);
         let arguments = [options.renderer.arguments(), vec!["--", &page]].concat();
         engine.command(&project, &arguments).run()?;
         return Ok(());
@@ -34,6 +45,24 @@ pub fn run(options: &Options) -> Result<()> {
         &options.page,
         &folder,
     )?);
+    Ok(())
+}
+
+fn serve(engine: &Engine, project: &Path, port: u16, page: &str) -> Result<()> {
+    // Debian's editor has no template for the web. Any other uses the one that is installed.
+    let is_debians = engine.release_template.is_some();
+    let template = is_debians
+        .then(|| test_engines::template(WEB))
+        .transpose()?;
+    // A copy, so that the demo's own export presets are left alone.
+    let copy = workspace::fresh_output("web-demo")?;
+    workspace::copy_tree(project, &copy)?;
+    let server = Server::start(&browser::export(engine, &copy, WEB, template)?, port)?;
+    println!(
+        "Open {} and stop with Ctrl+C",
+        server.address(&["--", page])
+    );
+    server.serve_forever();
     Ok(())
 }
 

@@ -16,7 +16,7 @@ use crate::{debian, verdict, workspace};
 
 const OLDEST: (u32, u32) = (4, 4);
 /// An unattended engine that prints nothing for this long has hung.
-const PATIENCE: Duration = Duration::from_secs(600);
+pub const PATIENCE: Duration = Duration::from_secs(600);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum Renderer {
@@ -61,6 +61,8 @@ impl Renderer {
 #[derive(Clone)]
 pub struct Engine {
     program: PathBuf,
+    /// What starts the program, where this system cannot: its name in reports, and its path.
+    launcher: Option<(&'static str, PathBuf)>,
     environment: Vec<(&'static str, OsString)>,
     /// The export template that belongs to this editor, where Godot does not know of it.
     pub release_template: Option<PathBuf>,
@@ -83,9 +85,16 @@ impl Engine {
             OLDEST.0,
             OLDEST.1
         );
-        let prefix = debian::Prefix::get().context("cannot unpack Debian's Godot")?;
+        Self::debian()
+    }
+
+    /// Debian's editor, whatever else is installed.
+    pub fn debian() -> Result<Self> {
+        ensure!(debian::is_host(), "this needs Debian, whose Godot it uses");
+        let prefix = debian::Prefix::get()?;
         Ok(Self {
             program: prefix.editor(),
+            launcher: None,
             environment: prefix.environment(),
             release_template: Some(prefix.release_template()),
         })
@@ -102,9 +111,25 @@ impl Engine {
         );
         Ok(Self {
             program,
+            launcher: None,
             environment: Vec::new(),
             release_template: None,
         })
+    }
+
+    /// Another system's Godot, which `launcher` starts.
+    pub fn launched(
+        name: &'static str,
+        launcher: PathBuf,
+        program: &Path,
+        environment: Vec<(&'static str, OsString)>,
+    ) -> Self {
+        Self {
+            program: program.to_owned(),
+            launcher: Some((name, launcher)),
+            environment,
+            release_template: None,
+        }
     }
 
     /// A game that this editor exported.
@@ -117,22 +142,32 @@ impl Engine {
 
     /// The engine, started in the folder of a project.
     pub fn command(&self, project: &Path, arguments: &[&str]) -> Expression {
-        let command = cmd(&self.program, arguments)
-            .dir(project)
-            .env("GODOT_SILENCE_ROOT_WARNING", "1");
+        let arguments = arguments.iter().map(OsStr::new);
+        let command = match &self.launcher {
+            Some((_, launcher)) => cmd(
+                launcher,
+                [self.program.as_os_str()].into_iter().chain(arguments),
+            ),
+            None => cmd(&self.program, arguments),
+        };
+        let command = command.dir(project).env("GODOT_SILENCE_ROOT_WARNING", "1");
         self.environment
             .iter()
             .fold(command, |command, (name, value)| command.env(name, value))
     }
+}
 
-    /// Runs the engine unattended, headless if there is no `renderer`, and hands each line of its
-    /// log to `on_line`. Returns whether it exited with 0, which it also does after script errors.
-    pub fn watch(
+impl Player for Engine {
+    fn place(&self) -> &str {
+        self.launcher.as_ref().map_or("", |(name, _)| name)
+    }
+
+    fn watch(
         &self,
         project: &Path,
         renderer: Option<Renderer>,
         arguments: &[&str],
-        mut on_line: impl FnMut(&str),
+        on_line: &mut dyn FnMut(&str),
     ) -> Result<bool> {
         let output = match renderer {
             Some(renderer) => [vec!["--audio-driver", "Dummy"], renderer.arguments()].concat(),
@@ -173,16 +208,32 @@ impl Engine {
             Ok(log.try_wait()?.is_some_and(|end| end.status.success()))
         })
     }
+}
+
+/// What can run a Godot project: an engine, or a browser.
+pub trait Player {
+    /// Where it runs, for reports. Empty for this system itself.
+    fn place(&self) -> &str;
+
+    /// Runs the engine unattended, headless if there is no `renderer`, and hands each line of its
+    /// log to `on_line`. Returns whether it exited with 0, which it also does after script errors.
+    fn watch(
+        &self,
+        project: &Path,
+        renderer: Option<Renderer>,
+        arguments: &[&str],
+        on_line: &mut dyn FnMut(&str),
+    ) -> Result<bool>;
 
     /// Like [`Self::watch`], for a run that must log no problem. Returns the log.
-    pub fn run_clean(
+    fn run_clean(
         &self,
         project: &Path,
         renderer: Option<Renderer>,
         arguments: &[&str],
     ) -> Result<Vec<String>> {
         let mut log = Vec::new();
-        let exited = self.watch(project, renderer, arguments, |line| {
+        let exited = self.watch(project, renderer, arguments, &mut |line| {
             log.push(line.to_owned())
         })?;
         if !exited || log.iter().any(|line| verdict::is_problem(line)) {

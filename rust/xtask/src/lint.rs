@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use clap::Args;
 use duct::cmd;
 
-use crate::engine::Engine;
+use crate::engine::{Engine, Player};
 use crate::{project, tools, workspace};
 
 const GDSCRIPT_FOLDERS: [&str; 3] = ["addons", "godot_project", "tests"];

@@ -6,9 +6,12 @@ mod debian;
 mod demo;
 mod display;
 mod engine;
+mod export;
+mod game;
 mod lint;
 mod notices;
 mod package;
+mod platforms;
 mod project;
 mod release;
 mod test;
@@ -33,6 +36,8 @@ enum Command {
     Test(test::Options),
     /// Run rustfmt, clippy, gdformat, gdlint and GDScript's type check.
     Lint(lint::Options),
+    /// Check that the library compiles for every platform.
+    Check,
     /// Time Keyline beside its alternatives.
     Bench(bench::Options),
     /// Write dist/keyline-<version>.zip.
@@ -58,6 +63,7 @@ fn run(command: Command) -> Result<()> {
         Command::Editor => demo::edit(),
         Command::Test(options) => test::run(&options),
         Command::Lint(options) => lint::run(&options),
+        Command::Check => platforms::cross::check_all(),
         Command::Bench(options) => bench::run(&options),
         Command::Package(options) => package::run(&options),
         Command::Pictures => demo::pictures(),
@@ -79,6 +85,10 @@ mod tests {
             "bench tiles --renderer forward_plus --no-core --debug",
             "package --libraries folder",
             "pictures",
+            "check",
+            "demo cave --web --port 8000",
+            "test -r gles -s windows,web",
+            "package --platforms all,android --libraries folder",
         ] {
             let words = ["xtask"].into_iter().chain(line.split(' '));
             assert!(Command::try_parse_from(words).is_ok(), "{line}");

@@ -1,4 +1,7 @@
-//! The licences of the crates that are linked into the library.
+//! The licences of what is linked into the libraries.
+//!
+//! cargo-about would list the crates alone, not the standard library or the linkers' runtimes, and
+//! takes longer to build than Keyline does.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
@@ -6,27 +9,85 @@ use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use duct::cmd;
 use serde_json::Value;
 
+use crate::platforms::cross::{self, Tools};
+use crate::platforms::{Platform, System};
 use crate::tools;
 
 const PREFACE: &str = "\
-Keyline's library contains the Rust standard library (MIT OR Apache-2.0,
-https://github.com/rust-lang/rust) and the crates below, all unmodified. The source of each is at
-the address given. The crates under MPL-2.0 are subject to the Mozilla Public License 2.0, whose
-text is at https://mozilla.org/MPL/2.0/.
+Keyline's libraries contain the Rust standard library (MIT OR Apache-2.0,
+https://github.com/rust-lang/rust), whose own notices are in THIRD_PARTY_RUST.html, and the crates
+below, all unmodified. The source of each is at the address given. The crates under MPL-2.0 are
+subject to the Mozilla Public License 2.0, whose text is at https://mozilla.org/MPL/2.0/.
 
 ";
+const MINGW: &str = "\
+The Windows library contains start-up code from the mingw-w64 runtime (https://www.mingw-w64.org),
+whose notices follow, and parts of GCC's libgcc (https://gcc.gnu.org), under GPL-3.0-or-later with
+the GCC Runtime Library Exception, which follows those.";
+const LLVM: &str = "\
+The libraries for Linux, macOS and Android may contain parts of LLVM's libunwind and compiler-rt
+(https://llvm.org), under Apache-2.0 with the LLVM exceptions below, and of Zig's port of
+compiler-rt (https://ziglang.org; MIT, Copyright (c) Zig contributors). Those for Android contain
+start-up code from the NDK (BSD-2-Clause, Copyright (C) The Android Open Source Project).";
 
-/// A list of the crates, then each distinct licence file that they ship.
-pub fn collect() -> Result<String> {
+/// The files of notices, by name, for a zip with these platforms' libraries and perhaps the host's.
+pub fn collect(platforms: &[Platform], with_host: bool) -> Result<[(&'static str, String); 2]> {
+    let rust = if with_host || platforms.iter().all(|each| each.needs_sdk()) {
+        cmd!("rustc", "--print=sysroot").read()?.into()
+    } else {
+        cross::toolchain()?
+    };
+    let read = |path: &Path| {
+        fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))
+    };
+    let rust = |file: &str| read(&rust.join("share/doc/rust").join(file));
+
+    let targets = platforms.iter().map(|each| each.target);
+    let mut notices = crates(&targets.chain(with_host.then_some("host-tuple")).collect())?;
+    let has = |system| platforms.iter().any(|each| each.system == system);
+    if has(System::Windows) {
+        Tools::mingw()?;
+        let mingw = read("/usr/share/doc/mingw-w64-common/copyright".as_ref())?;
+        let exception = rust("licenses/GCC-exception-3.1.txt")?;
+        writeln!(
+            notices,
+            "\n==== mingw-w64, libgcc ====\n\n{MINGW}\n\n{mingw}\n{exception}"
+        )?;
+    }
+    if [System::Linux, System::MacOs, System::Android]
+        .into_iter()
+        .any(has)
+    {
+        writeln!(
+            notices,
+            "\n==== libunwind, compiler-rt, NDK ====\n\n{LLVM}\n"
+        )?;
+        for licence in ["Apache-2.0", "LLVM-exception", "MIT", "BSD-2-Clause"] {
+            writeln!(notices, "{}", rust(&format!("licenses/{licence}.txt"))?)?;
+        }
+    }
+    Ok([
+        ("THIRD_PARTY.txt", notices),
+        ("THIRD_PARTY_RUST.html", rust("COPYRIGHT-library.html")?),
+    ])
+}
+
+/// A list of the crates that any of these targets links, then each distinct licence file of theirs.
+fn crates(targets: &BTreeSet<&str>) -> Result<String> {
+    let cargo = |arguments: &[&str], flag| {
+        let targets = targets.iter().flat_map(|&target| [flag, target]);
+        tools::cargo(&arguments.iter().copied().chain(targets).collect::<Vec<_>>()).read()
+    };
     let tree = [
         "tree",
         "--package=keyline",
         "--edges=normal,no-proc-macro",
         "--prefix=none",
     ];
-    let tree = tools::cargo(&tree).read()?;
+    let tree = cargo(&tree, "--target")?;
     let linked: BTreeSet<_> = tree
         .lines()
         .filter_map(|line| {
@@ -34,12 +95,8 @@ pub fn collect() -> Result<String> {
             Some((words.next()?, words.next()?.strip_prefix('v')?))
         })
         .collect();
-    let metadata = [
-        "metadata",
-        "--format-version=1",
-        "--filter-platform=host-tuple",
-    ];
-    let metadata: Value = serde_json::from_str(&tools::cargo(&metadata).read()?)?;
+    let metadata = cargo(&["metadata", "--format-version=1"], "--filter-platform")?;
+    let metadata: Value = serde_json::from_str(&metadata)?;
 
     let mut notices = PREFACE.to_owned();
     let mut texts: BTreeMap<String, Vec<&str>> = BTreeMap::new();

@@ -11,10 +11,15 @@ use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 use crate::addon::{self, Profile};
+use crate::platforms::{self, PLATFORMS, Platform, cross};
 use crate::{notices, workspace};
 
 #[derive(Args)]
 pub struct Options {
+    /// Build for these in place of this machine: `all`, or a list such as `windows,web,linux-arm64`.
+    /// `all` leaves out `android` and `ios`, which need their own SDKs.
+    #[arg(long, value_delimiter = ',')]
+    platforms: Vec<String>,
     /// A folder of libraries that were built on other platforms, to add to the zip.
     #[arg(long)]
     libraries: Option<PathBuf>,
@@ -26,11 +31,11 @@ pub fn zip_path() -> String {
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    addon::build(Profile::Release)?;
+    let platforms = platforms::select(&options.platforms)?;
     let folder = Path::new(addon::FOLDER);
     let mut contents = BTreeMap::new();
     for file in workspace::files(folder)? {
-        if !file.starts_with("bin") || file == Path::new(&addon::library()) {
+        if !file.starts_with("bin") {
             contents.insert(file.clone(), fs::read(folder.join(file))?);
         }
     }
@@ -42,8 +47,24 @@ pub fn run(options: &Options) -> Result<()> {
             );
         }
     }
+    let is_given = |each: &Platform| contents.contains_key(&Path::new("bin").join(each.library));
+    let others: Vec<_> = PLATFORMS
+        .into_iter()
+        .filter(|each| platforms.contains(each) || is_given(each))
+        .collect();
+    if platforms.is_empty() {
+        addon::build(Profile::Release)?;
+        let library = fs::read(folder.join(addon::library()))?;
+        contents.entry(addon::library().into()).or_insert(library);
+    }
+    for &platform in &platforms {
+        let library = fs::read(cross::build(platform)?)?;
+        contents.insert(Path::new("bin").join(platform.library), library);
+    }
     contents.insert("LICENSE".into(), fs::read("LICENSE")?);
-    contents.insert("THIRD_PARTY.txt".into(), notices::collect()?.into_bytes());
+    for (file, text) in notices::collect(&others, platforms.is_empty())? {
+        contents.insert(file.into(), text.into_bytes());
+    }
 
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
     for (file, bytes) in contents {

@@ -6,7 +6,7 @@ use std::{env, fs};
 use anyhow::{Context, Result};
 
 use crate::addon::{self, Profile};
-use crate::engine::Engine;
+use crate::engine::{Engine, Player};
 use crate::workspace;
 
 /// The demo project, with the addon built, installed and imported.
@@ -31,7 +31,8 @@ pub fn tests(engine: &Engine, profile: Profile) -> Result<PathBuf> {
     prepare(engine, project, profile)
 }
 
-fn prepare(engine: &Engine, project: PathBuf, profile: Profile) -> Result<PathBuf> {
+/// Builds the addon, installs it in `project` and imports that.
+pub fn prepare(engine: &Engine, project: PathBuf, profile: Profile) -> Result<PathBuf> {
     addon::build(profile)?;
     install_addon(&project)?;
     // Godot aborts at the end of a headless import during which it discovers an extension.

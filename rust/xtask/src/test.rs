@@ -7,7 +7,8 @@ use anyhow::Result;
 use clap::{Args, ValueEnum};
 
 use crate::addon::Profile;
-use crate::engine::{Engine, Renderer};
+use crate::engine::{Engine, Player, Renderer};
+use crate::platforms::suites;
 use crate::verdict::{Judge, Tally};
 use crate::{project, release, tools, workspace};
 
@@ -23,8 +24,14 @@ enum Suite {
     Editor,
     /// Every page of the demo, on each renderer.
     Demo,
+    /// Selective exports, and the warnings of an export that would lose Keyline. Runs only when named.
+    Export,
     /// The zip, built from a clone of HEAD. Runs only when named.
     Release,
+    /// The api and render tests in Godot for Windows, under Wine. Runs only when named.
+    Windows,
+    /// The same in a web export, in headless Chromium. Runs only when named.
+    Web,
 }
 
 #[derive(Args)]
@@ -92,8 +99,17 @@ pub fn run(options: &Options) -> Result<()> {
             tally.record(&format!("demo [{}]", renderer.label()), shots.map(drop));
         }
     }
+    if wants(Suite::Export) {
+        release::test_exports(&Engine::find()?, &mut tally)?;
+    }
     if wants(Suite::Release) {
         release::test(&Engine::find()?, renderers, &mut tally)?;
+    }
+    if wants(Suite::Windows) {
+        suites::windows(filter, options.verbose, &mut tally)?;
+    }
+    if wants(Suite::Web) {
+        suites::web(filter, options.verbose, &mut tally)?;
     }
     tally.conclude();
     Ok(())
@@ -137,7 +153,7 @@ impl Run<'_> {
     /// Runs the tests and counts them. `on_line` sees the log too.
     pub fn judge(
         &self,
-        engine: &Engine,
+        player: &dyn Player,
         project: &Path,
         tally: &mut Tally,
         mut on_line: impl FnMut(&str),
@@ -159,8 +175,9 @@ impl Run<'_> {
         };
         arguments.extend(settings.iter().map(String::as_str));
 
-        let mut judge = Judge::new(tally, label, self.verbose);
-        let exited = engine.watch(project, self.renderer, &arguments, |line| {
+        let label = format!("{} {label}", player.place());
+        let mut judge = Judge::new(tally, label.trim(), self.verbose);
+        let exited = player.watch(project, self.renderer, &arguments, &mut |line| {
             on_line(line);
             judge.read(line);
         })?;

@@ -1,6 +1,6 @@
 //! Where things are, and the few file operations that the commands share.
 
-use std::fs;
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -30,6 +30,20 @@ pub fn fresh_output(name: &str) -> Result<PathBuf> {
 pub fn cache() -> Result<PathBuf> {
     let cache = dirs::cache_dir().context("this user has no cache folder")?;
     created(cache.join("keyline"))
+}
+
+/// A folder in the cache, which `make` fills unless an earlier run finished doing so.
+pub fn cached(name: &str, make: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
+    let lock = File::create(cache()?.join(format!("{name}.lock")))?;
+    lock.lock()?;
+    let folder = created(cache()?.join(name))?;
+    let finished = folder.join("finished");
+    if !finished.exists() {
+        eprintln!("Setting up {}, once", folder.display());
+        make(&folder)?;
+        File::create(finished)?;
+    }
+    Ok(folder)
 }
 
 fn created(folder: PathBuf) -> Result<PathBuf> {

@@ -18,7 +18,10 @@ impl Connection {
         signal: &'static str,
         handler: impl FnMut(&[&Variant]) + Send + Sync + 'static,
     ) -> Self {
+        #[cfg(any(not(target_family = "wasm"), target_feature = "atomics"))]
         let callable = Callable::from_sync_fn(signal, handler);
+        #[cfg(all(target_family = "wasm", not(target_feature = "atomics")))]
+        let callable = Callable::from_fn(signal, handler);
         // `Object::connect` would list the closure with gdext, which never forgets it and warns of
         // it when the editor closes or reloads.
         source
