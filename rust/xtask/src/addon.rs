@@ -17,6 +17,8 @@ pub const FOLDER: &str = "addons/keyline";
 pub enum Profile {
     Debug,
     Release,
+    /// Release, without the builder's paths.
+    Shipped,
 }
 
 /// Makes cargo say what it built, for [`built_by`].
@@ -30,7 +32,9 @@ pub fn build(profile: Profile) -> Result<()> {
     );
     let profile: &[&str] = match profile {
         Profile::Debug => &["--profile=dev"],
-        Profile::Release => &["--profile=release", &remaps],
+        Profile::Release => &["--profile=release"],
+        // Naming the target gives it a folder of its own, so it and `Release` are each built once.
+        Profile::Shipped => &["--profile=release", "--target=host-tuple", &remaps],
     };
     let cargo = tools::cargo(&[&["build", "--package=keyline", MESSAGES], profile].concat());
     workspace::write(

@@ -53,7 +53,7 @@ pub fn run(options: &Options) -> Result<()> {
         .filter(|each| platforms.contains(each) || is_given(each))
         .collect();
     if platforms.is_empty() {
-        addon::build(Profile::Release)?;
+        addon::build(Profile::Shipped)?;
         let library = fs::read(folder.join(addon::library()))?;
         contents.entry(addon::library().into()).or_insert(library);
     }
