@@ -1,8 +1,9 @@
 //! Moves a mesh's packed buffers between the engine and the core.
 //!
 //! SurfaceTool, MeshDataTool and `surface_get_arrays` all decode a mesh, which is slow and loses
-//! LODs and precision. The RenderingServer hands out any mesh's buffers as they are, and the
-//! `_surfaces` property, through which an ArrayMesh is saved and loaded, takes them back.
+//! LODs and precision. The `_surfaces` property, through which an ArrayMesh is saved and loaded,
+//! hands out its buffers as they are and takes them back. The RenderingServer has those of other
+//! meshes, but cannot serve for all: from Godot 4.4 to 4.5.1 it garbles LODs.
 
 use std::borrow::Cow;
 
@@ -18,7 +19,8 @@ pub struct PackedMesh {
 }
 
 struct PackedSurface {
-    /// As `RenderingServer.mesh_get_surface` returns them.
+    /// An entry of `_surfaces`. For a mesh with no LODs or blend shapes, `mesh_get_surface` has
+    /// the same keys.
     fields: VarDictionary,
     vertices: PackedByteArray,
     attributes: PackedByteArray,
@@ -38,15 +40,17 @@ fn field<T: FromGodot + Default>(fields: &VarDictionary, key: &str) -> T {
 
 impl PackedMesh {
     pub fn read(mesh: &Gd<Mesh>) -> Self {
-        let (mut server, rid) = (RenderingServer::singleton(), mesh.get_rid());
-        let count = if rid.is_valid() {
-            mesh.get_surface_count()
-        } else {
-            0
+        let rid = mesh.get_rid();
+        let surfaces = match mesh.get("_surfaces").try_to::<VarArray>() {
+            Ok(stored) => (stored.iter_shared())
+                .map(|fields| PackedSurface::new(fields.try_to().unwrap_or_default()))
+                .collect(),
+            Err(_) if rid.is_valid() => (0..mesh.get_surface_count())
+                .map(|number| RenderingServer::singleton().mesh_get_surface(rid, number))
+                .map(PackedSurface::new)
+                .collect(),
+            Err(_) => Vec::new(),
         };
-        let surfaces = (0..count)
-            .map(|number| PackedSurface::new(server.mesh_get_surface(rid, number)))
-            .collect();
         Self {
             mesh: mesh.clone(),
             surfaces,
@@ -107,20 +111,29 @@ impl PackedMesh {
 
 impl PackedSurface {
     fn new(fields: VarDictionary) -> Self {
-        let lods: Vec<VarDictionary> = field::<VarArray>(&fields, "lods")
-            .iter_shared()
-            .filter_map(|lod| lod.try_to().ok())
-            .collect();
-        let indexed = std::iter::once(&fields)
-            .chain(&lods)
-            .take_while(|level| level.contains_key("index_data"));
+        // Each LOD is a distance and then an index buffer.
+        let lods: Vec<Variant> = field::<VarArray>(&fields, "lods").iter_shared().collect();
+        let (lod_distances, lod_indices): (Vec<f32>, Vec<PackedByteArray>) =
+            (lods.as_chunks().0.iter())
+                .filter_map(|[distance, indices]| {
+                    distance
+                        .try_to::<f32>()
+                        .ok()
+                        .zip(indices.try_to::<PackedByteArray>().ok())
+                })
+                .unzip();
+        let mut indices = Vec::new();
+        if fields.contains_key("index_data") {
+            indices.push(field(&fields, "index_data"));
+            indices.extend(lod_indices);
+        }
         Self {
             vertices: field(&fields, "vertex_data"),
             attributes: field(&fields, "attribute_data"),
             skin: field(&fields, "skin_data"),
-            blend_shapes: field(&fields, "blend_shape_data"),
-            indices: indexed.map(|level| field(level, "index_data")).collect(),
-            lod_distances: lods.iter().map(|lod| field(lod, "edge_length")).collect(),
+            blend_shapes: field(&fields, "blend_shapes"),
+            indices,
+            lod_distances,
             fields,
         }
     }
