@@ -50,13 +50,14 @@ func score(path: String) -> Vector2:
 	return Vector2(right / hidden.size(), right / diagonals)
 
 
+## The manual rounds the first two figures to 99.8% and 99.6%.
 func test_quads_of_spot():
 	var folder := corpus("meshes/spot")
 	if folder:
 		var fine := score(folder + "/spot_quadrangulated.obj")
-		check(fine.x >= 0.99 and fine.y >= 0.98, "precision and recall are %s" % fine)
+		check(fine.x >= 0.9975 and fine.y >= 0.9955, "precision and recall are %s" % fine)
 		var coarse := score(folder + "/spot_control_mesh.obj")
-		check(coarse.x >= 0.8 and coarse.y >= 0.7, "on the control mesh they are %s" % coarse)
+		check(coarse.x >= 0.93 and coarse.y >= 0.78, "on the control mesh they are %s" % coarse)
 
 
 func test_shuffled_cube_and_prism():
@@ -104,6 +105,55 @@ func test_edges_join_across_surfaces_even_when_compressed():
 			piece[Mesh.ARRAY_NORMAL] = piece[Mesh.ARRAY_VERTEX]
 			mesh.add_surface_from_arrays(Mesh.PRIMITIVE_TRIANGLES, piece, [], {}, flags)
 		check_eq(shown(mesh, CREASES), 0, "flags %d" % flags)
+
+
+func test_junctions_between_surfaces_that_are_compressed_apart():
+	var turn := Basis.from_euler(Vector3(0.3, 0.8, 0.5))
+	var panels := [
+		Rect2(-7, 0, 7, 3), Rect2(0, 0, 1, 1), Rect2(0, 1, 1, 1.3), Rect2(0, 2.3, 1, 0.7)
+	]
+	for fold in [0.0, 1.0]:
+		var mesh := ArrayMesh.new()
+		for panel: Rect2 in panels:
+			var points := []
+			for corner in [0, 1, 3, 0, 3, 2]:
+				var at := panel.position + panel.size * Vector2(corner >> 1, corner & 1)
+				points.append(turn * Vector3(at.x, at.y, fold * maxf(at.x, 0.0)))
+			var piece := WireMeshes.arrays(points)
+			piece[Mesh.ARRAY_NORMAL] = PackedVector3Array(points.map(func(_at): return turn.z))
+			mesh.add_surface_from_arrays(3, piece, [], {}, WireMeshes.COMPRESS)
+		check_eq(ribbon_count(mesh, CREASES), 11 if fold else 8, "ribbons at fold %s" % fold)
+		var hidden := WireData.edges(WireMeshes.unwrapper({edges = CREASES}).unwrap(mesh), false)
+		check_eq(
+			hidden.values().any(func(ends): return ends[0].distance_to(ends[1]) < 0.8), not fold
+		)
+
+
+func test_a_drilled_block_has_no_crease_on_its_faces():
+	for place in [[1.0, 0.0], [0.01, 0.0], [200.0, 50.0], [1.0, 3000.0]]:
+		var size: float = place[0]
+		var shape := CSGCombiner3D.new()
+		var block := CSGBox3D.new()
+		block.size = Vector3(4, 1, 4) * size
+		block.rotation = Vector3(0.3, 0.8, 0.5)
+		block.position = Vector3(1, 0.4, 0.7) * place[1] * size
+		shape.add_child(block)
+		for k in 9:
+			var drill := CSGCylinder3D.new()
+			WireMeshes.configured(drill, {sides = 24, radius = 0.3 * size, height = 2 * size})
+			drill.operation = CSGShape3D.OPERATION_SUBTRACTION
+			drill.position = Vector3(k % 3 - 1, 0, floori(k / 3.0) - 1) * size
+			block.add_child(drill)
+		add_child(shape)
+		await frames(2)
+		var ribbons := WireMeshes.unwrapper({edges = CREASES}).build_ribbons(shape.get_meshes()[1])
+		var length := 0.0
+		for surface in ribbons.get_surface_count():
+			var points: PackedVector3Array = ribbons.surface_get_arrays(surface)[0]
+			for first in range(0, points.size(), 4):
+				length += points[first].distance_to(points[first + 1]) / size
+		check_near(length, 36.0 + 18 * 24 * 0.6 * sin(PI / 24), 0.1, str(place))
+		shape.free()
 
 
 func test_each_lod_has_its_own_creases():

@@ -67,3 +67,16 @@ fn crease_ribbons(bencher: Bencher, threads: usize) {
         wireframe::ribbons(surfaces, Edges::Creases(30.0)).unwrap()
     });
 }
+
+/// The worst case for finding T-junctions: two sides in three start out as borders.
+#[divan::bench(consts = [true, false], args = [1, 2], sample_count = 3)]
+fn brick_creases<const TOUCHING: bool>(bencher: Bencher, threads: usize) {
+    let wall = meshes::bricks(MILLION, if TOUCHING { 1.0 } else { 0.9 });
+    (bencher.counter(ItemsCount::new(2 * MILLION * MILLION)))
+        .with_inputs(|| vec![wall.clone()])
+        .bench_local_values(|surfaces| {
+            with_threads(threads, || {
+                wireframe::unwrap_bare(surfaces, Edges::Creases(30.0)).unwrap()
+            })
+        });
+}

@@ -2,21 +2,25 @@
 //!
 //! A *side* is an edge as one triangle sees it: side `3 * t + k` is opposite corner `k` of triangle
 //! `t`. A *wing* is a triangle on an edge; duplicates, however they are wound, are one wing, and the
-//! first of them speaks for the rest.
+//! first of them stands for the rest.
+//!
+//! The layout is that of Campagna, Kobbelt and Seidel, "Directed Edges: A Scalable Representation
+//! for Triangle Meshes", 1998.
 
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use glam::Vec3;
 
+use super::surface::Triangle;
 use super::weld::NOWHERE;
-use super::{Triangle, work};
+use super::work;
 
 /// A side of a triangle that covers nothing.
 const COLLAPSED: u32 = u32::MAX;
-/// The first side on an edge that has one wing, or more than two.
-const OPEN: u32 = u32::MAX - 1;
-/// The other sides on such an edge.
-const OPEN_AGAIN: u32 = u32::MAX - 2;
+/// The first side on an edge that has one wing, and the other sides on it.
+const BORDER: [u32; 2] = [u32::MAX - 1, u32::MAX - 2];
+/// The same for an edge that has more than two wings.
+const BRANCH: [u32; 2] = [u32::MAX - 3, u32::MAX - 4];
 
 pub struct Adjacency<'a> {
     positions: &'a [Vec3],
@@ -35,17 +39,17 @@ impl<'a> Adjacency<'a> {
         let (starts, sides) = mesh.sides_by_lower_point();
         let twins = work::map(mesh.side_count(), |_| AtomicU32::new(COLLAPSED));
         work::for_each_range(positions.len(), |points| {
-            let mut fan = Vec::new();
+            let mut at_point = Vec::new();
             for point in points {
                 let own = &sides[starts[point] as usize..starts[point + 1] as usize];
-                fan.clear();
-                fan.extend(own.iter().map(|&side| {
+                at_point.clear();
+                at_point.extend(own.iter().map(|&side| {
                     let [from, to, apex] = mesh.points(side as usize);
                     let wing = u64::from(from.max(to)) << 32 | u64::from(apex);
-                    Spoke { wing, side }
+                    KeyedSide { wing, side }
                 }));
-                fan.sort_by_key(|spoke| spoke.wing);
-                for edge in fan.chunk_by(|a, b| a.wing >> 32 == b.wing >> 32) {
+                at_point.sort_by_key(|keyed| keyed.wing);
+                for edge in at_point.chunk_by(|a, b| a.wing >> 32 == b.wing >> 32) {
                     join(edge, &twins);
                 }
             }
@@ -87,6 +91,23 @@ impl<'a> Adjacency<'a> {
         3 * self.triangles.len()
     }
 
+    pub fn point_count(&self) -> usize {
+        self.positions.len()
+    }
+
+    /// The sides on edges that have one wing.
+    pub fn borders(&self) -> impl Iterator<Item = usize> {
+        (self.twins.iter().enumerate())
+            .filter(|&(_, twin)| (BORDER[1]..=BORDER[0]).contains(twin))
+            .map(|(side, _)| side)
+    }
+
+    /// Whether two sides that lie along one line run the same way.
+    pub fn run_together(&self, side: usize, other: usize) -> bool {
+        let [own, other] = [side, other].map(|side| self.corners(side));
+        (own[1] - own[0]).dot(other[1] - other[0]) > 0.0
+    }
+
     /// A side's start and end, in its triangle's winding, and the apex opposite it.
     pub fn points(&self, side: usize) -> [u32; 3] {
         around(&self.triangles, side)
@@ -110,7 +131,7 @@ impl<'a> Adjacency<'a> {
     /// The side across the edge, if the edge has exactly two wings.
     pub fn twin(&self, side: usize) -> Option<usize> {
         let twin = self.twins[side];
-        (twin < OPEN_AGAIN).then_some(twin as usize)
+        (twin < BRANCH[1]).then_some(twin as usize)
     }
 
     /// Like [`Self::twin`], but `None` for the sides of a duplicate.
@@ -121,7 +142,8 @@ impl<'a> Adjacency<'a> {
 
     /// True for exactly one side on each edge.
     pub fn leads(&self, side: usize) -> bool {
-        self.twins[side] == OPEN || self.mutual_twin(side).is_some_and(|twin| side < twin)
+        [BORDER[0], BRANCH[0]].contains(&self.twins[side])
+            || self.mutual_twin(side).is_some_and(|twin| side < twin)
     }
 }
 
@@ -134,25 +156,27 @@ pub fn around(triangles: &[Triangle], side: usize) -> [u32; 3] {
 
 /// A side, seen from the lower of its two points.
 #[derive(Clone, Copy)]
-struct Spoke {
-    /// The other point and then the apex, so that sorting groups spokes by edge and then by wing.
+struct KeyedSide {
+    /// The other point and then the apex, so that sorting groups sides by edge and then by wing.
     wing: u64,
     side: u32,
 }
 
 /// Records the twin of every side on one edge.
-fn join(edge: &[Spoke], twins: &[AtomicU32]) {
-    let set = |spokes: &[Spoke], twin| {
-        spokes
+fn join(edge: &[KeyedSide], twins: &[AtomicU32]) {
+    let set = |sides: &[KeyedSide], twin| {
+        sides
             .iter()
-            .for_each(|spoke| twins[spoke.side as usize].store(twin, Relaxed))
+            .for_each(|keyed| twins[keyed.side as usize].store(twin, Relaxed))
     };
     let mut wings = edge.chunk_by(|a, b| a.wing == b.wing);
     if let (Some(near), Some(far), None) = (wings.next(), wings.next(), wings.next()) {
         set(near, far[0].side);
         set(far, near[0].side);
     } else {
-        set(&edge[..1], OPEN);
-        set(&edge[1..], OPEN_AGAIN);
+        let is_border = edge[0].wing == edge[edge.len() - 1].wing;
+        let [first, other] = if is_border { BORDER } else { BRANCH };
+        set(&edge[..1], first);
+        set(&edge[1..], other);
     }
 }

@@ -6,8 +6,9 @@ use bytemuck::pod_read_unaligned;
 use glam::{Vec2, Vec4, Vec4Swizzles};
 use rustc_hash::FxHashMap;
 
-use super::surface::Block;
-use super::{Attribute, Fault, Format, Surface, Triangle};
+use super::error::Fault;
+use super::format::{Attribute, Format};
+use super::surface::{Block, Surface, Triangle};
 
 /// A wire code is a float: this number, plus a colour from 0 to 8, plus flags.
 ///

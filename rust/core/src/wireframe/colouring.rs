@@ -1,8 +1,7 @@
 //! Labels vertices so that a shader can tell the corners of every triangle apart.
 
-use super::Triangle;
 use super::edges::Hidden;
-use super::surface::Level;
+use super::surface::{Level, Triangle};
 
 const NONE: u32 = u32::MAX;
 const UNLABELLED: u8 = u8::MAX;
@@ -99,31 +98,32 @@ pub fn stacked_colour(label: u8) -> u8 {
 }
 
 /// Gives each vertex in turn the lowest colour that no earlier neighbour has, or 0 if none is left.
+/// This is greedy graph colouring.
 ///
-/// A triangle is filed once, under its middle vertex. When that vertex's turn comes, it avoids the
+/// A triangle is listed once, under its middle vertex. When that vertex's turn comes, it avoids the
 /// lowest one's colour and forbids both colours to the highest.
 pub fn first_fit(vertex_count: usize, levels: &[Level]) -> Vec<u8> {
-    struct Filed {
+    struct Entry {
         low: u32,
         high: u32,
         next: u32,
     }
     let mut heads = vec![NONE; vertex_count];
-    let mut filed = Vec::with_capacity(levels.iter().map(|level| level.len()).sum());
+    let mut entries = Vec::with_capacity(levels.iter().map(|level| level.len()).sum());
     for &[a, b, c] in levels.iter().flat_map(|level| level.iter()) {
         let (low, high) = (a.min(b).min(c), a.max(b).max(c));
         let middle = a ^ b ^ c ^ low ^ high;
         if low != middle && middle != high {
-            let next = std::mem::replace(&mut heads[middle as usize], filed.len() as u32);
-            filed.push(Filed { low, high, next });
+            let next = std::mem::replace(&mut heads[middle as usize], entries.len() as u32);
+            entries.push(Entry { low, high, next });
         }
     }
 
     // A bit for each colour: those forbidden before a vertex's turn, and its own after.
     let mut bits = vec![0u8; vertex_count];
     for (vertex, &head) in heads.iter().enumerate() {
-        let triangles = std::iter::successors(filed.get(head as usize), |entry| {
-            filed.get(entry.next as usize)
+        let triangles = std::iter::successors(entries.get(head as usize), |entry| {
+            entries.get(entry.next as usize)
         });
         let taken = triangles.clone().fold(bits[vertex], |taken, entry| {
             taken | bits[entry.low as usize]

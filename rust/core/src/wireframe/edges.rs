@@ -3,11 +3,14 @@
 use glam::Vec3;
 
 use super::adjacency::{Adjacency, around};
+use super::error::Error;
 use super::folds::Folds;
+use super::format::Attribute;
+use super::junctions::Junctions;
 use super::quads::{self, Seam};
-use super::surface::Level;
-use super::weld::{NOWHERE, weld};
-use super::{Attribute, Error, Surface, Triangle, channels, polygons, work};
+use super::surface::{Level, Surface, Triangle};
+use super::weld::{NOWHERE, Precision, rounding, weld};
+use super::{channels, polygons, work};
 
 /// A fold counts as a crease only this many degrees past the limit, so that rounding cannot split
 /// folds that were modelled at exactly the limit.
@@ -34,6 +37,36 @@ impl Hidden {
     pub fn opposite(self, corner: usize) -> bool {
         self.0 >> corner & 1 != 0
     }
+
+    /// The same, with the edge opposite a corner hidden or not.
+    pub fn with(self, corner: usize, hidden: bool) -> Self {
+        Self(self.0 & !(1 << corner) | u8::from(hidden) << corner)
+    }
+}
+
+/// The edges that show at one level of detail.
+pub struct Choice {
+    /// For each of the adjacency's triangles. A side that shows in part is not hidden.
+    pub hidden: Vec<Hidden>,
+    /// For each piece at a junction.
+    pub piece_shows: Vec<bool>,
+}
+
+/// The edges that show on one surface, by level.
+#[derive(Clone, Default)]
+pub struct SurfaceEdges {
+    pub hidden: Vec<Vec<Hidden>>,
+    /// The stretches of each side that shows only in part, in order.
+    pub stretches: Vec<Vec<Stretch>>,
+}
+
+/// A part of a side, which lasts until the next begins.
+#[derive(Clone, Copy)]
+pub struct Stretch {
+    pub side: usize,
+    /// From 0 at the side's start to 1 at its end.
+    pub start: f32,
+    pub shows: bool,
 }
 
 /// A mesh's surfaces with their triangles and welded points.
@@ -44,6 +77,7 @@ pub struct Model<'a> {
     first_vertex: Vec<usize>,
     positions: Vec<Vec3>,
     points: Vec<u32>,
+    precision: Precision,
     /// Whether a point has several vertices, without which no seam can pass through it.
     shared: Vec<bool>,
 }
@@ -76,9 +110,11 @@ impl<'a> Model<'a> {
             first_vertex,
             positions,
             points: Vec::new(),
+            precision: Precision::default(),
             shared: Vec::new(),
         };
-        model.points = weld(&model.positions, model.tolerance());
+        model.precision = model.measure_precision();
+        model.points = weld(&model.positions, model.precision.tolerance);
         model.shared = vec![false; model.points.len()];
         for (vertex, &point) in (0..).zip(&model.points) {
             if point != vertex && point != NOWHERE {
@@ -88,30 +124,37 @@ impl<'a> Model<'a> {
         Ok(model)
     }
 
-    /// How far apart two vertices can be and still be one point: enough for rounding, and for
-    /// surfaces that were compressed into different boxes.
-    fn tolerance(&self) -> f32 {
+    /// The tolerance is enough for rounding, also far from the origin, and for surfaces that were
+    /// compressed into different boxes.
+    fn measure_precision(&self) -> Precision {
         const SAMPLES: usize = 256;
         const OF_TYPICAL_EDGE: f32 = 2e-4;
-        let mut lengths = Vec::new();
+        const MOST_OF_TYPICAL_EDGE: f32 = 0.05;
+        let (mut lengths, mut roundings) = (Vec::new(), Vec::new());
         for (levels, &first) in self.levels.iter().zip(&self.first_vertex) {
             let Some(full) = levels.first() else { continue };
             for triangle in full.iter().step_by(full.len() / SAMPLES + 1) {
                 let [a, b, c] = triangle.map(|vertex| self.positions[first + vertex as usize]);
                 lengths.push(a.distance(b).min(b.distance(c)).min(c.distance(a)));
+                roundings.push(rounding(a));
             }
         }
-        lengths.retain(|length| length.is_normal());
-        lengths.sort_by(f32::total_cmp);
-        let typical = lengths.get(lengths.len() / 2).copied().unwrap_or(1e-3);
-        let errors = self
-            .surfaces
-            .iter()
-            .map(Surface::position_error)
-            .filter(|error| error.is_finite());
-        errors.fold(typical * OF_TYPICAL_EDGE, |most, error| {
-            most.max(error * 1.05)
-        })
+        let median = |mut values: Vec<f32>| {
+            values.retain(|value| value.is_normal());
+            values.sort_by(f32::total_cmp);
+            values.get(values.len() / 2).copied()
+        };
+        let typical = median(lengths).unwrap_or(1e-3);
+        let compression = (self.surfaces.iter().map(Surface::position_error))
+            .filter(|error| error.is_finite())
+            .fold(0.0, f32::max);
+        let tolerance = (median(roundings).unwrap_or(0.0))
+            .clamp(typical * OF_TYPICAL_EDGE, typical * MOST_OF_TYPICAL_EDGE)
+            .max(compression * 1.05);
+        Precision {
+            tolerance,
+            compression,
+        }
     }
 
     /// Each level of detail in turn, from the full mesh down.
@@ -143,42 +186,96 @@ impl<'a> Model<'a> {
         }
     }
 
-    /// The hidden edges of every triangle, by surface and then by level.
-    pub fn hidden(&self, edges: Edges) -> Vec<Vec<Vec<Hidden>>> {
-        let mut by_surface = vec![Vec::new(); self.surfaces.len()];
+    /// The edges that show on each surface.
+    pub fn choose(&self, edges: Edges) -> Vec<SurfaceEdges> {
+        let mut by_surface = vec![SurfaceEdges::default(); self.surfaces.len()];
         for (level, detail) in self.details().enumerate() {
-            let hidden = detail.hidden(edges);
-            for (surface, levels) in by_surface.iter_mut().enumerate() {
-                if level < self.levels[surface].len() {
-                    levels.push(
-                        hidden[detail.first_triangle[surface]..][..detail.triangles[surface].len()]
-                            .to_vec(),
-                    );
+            // A junction is never inside a quad.
+            let junctions = match edges {
+                Edges::Creases(_) => detail.junctions(),
+                _ => Junctions::default(),
+            };
+            let choice = detail.choose(edges, &junctions);
+            let all_stretches = choice.stretches(&junctions);
+            for (surface, own) in by_surface.iter_mut().enumerate() {
+                if level >= self.levels[surface].len() {
+                    continue;
                 }
+                let first = detail.first_triangle[surface];
+                let end = first + detail.triangles[surface].len();
+                own.hidden.push(choice.hidden[first..end].to_vec());
+                let stretches = (all_stretches.iter())
+                    .filter(|stretch| (first..end).contains(&(stretch.side / 3)))
+                    .map(|&stretch| Stretch {
+                        side: stretch.side - 3 * first,
+                        ..stretch
+                    });
+                own.stretches.push(stretches.collect());
             }
         }
         by_surface
     }
 }
 
+impl Choice {
+    /// The stretches of each side that shows only in part.
+    fn stretches(&self, junctions: &Junctions) -> Vec<Stretch> {
+        let mut all: Vec<_> = (junctions.pieces.iter().zip(&self.piece_shows))
+            .map(|(piece, &shows)| Stretch {
+                side: piece.side,
+                start: piece.span[0],
+                shows,
+            })
+            .collect();
+        all.dedup_by_key(|stretch| (stretch.side, stretch.shows));
+        let sides = all.chunk_by(|a, b| a.side == b.side);
+        sides
+            .filter(|own| own.len() > 1)
+            .flatten()
+            .copied()
+            .collect()
+    }
+}
+
 impl Detail<'_> {
-    /// The hidden edges of each of the adjacency's triangles.
-    pub fn hidden(&self, edges: Edges) -> Vec<Hidden> {
+    pub fn junctions(&self) -> Junctions {
+        Junctions::new(&self.adjacency, self.model.precision)
+    }
+
+    pub fn choose(&self, edges: Edges, junctions: &Junctions) -> Choice {
         let mesh = &self.adjacency;
-        match edges {
+        let mut piece_shows = vec![true; junctions.pieces.len()];
+        let hidden = match edges {
             Edges::All => self.hide(|_| false),
             Edges::Creases(degrees) => {
                 let limit = (degrees + ANGLE_SLACK).min(180.0).to_radians().cos() - f32::EPSILON;
-                let folds = Folds::new(mesh);
-                self.hide(|side| folds.at(side) >= limit)
+                let folds = Folds::new(mesh, self.model.precision);
+                let mut hidden = self.hide(|side| folds.at(side) >= limit);
+                for piece in &junctions.pieces {
+                    let own = &mut hidden[piece.side / 3];
+                    *own = own.with(piece.side % 3, true);
+                }
+                for (piece, shows) in junctions.pieces.iter().zip(&mut piece_shows) {
+                    *shows =
+                        (piece.across).is_none_or(|other| folds.across(piece.side, other) < limit);
+                    if *shows {
+                        let own = &mut hidden[piece.side / 3];
+                        *own = own.with(piece.side % 3, false);
+                    }
+                }
+                hidden
             }
             Edges::Quads => {
-                let folds = Folds::new(mesh);
+                let folds = Folds::new(mesh, self.model.precision);
                 let mut inner = polygons::inner_sides(mesh, &folds);
                 let costs = quads::costs(mesh, &folds, self.seams());
                 quads::pair(mesh, &costs, &mut inner);
                 self.hide(|side| mesh.twin(side).is_some_and(|twin| inner[twin]))
             }
+        };
+        Choice {
+            hidden,
+            piece_shows,
         }
     }
 

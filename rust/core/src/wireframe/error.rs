@@ -1,6 +1,6 @@
 //! Why a mesh cannot be given wires.
 
-use super::{MAX_RIBBONS, MAX_TRIANGLES};
+use super::limits::{MAX_RIBBONS, MAX_TRIANGLES};
 
 /// A fault, and the surface that has it.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -10,10 +10,10 @@ use super::folds::Folds;
 use super::work;
 
 /// The cosine of the least fold around a polygon: 10 degrees.
-const RIM_FOLD: f32 = 0.985;
+const BOUNDARY_FOLD: f32 = 0.985;
 /// The cosine of the greatest fold inside one: 1 degree.
 const INNER_FOLD: f32 = 0.999_85;
-/// The least that the rim turns at a corner, in radians. A row of quads has corners that do not.
+/// The least that the boundary turns at a corner, in radians. A row of quads has corners that do not.
 const LEAST_TURN: f32 = 0.01;
 
 /// For each side, whether it lies inside such a face.
@@ -23,7 +23,7 @@ pub fn inner_sides(mesh: &Adjacency, folds: &Folds) -> Vec<bool> {
         let mut continues = [false; 3];
         for (continues, side) in continues.iter_mut().zip(3 * triangle..) {
             let fold = folds.at(side);
-            *continues = fold > RIM_FOLD && mesh.mutual_twin(side).is_some();
+            *continues = fold > BOUNDARY_FOLD && mesh.mutual_twin(side).is_some();
             if *continues && fold <= INNER_FOLD {
                 return None;
             }
@@ -41,12 +41,12 @@ pub fn inner_sides(mesh: &Adjacency, folds: &Folds) -> Vec<bool> {
         seen[seed] = true;
         region.clear();
         region.push(seed as u32);
-        let (mut visited, mut rim, mut flat) = (0, 0, true);
+        let (mut visited, mut boundary, mut flat) = (0, 0, true);
         while flat && let Some(&triangle) = region.get(visited) {
             visited += 1;
             for side in sides(triangle) {
                 let Some(twin) = mesh.twin(side).filter(|_| continues(side)) else {
-                    rim += 1;
+                    boundary += 1;
                     continue;
                 };
                 flat &= joints[twin / 3].is_some();
@@ -61,9 +61,9 @@ pub fn inner_sides(mesh: &Adjacency, folds: &Folds) -> Vec<bool> {
             for &triangle in &region {
                 joints[triangle as usize] = None;
             }
-        // A polygon is cut into two triangles fewer than it has corners, or as many around a hub.
-        } else if rim >= 5
-            && region.len() <= rim
+        // A polygon is cut into two triangles fewer than it has corners, or as many around a centre.
+        } else if boundary >= 5
+            && region.len() <= boundary
             && is_convex(mesh, all_sides.clone(), |side| !continues(side))
         {
             all_sides.for_each(|side| inner[side] = continues(side));
@@ -79,7 +79,7 @@ fn sides(triangle: u32) -> std::ops::Range<usize> {
 fn is_convex(
     mesh: &Adjacency,
     sides: impl Iterator<Item = usize> + Clone,
-    on_rim: impl Fn(usize) -> bool,
+    on_boundary: impl Fn(usize) -> bool,
 ) -> bool {
     let mut angles = FxHashMap::<u32, f32>::default();
     for side in sides.clone() {
@@ -87,6 +87,6 @@ fn is_convex(
         *angles.entry(mesh.points(side)[0]).or_default() += (to - from).angle_between(apex - from);
     }
     sides
-        .filter(|&side| on_rim(side))
+        .filter(|&side| on_boundary(side))
         .all(|side| angles[&mesh.points(side)[0]] < PI - LEAST_TURN)
 }

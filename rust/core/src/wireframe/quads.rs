@@ -1,6 +1,8 @@
 //! Pairs triangles back into the quads that an exporter cut them from.
 //!
 //! Each edge is costed as the diagonal of the quad around it, and the cheapest are taken first.
+//! That is greedy matching, with the shortcut through locally best edges of Preis, "Linear Time
+//! 1/2-Approximation Algorithm for Maximum Weighted Matching in General Graphs", 1999.
 //! The order of the triangles is no evidence, because importers sort them for the vertex cache.
 
 use glam::{Vec3, Vec4, Vec4Swizzles};

@@ -4,20 +4,22 @@
 //! blend shapes. The engine deforms only positions, normals and tangents, so the frame that the
 //! shader needs travels in those: the normal runs along the edge, and the tangent is a fixed
 //! reference. CUSTOM0 holds a code of flags, the angles around the edge from that reference to its
-//! two wings, and how densely edges lie here.
+//! two wings, and how densely edges lie here. Where nothing deforms the edge, CUSTOM1 holds the way
+//! to its other end, with which the shader cuts a long edge down to the part that is in view.
 
 use bitflags::bitflags;
 use glam::{Vec2, Vec3};
 
-use super::edges::{Detail, Model};
+use super::adjacency::Adjacency;
+use super::channels::CODE_BASE;
+use super::edges::{Edges, Model};
+use super::error::{Error, Fault};
+use super::format::{Attribute, Format};
+use super::limits::MAX_RIBBONS;
 use super::sidedness::{Sidedness, sidedness};
-use super::surface::{check_bytes, check_mesh, gather};
-use super::{
-    Attribute, CODE_BASE, Edges, Error, Fault, Format, Primitive, Surface, Triangle, work,
-};
-
-/// The most ribbons in a mesh, over all its surfaces and LODs.
-pub const MAX_RIBBONS: usize = 4_000_000;
+use super::split::{Between, add_vertices};
+use super::surface::{Primitive, Surface, Triangle, check_bytes, check_mesh, gather};
+use super::work;
 
 /// A ribbon's code is this number plus its flags.
 const RIBBON_BASE: u32 = CODE_BASE + 256;
@@ -53,13 +55,21 @@ struct Ribbon {
     flags: Flags,
 }
 
+/// The ribbons of one surface.
+#[derive(Clone)]
+struct Found {
+    levels: Vec<Vec<Ribbon>>,
+    /// The vertices to add to the source, where a ribbon ends part of the way along a side.
+    added: Vec<Between>,
+}
+
 /// Replaces each triangle surface with the ribbons of its edges, LOD for LOD. An edge between two
 /// surfaces is drawn once. Points and lines pass through.
 pub fn ribbons(surfaces: Vec<Surface<'_>>, edges: Edges) -> Result<Vec<Surface<'_>>, Error> {
     work::sized(check_mesh(&surfaces)?, || {
-        let found = find(&Model::new(&surfaces)?, edges)?;
-        let replace = |(number, (mut surface, levels)): (usize, (_, Vec<_>))| {
-            rebuild(&mut surface, &levels, edges).map_err(|fault| fault.on(number))?;
+        let found = find(&surfaces, edges)?;
+        let replace = |(number, (mut surface, found)): (usize, (_, Found))| {
+            rebuild(&mut surface, &found, edges).map_err(|fault| fault.on(number))?;
             Ok(surface)
         };
         surfaces
@@ -71,47 +81,71 @@ pub fn ribbons(surfaces: Vec<Surface<'_>>, edges: Edges) -> Result<Vec<Surface<'
     })
 }
 
-/// The ribbons, by surface and then by level.
-fn find(model: &Model, edges: Edges) -> Result<Vec<Vec<Vec<Ribbon>>>, Error> {
-    let mut found: Vec<_> = model
-        .levels
-        .iter()
-        .map(|levels| vec![Vec::new(); levels.len()])
+fn find(surfaces: &[Surface], edges: Edges) -> Result<Vec<Found>, Error> {
+    let model = Model::new(surfaces)?;
+    let mut found: Vec<_> = (model.levels.iter())
+        .map(|levels| Found {
+            levels: vec![Vec::new(); levels.len()],
+            added: Vec::new(),
+        })
         .collect();
     let mut count = 0;
     for (level, detail) in model.details().enumerate() {
-        let (hidden, sidedness) =
-            work::both(|| detail.hidden(edges), || sidedness(&detail.adjacency));
-        let shows =
-            |&side: &usize| detail.adjacency.leads(side) && !hidden[side / 3].opposite(side % 3);
-        for side in (0..detail.adjacency.side_count()).filter(shows) {
+        let (mesh, junctions) = (&detail.adjacency, detail.junctions());
+        let (choice, sidedness) = work::both(
+            || detail.choose(edges, &junctions),
+            || sidedness(mesh, &junctions),
+        );
+        let whole = (0..mesh.side_count())
+            .filter(|&side| !choice.hidden[side / 3].opposite(side % 3) && mesh.leads(side))
+            .map(|side| (side, mesh.twin(side), [0.0, 1.0]))
+            .filter(|&(side, twin, _)| twin.is_some() || junctions.of(side).is_empty());
+        let pieces = (junctions.pieces.iter().zip(&choice.piece_shows))
+            .filter(|&(piece, &shows)| shows && piece.leads)
+            .map(|(piece, _)| (piece.side, piece.across, piece.span));
+        for (side, across, span) in whole.chain(pieces) {
             let (surface, ends) = detail.locate(side);
-            let Some(ribbons) = found[surface].get_mut(level) else {
+            let Found { levels, added } = &mut found[surface];
+            let Some(ribbons) = levels.get_mut(level) else {
                 continue;
             };
             count += 1;
             if count > MAX_RIBBONS {
                 return Err(Fault::TooManyRibbons.on(surface));
             }
-            ribbons.push(measure(&detail, &sidedness, side, ends));
+            let ends = span.map(|along| match along {
+                0.0 => ends[0],
+                1.0 => ends[1],
+                _ => {
+                    added.push(Between { ends, along });
+                    (surfaces[surface].vertex_count + added.len() - 1) as u32
+                }
+            });
+            ribbons.push(measure(mesh, &sidedness, side, across, ends));
         }
     }
     Ok(found)
 }
 
-fn measure(detail: &Detail, sidedness: &[Sidedness], side: usize, ends: [u32; 2]) -> Ribbon {
-    let mesh = &detail.adjacency;
-    let [from, to, apex] = mesh.corners(side);
+fn measure(
+    mesh: &Adjacency,
+    sidedness: &[Sidedness],
+    side: usize,
+    across: Option<usize>,
+    ends: [u32; 2],
+) -> Ribbon {
+    let [from, to, _] = mesh.corners(side);
     let along = (to - from).normalize_or(Vec3::X);
-    let twin = mesh.twin(side);
-    let apexes = [apex, twin.map_or(apex, |twin| mesh.corners(twin)[2])];
-    let wings = apexes.map(|apex| (apex - from).reject_from_normalized(along));
-    let is_open = |twin: usize| {
-        mesh.points(twin)[0] == mesh.points(side)[0]
-            || sidedness[side / 3].max(sidedness[twin / 3]) == Sidedness::Doubled
+    let wings = [side, across.unwrap_or(side)].map(|side| {
+        let [start, _, apex] = mesh.corners(side);
+        (apex - start).reject_from_normalized(along)
+    });
+    let is_open = |other: usize| {
+        mesh.run_together(side, other)
+            || sidedness[side / 3].max(sidedness[other / 3]) == Sidedness::Doubled
     };
     let mut flags = Flags::empty();
-    flags.set(Flags::OPEN, twin.is_none_or(is_open));
+    flags.set(Flags::OPEN, across.is_none_or(is_open));
     flags.set(Flags::SHELL, sidedness[side / 3] == Sidedness::Shell);
     Ribbon {
         ends,
@@ -121,12 +155,13 @@ fn measure(detail: &Detail, sidedness: &[Sidedness], side: usize, ends: [u32; 2]
     }
 }
 
-fn rebuild(surface: &mut Surface, levels: &[Vec<Ribbon>], edges: Edges) -> Result<(), Fault> {
+fn rebuild(surface: &mut Surface, found: &Found, edges: Edges) -> Result<(), Fault> {
     if surface.primitive == Primitive::Other {
         add_directions(surface);
         return Ok(());
     }
-    let mut ribbons = levels.concat();
+    add_vertices(surface, &found.added)?;
+    let mut ribbons = found.levels.concat();
     if ribbons.is_empty() {
         // The engine refuses a surface without vertices. No triangle uses these.
         ribbons.push(Ribbon::default());
@@ -147,29 +182,45 @@ fn rebuild(surface: &mut Surface, levels: &[Vec<Ribbon>], edges: Edges) -> Resul
     let sources = work::map(vertex_count, |vertex| ribbons[vertex / 4].ends[vertex % 2]);
     let skin = gather(&[surface.skin_block()], &sources);
 
-    let mut shared = Flags::empty();
-    shared.set(Flags::DEFORMS, shape_count > 0 || !skin.is_empty());
-    let mut attributes = vec![0; vertex_count * 16];
-    work::fill(&mut attributes, 16, |vertex, bytes| {
-        let ribbon = ribbons[vertex / 4];
-        let mut flags = shared | ribbon.flags;
-        flags.set(Flags::END, vertex % 2 == 1);
-        flags.set(Flags::RIGHT, vertex % 4 >= 2);
-        // Small triangles beside a crease do not mean that creases are close together.
-        let density = if matches!(edges, Edges::Creases(_)) {
-            0.0
-        } else {
-            ribbon.density
-        };
-        let [first, second] = ribbon.wing_angles;
-        let custom = [(RIBBON_BASE + flags.bits()) as f32, first, second, density];
-        bytes.copy_from_slice(bytemuck::bytes_of(&custom));
-    });
-
+    let deforms = shape_count > 0 || !skin.is_empty();
     let kept = surface.format.0 & (Format::BONES | Format::WEIGHTS | Format::EIGHT_WEIGHTS);
-    let format =
-        Format(kept | Format::VERSION_2 | Format::VERTEX | Format::NORMAL | Format::TANGENT);
-    surface.format = format.with_floats(Attribute::Custom0, 4);
+    let mut format =
+        Format(kept | Format::VERSION_2 | Format::VERTEX | Format::NORMAL | Format::TANGENT)
+            .with_floats(Attribute::Custom0, 4);
+    if !deforms {
+        format = format.with_floats(Attribute::Custom1, 3);
+    }
+    let mut attributes = vec![0; vertex_count * format.attribute_stride()];
+    work::fill(
+        &mut attributes,
+        format.attribute_stride(),
+        |vertex, bytes| {
+            let ribbon = ribbons[vertex / 4];
+            let mut flags = ribbon.flags;
+            flags.set(Flags::DEFORMS, deforms);
+            flags.set(Flags::END, vertex % 2 == 1);
+            flags.set(Flags::RIGHT, vertex % 4 >= 2);
+            // Small triangles beside a crease do not mean that creases are close together.
+            let density = if matches!(edges, Edges::Creases(_)) {
+                0.0
+            } else {
+                ribbon.density
+            };
+            let [first, second] = ribbon.wing_angles;
+            let custom = [(RIBBON_BASE + flags.bits()) as f32, first, second, density];
+            let (custom0, custom1) = bytes.split_at_mut(size_of_val(&custom));
+            custom0.copy_from_slice(bytemuck::bytes_of(&custom));
+            if !deforms {
+                let end =
+                    |k: usize| surface.position(&surface.vertices, ribbon.ends[k % 2] as usize);
+                custom1.copy_from_slice(bytemuck::bytes_of(
+                    &(end(vertex + 1) - end(vertex)).to_array(),
+                ));
+            }
+        },
+    );
+
+    surface.format = format;
     surface.vertex_count = vertex_count;
     (surface.vertices, surface.attributes) = (vertices.into(), attributes.into());
     (surface.skin, surface.blend_shapes) = (skin.into(), blend_shapes.into());
@@ -184,7 +235,7 @@ fn rebuild(surface: &mut Surface, levels: &[Vec<Ribbon>], edges: Edges) -> Resul
         };
         firsts.by_ref().take(level.len()).flat_map(quad).collect()
     };
-    surface.set_levels(&levels.iter().map(quads).collect::<Vec<_>>());
+    surface.set_levels(&found.levels.iter().map(quads).collect::<Vec<_>>());
     Ok(())
 }
 
@@ -250,7 +301,8 @@ fn directions(normal: Vec3) -> [u8; 8] {
     )
 }
 
-/// A direction folded onto the unit square, as the engine packs normals.
+/// A direction folded onto the unit square, as the engine packs normals. See Meyer and others, "On
+/// Floating-Point Normal Vectors", 2010.
 fn octahedral(direction: Vec3) -> Vec2 {
     let on_octahedron = direction / direction.abs().element_sum();
     let mut flat = on_octahedron.truncate();

@@ -1,6 +1,7 @@
 //! Which triangles can be seen from behind.
 
 use super::adjacency::Adjacency;
+use super::junctions::Junctions;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Sidedness {
@@ -12,14 +13,26 @@ pub enum Sidedness {
     Doubled,
 }
 
-pub fn sidedness(mesh: &Adjacency) -> Vec<Sidedness> {
+pub fn sidedness(mesh: &Adjacency, junctions: &Junctions) -> Vec<Sidedness> {
     let mut found = vec![Sidedness::Closed; mesh.triangles.len()];
-    let is_border = |&side: &usize| mesh.twin(side).is_none() && !mesh.is_collapsed(side);
+    let is_border = |&side: &usize| {
+        mesh.twin(side).is_none() && !mesh.is_collapsed(side) && {
+            let pieces = junctions.of(side);
+            pieces.is_empty() || pieces.iter().any(|piece| piece.across.is_none())
+        }
+    };
     let mut pending: Vec<usize> = (0..mesh.side_count()).filter(is_border).collect();
     while let Some(side) = pending.pop() {
         if std::mem::replace(&mut found[side / 3], Sidedness::Shell) == Sidedness::Closed {
             let first = side - side % 3;
-            pending.extend((first..first + 3).filter_map(|side| mesh.twin(side)));
+            for side in first..first + 3 {
+                match mesh.twin(side) {
+                    Some(twin) => pending.push(twin),
+                    None => {
+                        pending.extend(junctions.of(side).iter().filter_map(|piece| piece.across))
+                    }
+                }
+            }
         }
     }
     for side in 0..mesh.side_count() {
@@ -28,6 +41,9 @@ pub fn sidedness(mesh: &Adjacency) -> Vec<Sidedness> {
         {
             found[original / 3] = Sidedness::Doubled;
         }
+    }
+    for piece in junctions.pieces.iter().filter(|piece| piece.doubled) {
+        found[piece.side / 3] = Sidedness::Doubled;
     }
     found
 }

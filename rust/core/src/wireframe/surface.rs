@@ -5,12 +5,10 @@ use std::borrow::Cow;
 use bytemuck::pod_read_unaligned;
 use glam::{Vec2, Vec3, Vec4};
 
-use super::{Attribute, Error, Fault, Format, work};
-
-/// The most triangles in a mesh, over all its surfaces and LODs.
-pub const MAX_TRIANGLES: usize = 32_000_000;
-/// The engine counts a buffer's bytes in an `int`.
-const MAX_BYTES: usize = i32::MAX as usize;
+use super::error::{Error, Fault};
+use super::format::{Attribute, Format};
+use super::limits::{MAX_BYTES, MAX_TRIANGLES};
+use super::work;
 
 /// Three vertex numbers.
 pub type Triangle = [u32; 3];

@@ -1,9 +1,12 @@
 //! Writes wire data into the surfaces of a mesh.
 
 use super::channels::{self, CREASE_FLAG};
-use super::edges::{Hidden, Model};
-use super::surface::check_mesh;
-use super::{Attribute, Edges, Error, Fault, Primitive, Surface, colouring, work};
+use super::edges::{Edges, Hidden, Model};
+use super::error::{Error, Fault};
+use super::format::Attribute;
+use super::split::split_triangles;
+use super::surface::{Primitive, Surface, check_mesh};
+use super::{colouring, work};
 
 /// Where the wire data goes. The values are those of the public constants.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,12 +53,15 @@ impl Settings {
 
 /// Gives every triangle surface wire data in place of any it has, at every LOD. Each corner of each
 /// triangle keeps all its other data. Strips become lists; points and lines pass through.
+///
+/// The triangles stay as they are, so an edge that is a crease for part of its length shows whole.
 pub fn unwrap(surfaces: Vec<Surface<'_>>, settings: Settings) -> Result<Vec<Surface<'_>>, Error> {
     run(surfaces, settings, true)
 }
 
 /// Like [`unwrap`] in the compact layout, but drops colours, UVs and custom channels. The result is
-/// smaller, is enough to draw wires with, and always has a channel free.
+/// smaller, is enough to draw wires with, and always has a channel free. A triangle is split where
+/// a crease ends part of the way along its edge.
 pub fn unwrap_bare(surfaces: Vec<Surface<'_>>, edges: Edges) -> Result<Vec<Surface<'_>>, Error> {
     run(
         surfaces,
@@ -81,24 +87,28 @@ fn run(
             }
             Ok(())
         })?;
-        let (hidden, colours) = work::both(
+        let (chosen, colours) = work::both(
             || match settings.edges {
                 Edges::All => Ok(None),
-                edges => Model::new(&surfaces).map(|model| Some(model.hidden(edges))),
+                edges => Model::new(&surfaces).map(|model| Some(model.choose(edges))),
             },
             || colour_all(&surfaces, settings.layout),
         );
-        let (hidden, mut colours) = (hidden?, colours?);
+        let (mut chosen, mut colours) = (chosen?, colours?);
         each_triangle_surface(&mut surfaces, |number, surface| {
             // Not sooner: UV seams are evidence of where faces end.
             if !keep_attributes {
                 surface.drop_attributes();
+                if let Some(chosen) = &mut chosen {
+                    split_triangles(surface, &mut chosen[number])?;
+                    colours[number].resize(surface.vertex_count, 0);
+                }
             }
             write_wires(
                 surface,
                 settings,
                 std::mem::take(&mut colours[number]),
-                hidden.as_ref().map(|all| all[number].as_slice()),
+                chosen.as_ref().map(|all| all[number].hidden.as_slice()),
             )
         })?;
         Ok(surfaces)

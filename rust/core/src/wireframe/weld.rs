@@ -1,4 +1,7 @@
 //! Finds the vertices that lie at one point, so that edges join up across seams and surfaces.
+//!
+//! The grid is hashed as in Teschner and others, "Optimized Spatial Hashing for Collision Detection
+//! of Deformable Objects", 2003.
 
 use glam::{I64Vec3, Vec3};
 
@@ -9,6 +12,32 @@ pub const NOWHERE: u32 = u32::MAX;
 
 /// The side of a grid cell, in tolerances. Most points are then far from their cell's walls.
 const CELL: f64 = 32.0;
+
+/// How far a mesh's positions may be from where they were meant to be.
+#[derive(Clone, Copy, Default)]
+pub struct Precision {
+    /// How far apart along an axis two vertices can be and still be one point.
+    pub tolerance: f32,
+    /// The most that compression can have moved a position along an axis.
+    pub compression: f32,
+}
+
+impl Precision {
+    /// How far from a segment a point can be and still be on it.
+    pub fn reach(self, [from, to]: [Vec3; 2]) -> f32 {
+        3f32.sqrt() * self.tolerance + rounding(from.abs().max(to.abs()))
+    }
+
+    /// How far storing it can have moved a position.
+    pub fn error(self, position: Vec3) -> f32 {
+        self.compression + rounding(position)
+    }
+}
+
+/// How far a few steps of arithmetic can move a position, which grows away from the origin.
+pub fn rounding(position: Vec3) -> f32 {
+    2.0 * f32::EPSILON * position.abs().max_element()
+}
 
 /// For each position, the number of an earlier one within `tolerance` on every axis, or its own.
 pub fn weld(positions: &[Vec3], tolerance: f32) -> Vec<u32> {

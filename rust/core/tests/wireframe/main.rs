@@ -1,10 +1,12 @@
 //! Properties of `keyline_core::wireframe` on arbitrary index buffers.
 
+mod junctions;
 mod meshes;
 
 use std::collections::BTreeSet;
 
 use bytemuck::pod_read_unaligned;
+use glam::Vec3;
 use keyline_core::parallel::with_threads;
 use keyline_core::wireframe::*;
 use meshes::{surface, terrain};
@@ -91,6 +93,24 @@ fn on_grid() -> impl Strategy<Value = f32> + Clone {
     (0..3u8).prop_map(f32::from)
 }
 
+/// No three such points are in a line, so no edge overlaps another.
+fn on_corners() -> impl Strategy<Value = f32> + Clone {
+    (0..2u8).prop_map(f32::from)
+}
+
+/// The parts of some edges between one point of the grid and the next.
+fn grid_steps(edges: BTreeSet<BTreeSet<Vec<u8>>>) -> BTreeSet<junctions::Step> {
+    let steps = |edge: BTreeSet<Vec<u8>>| {
+        let point = |bytes: &Vec<u8>| {
+            Vec3::from_array(pod_read_unaligned(bytes))
+                .round()
+                .as_ivec3()
+        };
+        junctions::steps(point(edge.first().unwrap()), point(edge.last().unwrap()))
+    };
+    edges.into_iter().flat_map(steps).collect()
+}
+
 fn anywhere() -> impl Strategy<Value = f32> + Clone {
     prop_oneof![6 => on_grid(), 1 => prop::num::f32::ANY]
 }
@@ -133,10 +153,18 @@ proptest! {
     }
 
     #[test]
-    fn each_shown_edge_gets_one_ribbon(input in tangles(on_grid()), edges in 0..3usize) {
+    fn each_shown_edge_gets_one_ribbon(input in tangles(on_corners()), edges in 0..3usize) {
         let unwrapped = unwrap(vec![input.clone()], settings(Layout::Compact, EDGES[edges])).unwrap().remove(0);
         let ribbons = ribbons(vec![input], EDGES[edges]).unwrap().remove(0);
         prop_assert_eq!(corners(&ribbons, 0).len() / 6, edge_set(&unwrapped, true).len());
+    }
+
+    #[test]
+    fn ribbons_lie_where_wires_are_painted(input in tangles(on_grid()), edges in 0..3usize) {
+        let bare = unwrap_bare(vec![input.clone()], EDGES[edges]).unwrap().remove(0);
+        let ribbons = ribbons(vec![input], EDGES[edges]).unwrap().remove(0);
+        let ends = |quad: &[usize]| quad[..2].iter().map(|&vertex| position(&ribbons, vertex).to_vec()).collect();
+        prop_assert_eq!(grid_steps(corners(&ribbons, 0).chunks_exact(6).map(ends).collect()), grid_steps(edge_set(&bare, true)));
     }
 
     #[test]

@@ -51,3 +51,19 @@ pub fn terrain(cells: u32) -> Surface<'static> {
         &[grid(cells).flat_map(quad).collect()],
     )
 }
+
+/// A wall of `cells` by `cells` bricks that are `width` wide and share no vertices. At a width of 1
+/// they meet in T-junctions, and below that every side is a border, as on the leaves of a tree.
+pub fn bricks(cells: u32, width: f32) -> Surface<'static> {
+    let brick = |number: u32| {
+        let (column, row) = (number % cells, number / cells);
+        let (x, y) = (column as f32 + 0.5 * (row % 2) as f32, row as f32);
+        [(0.0, 0.0), (1.0, 0.0), (0.0, 1.0), (1.0, 1.0)]
+            .map(|(u, v)| [x + u * width, y + v * width, 0.0])
+    };
+    let quad = |number: u32| [[0, 1, 2], [2, 1, 3]].map(|corners| corners.map(|k| 4 * number + k));
+    surface(
+        &(0..cells * cells).flat_map(brick).collect::<Vec<_>>(),
+        &[(0..cells * cells).flat_map(quad).collect()],
+    )
+}
