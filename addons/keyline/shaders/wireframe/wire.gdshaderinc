@@ -75,7 +75,7 @@ vec2 wire_lines(vec4 channels_, float inverse_w_, WireStyle style_) {
 	vec4 screen_dy_ = dFdy(on_screen_);
 	vec4 slope_ = sqrt(screen_dx_ * screen_dx_ + screen_dy_ * screen_dy_);
 	vec4 used_ = vec4(greaterThan(slope_, vec4(0.0)));
-	slope_ = max(slope_, vec4(1e-20));
+	slope_ = max(slope_, vec4(WIRE_TINY));
 
 	vec4 half_width_ = vec4(0.5 * style_.width);
 	vec4 dashes_ = vec4(1.0);
@@ -85,7 +85,7 @@ vec2 wire_lines(vec4 channels_, float inverse_w_, WireStyle style_) {
 		vec3 place_dx_ = dFdx(wire_place.xyz);
 		vec3 place_dy_ = dFdy(wire_place.xyz);
 		vec3 normal_ = cross(place_dx_, place_dy_);
-		float area_ = max(length(normal_), 1e-18);
+		float area_ = max(length(normal_), WIRE_TINY);
 		vec3 per_dx_ = cross(place_dy_, normal_ / area_) / area_;
 		vec3 per_dy_ = cross(normal_ / area_, place_dx_) / area_;
 		for (int i_ = 0; i_ < 4; i_++) {
@@ -96,7 +96,7 @@ vec2 wire_lines(vec4 channels_, float inverse_w_, WireStyle style_) {
 			}
 			if (wire_has_dashes(style_) && used_[i_] > 0.0) {
 				vec3 foot_ = wire_place.xyz - gradient_ / steepness_ * (channels_[i_] / steepness_);
-				vec2 along_ = vec2(-dy_[i_], dx_[i_]) / max(length(vec2(dx_[i_], dy_[i_])), 1e-18);
+				vec2 along_ = vec2(-dy_[i_], dx_[i_]) / max(length(vec2(dx_[i_], dy_[i_])), WIRE_TINY);
 				dashes_[i_] = wire_dashes(foot_, along_.x * place_dx_ + along_.y * place_dy_, style_);
 			}
 		}

@@ -9,6 +9,10 @@
 // A wire code is this number plus a small one. docs/wireframe.md describes the format.
 const float WIRE_CODE_BASE = 4934656.0;
 
+// The least divisor, 2 to the power of -64. It is given in bits because Godot prints a literal with
+// 14 decimals, which makes so small a one zero.
+#define WIRE_TINY uintBitsToFloat(0x1F800000u)
+
 struct WireStyle {
 	// The full width of a line.
 	float width;

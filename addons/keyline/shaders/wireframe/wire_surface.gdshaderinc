@@ -26,7 +26,7 @@ vec4 wire_paint(vec4 color, vec4 fragcoord, vec3 position, vec2 uv, vec2 uv2) {
 // The brightness of a flat face under a lamp beside the camera, so that a fill needs no lights.
 float wire_flat_shade(vec3 position) {
 	vec3 normal = cross(dFdx(position), dFdy(position));
-	normal *= sign(normal.z) / max(length(normal), 1e-18);
+	normal *= sign(normal.z) / max(length(normal), WIRE_TINY);
 	float shade = clamp(0.5 + dot(normal, vec3(-0.1, 0.2, 0.5)), 0.3, 1.0);
 #if CURRENT_RENDERER == RENDERER_COMPATIBILITY
 	return shade;
