@@ -150,13 +150,16 @@ func test_tiles_past_the_limit():
 
 
 func test_nothing_runs_while_idle():
-	var hooks := func(): return get_tree().process_frame.get_connections().size()
-	await frames(1)
-	var before: int = hooks.call()
+	var hooks := func():
+		var signals := [get_tree().process_frame, RenderingServer.frame_pre_draw]
+		return signals.map(func(each): return each.get_connections().size())
+	await Cave.idle(get_tree())
+	var before: Array = hooks.call()
 	TileArt.scatter(layer, TileArt.cells_in(Rect2i(0, 0, 64, 64)))
 	await frames(2)
 	layer.outline_width = 32
-	await frames(200)
+	await frames(2)
+	check(layer.is_outline_busy() and hooks.call() != before, "there is work for later frames")
+	await Cave.idle(get_tree())
 	check_eq(hooks.call(), before)
-	check(not layer.is_processing_internal() and not layer.is_physics_processing_internal())
 	check_eq(RenderingServer.frame_pre_draw.get_connections(), [])

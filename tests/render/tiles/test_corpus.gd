@@ -1,6 +1,9 @@
 extends TileCase
 ## Other people's maps, each with its type changed as a user would.
 
+## The share of line pixels that the manual allows to be wrong on soft-edged art.
+const MOST_WRONG := 0.0042
+
 
 ## Loads a map, and fits the viewport around `part` of it.
 func add_map(map: String, part := Rect2(0, 0, 1, 1)) -> OutlineTileMapLayer:
@@ -45,9 +48,9 @@ func check_soft_map(layer: OutlineTileMapLayer):
 				"filter %d %s: %.2f%% of line pixels are wrong" % [filter, style, share * 100]
 			)
 			print(what)
-			if share > 0.01:
+			if share > MOST_WRONG:
 				check_image(actual, expected, what, 3)
-			check(share <= 0.01, what)
+			check(share <= MOST_WRONG, what)
 
 
 func test_the_pixel_art_map_in_both_shapes():

@@ -43,8 +43,7 @@ static func layer(tile_set: TileSet, cells: PackedByteArray, shape: int) -> Tile
 
 ## Returns when no layer has work left for later frames.
 static func idle(tree: SceneTree):
+	var layers := tree.root.find_children("*", "OutlineTileMapLayer", true, false)
 	await tree.process_frame
-	await tree.process_frame
-	var is_a_layers := func(connection): return str(connection.callable) == "process_frame"
-	while tree.process_frame.get_connections().any(is_a_layers):
+	while layers.any(func(each): return is_instance_valid(each) and each.is_outline_busy()):
 		await tree.process_frame

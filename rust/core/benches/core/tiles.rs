@@ -2,11 +2,13 @@
 
 use divan::Bencher;
 use divan::counter::ItemsCount;
-use glam::{IVec2, Vec2};
+use glam::{DVec2, IVec2, Vec2};
 use keyline_core::parallel::with_threads;
+use keyline_core::raster::{Area, Mask};
 use keyline_core::style::{Corners, Placement};
 use keyline_core::tiles::{
-    Area, Art, BakeStyle, DrawOrder, Lattice, Map, Mask, Outliner, Role, SideCodes, TileId, Timing,
+    Art, BakeStyle, DrawOrder, Lattice, Map, Outliner, PageId, Pages, Renderer, Request, Role,
+    SectorPicture, SideCodes, TileId, Timing, View,
 };
 
 const TILE: IVec2 = IVec2::splat(16);
@@ -47,65 +49,84 @@ fn cave(side: i32, ragged_every: i32) -> Map {
     map
 }
 
-fn outliner(map: &Map, width: f32, smooth: bool) -> Outliner {
-    let style = BakeStyle {
-        placement: Placement::Inside,
-        corners: Corners::Round,
-        smooth,
-        alpha_cut: 128,
-        linear: smooth,
-    };
-    Outliner::new(map, style, DrawOrder::Quadrants { size: 16 }, width)
+struct QuadCount(usize);
+
+impl Renderer for QuadCount {
+    fn clear(&mut self) {}
+
+    fn draw(&mut self, picture: SectorPicture, _: &Pages) {
+        self.0 += picture.quads.len();
+    }
+
+    fn finish(&mut self, _: &[PageId], _: &Pages) {}
 }
 
-/// Redraws all that is marked, and counts the quads.
-fn draw(outliner: &mut Outliner, map: &Map) -> usize {
-    let mut quads = 0;
-    while outliner.is_dirty() {
-        quads += outliner
-            .redraw(map)
-            .iter()
-            .map(|picture| picture.quads.len())
-            .sum::<usize>();
-    }
-    quads
+/// Draws all that has changed for a view of the whole map, and counts the quads.
+fn draw(outliner: &mut Outliner, map: &mut Map, width: f32, smooth: bool) -> usize {
+    let request = Request {
+        style: BakeStyle {
+            placement: Placement::Inside,
+            corners: Corners::Round,
+            smooth,
+            alpha_cut: 128,
+            linear: smooth,
+        },
+        order: DrawOrder::Quadrants { size: 16 },
+        width,
+        views: &[View {
+            min: DVec2::MIN,
+            max: DVec2::MAX,
+            footprint: 1.0,
+        }],
+    };
+    let mut quads = QuadCount(0);
+    outliner.update(map, request, &mut quads, || false);
+    quads.0
 }
 
 #[divan::bench(args = SIDES, sample_count = 5)]
 fn side_codes(bencher: Bencher, side: i32) {
     let mut map = cave(side, 2);
-    let changes = map.take_changes();
     bencher
         .counter(ItemsCount::new(side.unsigned_abs().pow(2)))
-        .bench_local(|| SideCodes::default().update(&map, &changes, 16));
+        .bench_local(|| SideCodes::default().update(&mut map, 16));
 }
 
 #[divan::bench(consts = [1, 2], args = SIDES, sample_count = 5)]
 fn outline_on_threads<const THREADS: usize>(bencher: Bencher, side: i32) {
-    let map = cave(side, 2);
+    let mut map = cave(side, 2);
     bencher
         .counter(ItemsCount::new(side.unsigned_abs().pow(2)))
-        .bench_local(|| with_threads(THREADS, || draw(&mut outliner(&map, 1.0, false), &map)));
+        .bench_local(|| {
+            with_threads(THREADS, || {
+                draw(&mut Outliner::default(), &mut map, 1.0, false)
+            })
+        });
 }
 
 /// Mostly baking: a small map with many neighbourhoods.
 #[divan::bench(args = [(1.0, false), (32.0, false), (1.0, true)], sample_count = 10)]
 fn bake_at_width_and_smoothing(bencher: Bencher, (width, smooth): (f32, bool)) {
-    let map = cave(128, 1);
-    bencher.bench_local(|| with_threads(1, || draw(&mut outliner(&map, width, smooth), &map)));
+    let mut map = cave(128, 1);
+    bencher.bench_local(|| {
+        with_threads(1, || {
+            draw(&mut Outliner::default(), &mut map, width, smooth)
+        })
+    });
 }
 
 #[divan::bench(args = [64, 2048])]
 fn edit_one_cell(bencher: Bencher, side: i32) {
     let mut map = cave(side, 2);
     let mut tiles = [TileId::EMPTY, map.add_tile(Art::Cell.into())];
-    let (mut codes, mut outliner) = (SideCodes::default(), outliner(&map, 1.0, false));
+    let (mut codes, mut outliner) = (SideCodes::default(), Outliner::default());
     let mut edit = || {
         tiles.reverse();
         map.set_cell(0, IVec2::splat(24), tiles[0], 0.0);
-        let changes = map.take_changes();
-        outliner.invalidate(&map, &changes);
-        (codes.update(&map, &changes, 16), draw(&mut outliner, &map))
+        (
+            codes.update(&mut map, 16),
+            draw(&mut outliner, &mut map, 1.0, false),
+        )
     };
     edit();
     bencher.bench_local(edit);

@@ -1,7 +1,8 @@
 use std::collections::{BTreeSet, HashMap};
 
 use glam::IVec2;
-use keyline_core::tiles::{Area, Art, Group, Lattice, Map, Role, SideCodes, TileId, TileSpec};
+use keyline_core::raster::Area;
+use keyline_core::tiles::{Art, Group, Lattice, Map, Role, SideCodes, TileId, TileSpec};
 use proptest::collection::vec;
 use proptest::prelude::*;
 
@@ -59,8 +60,7 @@ proptest! {
                 .filter(|&cell| codes.get(cell) != expected(&layers, bounds, cell))
                 .map(|cell| (cell.y.div_euclid(chunk_size), cell.x.div_euclid(chunk_size)))
                 .collect();
-            let changes = map.take_changes();
-            let reported = codes.update(&map, &changes, chunk_size);
+            let reported = codes.update(&mut map, chunk_size);
             prop_assert!(reported.iter().map(|chunk| (chunk.y, chunk.x)).eq(differing));
             for cell in field.points() {
                 prop_assert_eq!(codes.get(cell), expected(&layers, bounds, cell));

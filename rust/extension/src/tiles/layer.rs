@@ -1,23 +1,29 @@
 //! The `OutlineTileMapLayer` class.
 
+use std::cell::RefCell;
+use std::rc::Rc;
 use std::sync::{Arc, Weak};
 
 use glam::IVec2;
 use godot::classes::notify::CanvasItemNotification;
-use godot::classes::{Engine, ITileMapLayer, TileMapLayer};
+use godot::classes::{ITileMapLayer, TileMapLayer};
 use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
-use keyline_core::style::{Corners, Placement, bounded};
-use keyline_core::tiles::{MAX_WIDTH, Role, SideCodes, Standing};
+use keyline_core::style::{Corners, Placement};
+use keyline_core::tiles::{MAX_WIDTH, Role, SideCodes, Stacking};
 
-use super::inbox::{Inbox, NOTIFICATION_DRAWING, NOTIFICATION_UPDATE};
-use super::layer_list::LayerList;
-use super::links::standing_of;
-use super::query::read_codes;
-use super::session::{Session, script_swallows_edits};
+use super::chunk_signals::ChunkSignals;
+use super::convert::{to_area, to_glam, to_godot};
+use super::edit_hook::advice_if_swallowed;
+use super::links::layer_list::LayerList;
+use super::links::stacking::{Outlined, stacking_of};
+use super::pending_changes::PendingChanges;
+use super::problems::Problems;
+use super::session::Session;
 use super::settings::{Grouping, Look, Rules, Settings, Shape};
-use super::{to_area, to_glam};
-use crate::engine::property::choose;
+use super::side_query::read_codes;
+use crate::engine::connection::Connection;
+use crate::engine::property::{assign, choose, clamp};
 
 const MAX_CHUNK_SIZE: i64 = 256;
 
@@ -134,18 +140,23 @@ pub struct OutlineTileMapLayer {
     #[init(val = 16)]
     chunk_size: i64,
 
-    session: Option<Session>,
+    /// These two are set while the layer is in the tree. Only the main thread touches the session.
+    session: Option<Rc<RefCell<Session>>>,
+    pending: Option<Arc<PendingChanges>>,
     /// Outlasts the session, so that re-entering the tree signals only real changes.
     codes: SideCodes,
-    /// The inboxes of the layers that link to this one.
-    watchers: Vec<Weak<Inbox>>,
+    chunk_signals: ChunkSignals,
+    /// Set while signals wait for the next frame.
+    next_frame: Option<Connection>,
+    /// The pending changes of the layers that link to this one.
+    watchers: Vec<Weak<PendingChanges>>,
     /// The script that the layer had when `update_outline_cells` was last called.
     forwarder: Option<InstanceId>,
     /// Whether the script overrides `_update_cells` without doing that.
     swallows_edits: bool,
     /// Its z-index and y-sorting, as the layers that link to it last heard.
-    standing: Option<Standing>,
-    problems: Vec<String>,
+    stacking: Option<Stacking>,
+    problems: Problems,
     base: Base<TileMapLayer>,
 }
 
@@ -216,6 +227,13 @@ impl OutlineTileMapLayer {
         codes.into_iter().map(i32::from).collect()
     }
 
+    /// Whether the line has work left: edits to catch up with, or parts near the view to prepare.
+    /// What is in view is always drawn in time, so only a loading screen has reason to wait for it.
+    #[func]
+    fn is_outline_busy(&self) -> bool {
+        self.pending.as_ref().is_some_and(|it| it.is_busy())
+    }
+
     /// Tells the outline that cells have changed. Only a script that overrides `_update_cells`
     /// needs this, since that hides edits from the layer:
     ///
@@ -223,36 +241,53 @@ impl OutlineTileMapLayer {
     /// func _update_cells(coords: Array[Vector2i], forced_cleanup: bool) -> void:
     ///     update_outline_cells(coords)
     /// ```
+    ///
+    /// In a script that extends TileMapLayer, write `call("update_outline_cells", coords)`.
     #[func]
     fn update_outline_cells(&mut self, coords: AnyArray) {
         self.forwarder = self.script_id();
-        self.post_cells(&coords);
+        self.add_cells(&coords);
+    }
+
+    /// Catches up with all that has happened, and tells the user of it.
+    // Handlers may do anything to the layer, even free it, so it is never bound while they run.
+    #[func(gd_self)]
+    fn _update_outline(this: Gd<Self>) {
+        let signal = Signal::from_object_signal(&this, "chunk_changed");
+        for chunk in Self::catch_up(this.clone()).unwrap_or_default() {
+            if this.is_instance_valid() {
+                signal.emit(vslice![to_godot(chunk)]);
+            }
+        }
     }
 
     #[func]
     fn set_outline_enabled(&mut self, enabled: bool) {
-        self.outline_enabled = enabled;
-        self.wake_all();
+        if assign(&mut self.outline_enabled, enabled) {
+            self.queue_updates();
+        }
     }
 
     #[func]
     fn set_outline_shape(&mut self, shape: i32) {
         let name = "OutlineTileMapLayer.outline_shape";
         if choose(&mut self.outline_shape, shape, Self::SHAPE_SILHOUETTE, name) {
-            self.wake_and_relist();
+            self.queue_update_and_relist();
         }
     }
 
     #[func]
     fn set_outline_color(&mut self, color: Color) {
-        self.outline_color = color;
-        self.wake();
+        if assign(&mut self.outline_color, color) {
+            self.queue_update();
+        }
     }
 
     #[func]
     fn set_outline_width(&mut self, width: f32) {
-        self.outline_width = bounded(width, 0.0, MAX_WIDTH);
-        self.wake();
+        if clamp(&mut self.outline_width, width, 0.0..=MAX_WIDTH) {
+            self.queue_update();
+        }
     }
 
     #[func]
@@ -264,7 +299,7 @@ impl OutlineTileMapLayer {
             Self::PLACEMENT_CENTERED,
             name,
         ) {
-            self.wake();
+            self.queue_update();
         }
     }
 
@@ -277,26 +312,29 @@ impl OutlineTileMapLayer {
             Self::CORNERS_DIAMOND,
             name,
         ) {
-            self.wake();
+            self.queue_update();
         }
     }
 
     #[func]
     fn set_outline_smooth(&mut self, smooth: bool) {
-        self.outline_smooth = smooth;
-        self.wake();
+        if assign(&mut self.outline_smooth, smooth) {
+            self.queue_update();
+        }
     }
 
     #[func]
     fn set_outline_unshaded(&mut self, unshaded: bool) {
-        self.outline_unshaded = unshaded;
-        self.wake();
+        if assign(&mut self.outline_unshaded, unshaded) {
+            self.queue_update();
+        }
     }
 
     #[func]
     fn set_alpha_threshold(&mut self, threshold: f32) {
-        self.alpha_threshold = bounded(threshold, 0.0, 1.0);
-        self.wake();
+        if clamp(&mut self.alpha_threshold, threshold, 0.0..=1.0) {
+            self.queue_update();
+        }
     }
 
     #[func]
@@ -308,61 +346,78 @@ impl OutlineTileMapLayer {
             Self::GROUP_CUSTOM_DATA,
             name,
         ) {
-            self.wake_and_relist();
+            self.queue_update_and_relist();
         }
     }
 
     #[func]
     fn set_group_data_layer(&mut self, name: GString) {
-        self.group_data_layer = name;
-        self.wake();
+        if assign(&mut self.group_data_layer, name) {
+            self.queue_update();
+        }
     }
 
     #[func]
     fn set_color_data_layer(&mut self, name: GString) {
-        self.color_data_layer = name;
-        self.wake();
+        if assign(&mut self.color_data_layer, name) {
+            self.queue_update();
+        }
     }
 
     #[func]
     fn set_exclude_data_layer(&mut self, name: GString) {
-        self.exclude_data_layer = name;
-        self.wake();
+        if assign(&mut self.exclude_data_layer, name) {
+            self.queue_update();
+        }
+    }
+
+    #[func]
+    fn set_map_bounds(&mut self, bounds: Rect2i) {
+        if assign(&mut self.map_bounds, bounds) {
+            self.queue_update();
+        }
+    }
+
+    #[func]
+    fn set_chunk_size(&mut self, size: i64) {
+        if clamp(&mut self.chunk_size, size, 1..=MAX_CHUNK_SIZE) {
+            self.queue_update();
+        }
     }
 
     #[func]
     fn get_linked_layers(&self) -> LayerList {
         // The caller may be about to append to the array, and nothing would tell of that.
-        self.wake_all();
+        self.queue_updates();
         self.linked_layers.clone()
     }
 
     #[func]
     fn set_linked_layers(&mut self, layers: LayerList) {
         self.linked_layers = layers.checked_copy();
-        self.wake_all();
+        self.queue_updates();
+    }
+}
+
+#[godot_dyn]
+impl Outlined for OutlineTileMapLayer {
+    fn add_watcher(&mut self, watcher: &Arc<PendingChanges>) -> bool {
+        (self.watchers).retain(|it| it.strong_count() > 0 && it.as_ptr() != Arc::as_ptr(watcher));
+        self.watchers.push(Arc::downgrade(watcher));
+        !self.swallows_edits
     }
 
-    #[func]
-    fn set_map_bounds(&mut self, bounds: Rect2i) {
-        self.map_bounds = bounds;
-        self.wake();
-    }
-
-    #[func]
-    fn set_chunk_size(&mut self, size: i64) {
-        let size = size.clamp(1, MAX_CHUNK_SIZE);
-        if std::mem::replace(&mut self.chunk_size, size) != size {
-            self.codes.forget();
-            self.wake();
-        }
+    fn shares_outline_with(&self, other: InstanceId) -> bool {
+        self.outline_enabled
+            && self.base().is_visible_in_tree()
+            && self.linked_layers.contains(other)
     }
 }
 
 #[godot_api]
 impl ITileMapLayer for OutlineTileMapLayer {
     fn update_cells(&mut self, coords: Array<Vector2i>, _forced_cleanup: bool) {
-        self.post_cells(&coords);
+        self.add_cells(&coords);
     }
 
     fn on_notification(&mut self, what: CanvasItemNotification) {
@@ -371,30 +426,20 @@ impl ITileMapLayer for OutlineTileMapLayer {
             Notification::ENTER_TREE | Notification::EXTENSION_RELOADED
                 if self.base().is_inside_tree() =>
             {
-                self.session = Some(Session::start(&self.layer()));
-                self.wake_all();
+                let pending = PendingChanges::new(self.base().instance_id());
+                self.session = Some(Session::start(self.layer(), &pending));
+                self.pending = Some(pending);
+                self.queue_updates();
             }
             Notification::EXIT_TREE => {
-                self.session = None;
-                self.wake_all();
+                (self.session, self.pending, self.next_frame) = (None, None, None);
+                self.queue_updates();
             }
-            Notification::Unknown(NOTIFICATION_UPDATE) => self.update(),
-            Notification::Unknown(NOTIFICATION_DRAWING)
-                if self.session.as_ref().is_some_and(|it| it.polls) =>
-            {
-                self.update()
-            }
-            Notification::Unknown(NOTIFICATION_DRAWING) => {
-                let layer = self.layer();
-                self.session
-                    .iter_mut()
-                    .for_each(|session| session.show_view(&layer));
-            }
-            Notification::VISIBILITY_CHANGED => self.wake_all(),
+            Notification::VISIBILITY_CHANGED => self.queue_updates(),
             Notification::TRANSFORM_CHANGED
                 if !self.watchers.is_empty() || !self.linked_layers.is_empty() =>
             {
-                self.wake_all();
+                self.queue_updates();
             }
             _ => {}
         }
@@ -412,66 +457,45 @@ impl ITileMapLayer for OutlineTileMapLayer {
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        self.problems.iter().map(GString::from).collect()
+        self.problems.messages().map(GString::from).collect()
     }
 }
 
 impl OutlineTileMapLayer {
-    /// Catches up with all that has happened, and tells the user of it.
-    fn update(&mut self) {
-        let (changed_chunks, problems_changed) = self.catch_up();
-        // While this guard lives, handlers may call back into the layer.
-        let mut base = self.base_mut();
+    /// Returns the chunks to signal. Reading a texture or logging may run a script, so the layer is
+    /// bound only in between.
+    fn catch_up(mut this: Gd<Self>) -> Option<Vec<IVec2>> {
+        let mut layer = this.clone().upcast::<TileMapLayer>();
+        let session = this.bind().session.clone()?;
+        let mut session = session.try_borrow_mut().ok()?;
+        let mut bound = this.bind_mut();
+        let (settings, forwards) = (bound.settings(), bound.forwarder == bound.script_id());
+        let mut codes = std::mem::take(&mut bound.codes);
+        let mut problems = std::mem::take(&mut bound.problems);
+        drop(bound);
+
+        let advice = (!forwards).then(|| advice_if_swallowed(&layer)).flatten();
+        let swallows = advice.is_some();
+        let stacking = stacking_of(&layer, Role::Own, &layer);
+        let mut report = session.update(&settings, !swallows, &mut codes);
+        report.problems.extend(advice);
+        let problems_changed = problems.set(report.problems, &layer.clone().upcast());
+        drop(session);
+
+        let mut bound = this.is_instance_valid().then(|| this.bind_mut())?;
+        (bound.codes, bound.problems) = (codes, problems);
+        let has_moved = (bound.stacking.replace(stacking)).is_some_and(|old| old != stacking);
+        if assign(&mut bound.swallows_edits, swallows) || has_moved {
+            bound.queue_updates();
+        }
+        let chunks = bound.chunk_signals.take_round(report.changed_chunks);
+        let holder = (bound.pending.as_ref()).filter(|_| bound.chunk_signals.is_holding());
+        bound.next_frame = holder.map(|it| it.update_on(&layer.get_tree(), "process_frame"));
+        drop(bound);
         if problems_changed {
-            base.update_configuration_warnings();
+            layer.update_configuration_warnings();
         }
-        let signal = StringName::from("chunk_changed");
-        for chunk in changed_chunks {
-            base.emit_signal(&signal, vslice![chunk]);
-        }
-    }
-
-    /// Has this layer's changes posted to `inbox`. Returns whether its edits will be among them.
-    pub(super) fn add_watcher(&mut self, inbox: &Arc<Inbox>) -> bool {
-        self.watchers
-            .retain(|watcher| watcher.strong_count() > 0 && watcher.as_ptr() != Arc::as_ptr(inbox));
-        self.watchers.push(Arc::downgrade(inbox));
-        !self.swallows_edits
-    }
-
-    /// Whether this layer draws a line that takes the layer `other` into account.
-    pub(super) fn shares_outline_with(&self, other: InstanceId) -> bool {
-        self.outline_enabled
-            && self.base().is_visible_in_tree()
-            && self.linked_layers.contains(other)
-    }
-
-    /// Returns the chunks whose codes changed, and whether the list of problems did.
-    fn catch_up(&mut self) -> (Vec<Vector2i>, bool) {
-        let (layer, settings) = (self.layer(), self.settings());
-        let swallows = self.forwarder != self.script_id() && script_swallows_edits(&layer);
-        let Some(session) = &mut self.session else {
-            return (Vec::new(), false);
-        };
-        let report = session.update(&layer, &settings, !swallows, &mut self.codes);
-        let standing = Some(standing_of(&layer, Role::Own, &layer));
-        let moved = std::mem::replace(&mut self.standing, standing)
-            .is_some_and(|old| Some(old) != standing);
-        if std::mem::replace(&mut self.swallows_edits, swallows) != swallows || moved {
-            self.wake_all();
-        }
-        // The editor shows them on the node, and would log each half-typed name.
-        if !Engine::singleton().is_editor_hint() {
-            for problem in report
-                .problems
-                .iter()
-                .filter(|problem| !self.problems.contains(problem))
-            {
-                godot_warn!("OutlineTileMapLayer \"{}\": {problem}", layer.get_name());
-            }
-        }
-        let old = std::mem::replace(&mut self.problems, report.problems);
-        (report.changed_chunks, old != self.problems)
+        Some(chunks)
     }
 
     fn layer(&self) -> Gd<TileMapLayer> {
@@ -508,30 +532,31 @@ impl OutlineTileMapLayer {
         }
     }
 
-    /// This layer's inbox, and those of the layers that link to it.
-    fn inboxes(&self) -> impl Iterator<Item = Arc<Inbox>> {
-        let own = self
-            .session
-            .iter()
-            .map(|session| Arc::clone(&session.inbox));
-        own.chain(self.watchers.iter().filter_map(Weak::upgrade))
+    /// This layer's pending changes, and those of the layers that link to it.
+    fn all_pending(&self) -> impl Iterator<Item = Arc<PendingChanges>> {
+        let watchers = self.watchers.iter().filter_map(Weak::upgrade);
+        self.pending.iter().cloned().chain(watchers)
     }
 
-    fn post_cells(&self, cells: &AnyArray) {
+    fn add_cells(&self, cells: &AnyArray) {
         let id = self.base().instance_id();
-        self.inboxes().for_each(|inbox| inbox.post_cells(id, cells));
+        self.all_pending().for_each(|it| it.add_cells(id, cells));
     }
 
-    fn wake(&self) {
-        self.session.iter().for_each(|session| session.inbox.wake());
+    fn queue_update(&self) {
+        self.pending.iter().for_each(|it| it.queue_update());
     }
 
-    fn wake_all(&self) {
-        self.inboxes().for_each(|inbox| inbox.wake());
+    /// Also of the layers that link to this one.
+    fn queue_updates(&self) {
+        self.all_pending().for_each(|it| it.queue_update());
     }
 
-    fn wake_and_relist(&mut self) {
-        self.wake();
-        self.base_mut().notify_property_list_changed();
+    fn queue_update_and_relist(&self) {
+        self.queue_update();
+        // It emits a signal, whose handlers must not find the layer bound.
+        if self.pending.is_some() {
+            (self.layer()).call_deferred("notify_property_list_changed", &[]);
+        }
     }
 }

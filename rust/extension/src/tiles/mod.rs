@@ -1,39 +1,23 @@
 //! Tile outlines: `OutlineTileMapLayer`, and the bridge from it to `keyline_core::tiles`.
 //!
-//! Whatever happens to a layer only leaves word in its [`inbox`]. One deferred call a frame then
-//! lets its [`session`] read what changed and redraw. That call comes after Godot's own update,
+//! Whatever happens to a layer, on any thread, is only noted in its [`pending_changes`]. One
+//! deferred call then lets its [`session`] catch up. That call comes after Godot's own update,
 //! during which an edit made by a signal handler would go unreported.
+//!
+//! A session finds the layers that count ([`links`]), reads their cells and art into the core's map
+//! ([`read`]), and shows the quads that the core makes of it ([`draw`]).
 
-mod canvas;
-mod cells;
-mod drawing;
-mod inbox;
+mod chunk_signals;
+mod convert;
+mod draw;
+mod edit_hook;
 mod layer;
-mod layer_list;
 mod links;
-mod mirror;
-mod query;
-mod sentries;
+mod pending_changes;
+mod problems;
+mod read;
 mod session;
 mod settings;
-mod sheet;
-mod tile_art;
-mod tile_rules;
-
-use glam::IVec2;
-use godot::prelude::*;
-use keyline_core::tiles::Area;
-
-fn to_glam(vector: Vector2i) -> IVec2 {
-    IVec2::new(vector.x, vector.y)
-}
-
-fn to_godot(vector: IVec2) -> Vector2i {
-    Vector2i::new(vector.x, vector.y)
-}
-
-fn to_area(rect: Rect2i) -> Area {
-    Area::new(to_glam(rect.position), to_glam(rect.size))
-}
+mod side_query;
 
 pub use layer::OutlineTileMapLayer;

@@ -1,10 +1,10 @@
 //! A layer's properties, as the rest of the bridge reads them.
 
 use godot::prelude::*;
+use keyline_core::raster::Area;
 use keyline_core::style::{Corners, Placement};
-use keyline_core::tiles::Area;
 
-use super::layer_list::LayerList;
+use super::links::layer_list::LayerList;
 
 /// The values are those of the public constants.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

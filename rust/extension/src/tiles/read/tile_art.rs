@@ -1,0 +1,93 @@
+//! The art of a tile, placed and timed as `TileMapLayer::draw_tile` does it.
+
+use glam::IVec2;
+use godot::classes::tile_set_atlas_source::TileAnimationMode;
+use godot::classes::{RandomNumberGenerator, TileMapLayer, TileSetAtlasSource};
+use godot::init::GdextBuild;
+use godot::prelude::*;
+use keyline_core::raster::{Area, Bitmap, Mask, Orientation};
+use keyline_core::style::bounded;
+use keyline_core::tiles::{Art, Shading, ShadingMaps, Timing, pose_of_art};
+
+use super::cells::TileKey;
+use super::tile_rules::AtlasTile;
+use crate::tiles::convert::{to_area, to_glam};
+
+/// Where a tile's frames lie in its atlas, and how a cell shows them.
+pub struct TileFrames {
+    regions: Vec<Area>,
+    timing: Timing,
+    orientation: Orientation,
+    offset: IVec2,
+    opacity: f32,
+}
+
+impl TileFrames {
+    /// `None` for a tile that lies outside its texture, which Godot does not draw.
+    pub fn of(key: TileKey, tile: &AtlasTile) -> Option<Self> {
+        let AtlasTile { source, data } = tile;
+        let coords = key.atlas_coords();
+        if (to_glam(coords).cmpge(to_glam(source.get_atlas_grid_size()))).any() {
+            return None;
+        }
+        let has = |flag| key.alternative() & flag != 0;
+        let of_cell = Orientation {
+            transpose: has(TileSetAtlasSource::TRANSFORM_TRANSPOSE),
+            flip_h: has(TileSetAtlasSource::TRANSFORM_FLIP_H),
+            flip_v: has(TileSetAtlasSource::TRANSFORM_FLIP_V),
+        };
+        let of_tile = Orientation {
+            transpose: data.get_transpose(),
+            flip_h: data.get_flip_h(),
+            flip_v: data.get_flip_v(),
+        };
+        let (major, minor, _) = GdextBuild::godot_runtime_version_triple();
+        let origin = to_glam(data.get_texture_origin());
+        let (orientation, offset) = pose_of_art(of_tile, of_cell, origin, (major, minor));
+        let speed = source.get_tile_animation_speed(coords);
+        let mut elapsed = 0.0;
+        let (regions, ends) = (0..source.get_tile_animation_frames_count(coords))
+            .map(|frame| {
+                let region = source.get_tile_texture_region_ex(coords).frame(frame);
+                elapsed += source.get_tile_animation_frame_duration(coords, frame);
+                (to_area(region.done()), elapsed / speed)
+            })
+            .unzip();
+        Some(Self {
+            regions,
+            timing: Timing { ends },
+            orientation,
+            offset,
+            opacity: bounded(data.get_modulate().a, 0.0, 255.0),
+        })
+    }
+
+    pub fn art(&self, atlas: &Mask) -> Art {
+        let mask = |&region| atlas.cut(region, self.orientation).faded(self.opacity);
+        Art::Frames {
+            masks: self.regions.iter().map(mask).collect(),
+            offset: self.offset,
+            timing: self.timing.clone(),
+        }
+    }
+
+    pub fn shading(&self, atlas: &Bitmap<Shading>) -> ShadingMaps {
+        let frame = |&region| Shading::cut(atlas, region, self.orientation);
+        ShadingMaps {
+            frames: self.regions.iter().map(frame).collect(),
+            offset: self.offset,
+        }
+    }
+}
+
+pub fn starts_at_random(key: TileKey, tile: &AtlasTile) -> bool {
+    tile.source.get_tile_animation_mode(key.atlas_coords()) != TileAnimationMode::DEFAULT
+}
+
+/// The fraction of its period by which Godot delays such a tile in this cell.
+pub fn random_phase(layer: &Gd<TileMapLayer>, cell: Vector2i) -> f32 {
+    let seed = varray![layer.map_to_local(cell), layer.instance_id().to_i64()].hash_u32();
+    let mut random = RandomNumberGenerator::new_gd();
+    random.set_seed(seed.into());
+    random.randf()
+}
