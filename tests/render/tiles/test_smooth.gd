@@ -102,3 +102,48 @@ func test_hexagons_and_diamonds_have_no_seams_and_a_line_of_even_weight():
 		)
 		check_near(ink / perimeter, 2.0, 0.15, "the width on grid %d" % shape)
 		layer.free()
+
+
+## Two realms, red and green, whose border runs through the middle of the viewport at a zoom of 6.
+## Returns the layer, and the direction on screen from the red one into the green.
+func add_realms(shape: int, size: Vector2i, across: Vector2) -> Array:
+	var layer := add_white_line(TileArt.shapes(size))
+	layer.tile_set.tile_shape = shape
+	layer.tile_set.tile_layout = TileSet.TILE_LAYOUT_DIAMOND_DOWN
+	TileArt.add_data_layer(layer.tile_set, "realm", TYPE_COLOR)
+	layer.outline_shape = OutlineTileMapLayer.SHAPE_CELL
+	layer.outline_grouping = OutlineTileMapLayer.GROUP_CUSTOM_DATA
+	layer.group_data_layer = "realm"
+	layer.color_data_layer = "realm"
+	for realm in 2:
+		TileArt.data(layer.tile_set, realm).modulate = Color.TRANSPARENT
+		TileArt.fill(layer, Rect2i(-2, realm * 2 - 1, 5, 2), realm)
+	var middle := layer.map_to_local(Vector2i.ZERO).lerp(layer.map_to_local(Vector2i.DOWN), 0.5)
+	layer.transform = Transform2D(0, Vector2(6, 6), 0, ORIGIN - middle * 6)
+	return [layer, across.normalized()]
+
+
+func test_a_border_between_groups_is_smooth_and_lets_nothing_through():
+	for grid in [
+		[TileSet.TILE_SHAPE_ISOMETRIC, Vector2i(60, 30), Vector2(-1, 2)],
+		[TileSet.TILE_SHAPE_HEXAGON, Vector2i(56, 64), Vector2(-16, 28)],
+	]:
+		var realms := add_realms(grid[0], grid[1], grid[2])
+		var layer: OutlineTileMapLayer = realms[0]
+		for case in [[2, INSIDE, 1.0], [0.5, INSIDE, 0.5], [1, OUTSIDE, 1.0], [2, CENTERED, 0.5]]:
+			set_style(layer, [case[0], case[1], ROUND])
+			TileArt.data(layer.tile_set, 0).set_custom_data("realm", Color(1, 0, 0, case[2]))
+			TileArt.data(layer.tile_set, 1).set_custom_data("realm", Color(0, 1, 0, case[2]))
+			var image := await capture(viewport)
+			var errors := Vector2.ZERO
+			for pixel in TileArt.cells_in(Rect2i(120, 60, 80, 60)):
+				var side: float = (Vector2(pixel) + Vector2(0.5, 0.5) - ORIGIN).dot(realms[1])
+				var color := image.get_pixelv(pixel)
+				if absf(side) < 1.5:
+					errors.x = maxf(errors.x, absf(color.r + color.g - case[2]))
+				if absf(side) > 1.0:
+					errors.y = maxf(errors.y, color.r if side > 0 else color.g)
+			if errors.x > 0.08 or errors.y > 0.2:
+				save_image(image, str([grid[0], case]))
+			check(errors.x <= 0.08 and errors.y <= 0.2, str([grid[0], case, errors]))
+		layer.free()

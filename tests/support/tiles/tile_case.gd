@@ -120,6 +120,14 @@ func mask_of(rects: Array) -> Image:
 	return mask
 
 
+## A mask of the pixels that an opaque line has changed in `picture`.
+func mask_of_changes(actual: Image, picture: Image) -> Image:
+	var mask := Image.create_empty(actual.get_width(), actual.get_height(), false, Image.FORMAT_L8)
+	for pixel in BruteForce.differences(actual, picture, 100):
+		mask.set_pixelv(pixel, Color.WHITE)
+	return mask
+
+
 ## The pixels of a rectangle of square cells.
 func pixels_of(layer: TileMapLayer, cells: Rect2i) -> Rect2i:
 	var size := layer.tile_set.tile_size

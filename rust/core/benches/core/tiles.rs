@@ -70,6 +70,7 @@ fn draw(outliner: &mut Outliner, map: &mut Map, width: f32, smooth: bool) -> usi
             smooth,
             alpha_cut: 128,
             linear: smooth,
+            snapped: false,
         },
         order: DrawOrder::Quadrants { size: 16 },
         width,

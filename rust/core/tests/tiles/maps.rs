@@ -15,6 +15,7 @@ pub const PLAIN: BakeStyle = BakeStyle {
     smooth: false,
     alpha_cut: 128,
     linear: false,
+    snapped: false,
 };
 
 pub fn still(mask: Mask, offset: IVec2) -> TileSpec {

@@ -111,7 +111,7 @@ fn panning_across_a_million_varied_tiles_keeps_every_line_in_little_memory() {
     }
     screen.views.clear();
     screen.update(&mut varied.map, 0);
-    assert!(screen.shown.sectors.is_empty() && screen.outliner.memory() < 4 << 20);
+    assert!(screen.shown.sectors.is_empty() && screen.outliner.patch_count() < 300);
 }
 
 #[test]

@@ -160,6 +160,8 @@ pub struct OutlineTileMapLayer {
     base: Base<TileMapLayer>,
 }
 
+// Queries take `&mut self` too. Threads that bind an object exclusively wait for one another, but
+// once two have shared it, gdext lets the first go on to a setter without waiting, and panics.
 #[godot_api]
 impl OutlineTileMapLayer {
     /// The line follows the cells' exposed sides, whatever the art.
@@ -209,14 +211,14 @@ impl OutlineTileMapLayer {
     /// With T, R, B and L for exposed sides: 0 none, 1 T, 2 R, 3 B, 4 L, 5 TR, 6 RB, 7 BL, 8 TL,
     /// 9 TRB, 10 RBL, 11 TBL, 12 TRL, 13 TB, 14 RL, 15 TRBL. Sides lie along the map's x and y.
     #[func]
-    fn get_sides(&self, cell: Vector2i) -> i32 {
+    fn get_sides(&mut self, cell: Vector2i) -> i32 {
         read_codes(&self.layer(), &self.settings(), to_glam(cell), IVec2::ONE)[0].into()
     }
 
     /// The side codes of a chunk, at index `x + y * chunk_size`. The chunk of a cell is its
     /// coordinates divided by `chunk_size`, rounded down.
     #[func]
-    fn get_chunk_sides(&self, chunk: Vector2i) -> PackedInt32Array {
+    fn get_chunk_sides(&mut self, chunk: Vector2i) -> PackedInt32Array {
         let size = IVec2::splat(self.chunk_size as i32);
         let codes = read_codes(
             &self.layer(),
@@ -230,7 +232,7 @@ impl OutlineTileMapLayer {
     /// Whether the line has work left: edits to catch up with, or parts near the view to prepare.
     /// What is in view is always drawn in time, so only a loading screen has reason to wait for it.
     #[func]
-    fn is_outline_busy(&self) -> bool {
+    fn is_outline_busy(&mut self) -> bool {
         self.pending.as_ref().is_some_and(|it| it.is_busy())
     }
 
@@ -407,7 +409,7 @@ impl Outlined for OutlineTileMapLayer {
         !self.swallows_edits
     }
 
-    fn shares_outline_with(&self, other: InstanceId) -> bool {
+    fn shares_outline_with(&mut self, other: InstanceId) -> bool {
         self.outline_enabled
             && self.base().is_visible_in_tree()
             && self.linked_layers.contains(other)
@@ -466,7 +468,7 @@ impl OutlineTileMapLayer {
     /// bound only in between.
     fn catch_up(mut this: Gd<Self>) -> Option<Vec<IVec2>> {
         let mut layer = this.clone().upcast::<TileMapLayer>();
-        let session = this.bind().session.clone()?;
+        let session = this.bind_mut().session.clone()?;
         let mut session = session.try_borrow_mut().ok()?;
         let mut bound = this.bind_mut();
         let (settings, forwards) = (bound.settings(), bound.forwarder == bound.script_id());

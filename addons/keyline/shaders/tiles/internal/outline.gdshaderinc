@@ -70,7 +70,7 @@ void vertex() {
 	bool is_thin = shows > 0.0 && footprint > floor(reach.x) + floor(reach.y) + 0.002;
 	// Only along an upright edge does a whole row of screen pixels fall between two texels.
 	bool is_upright = min(abs(to_screen[0].x), abs(to_screen[0].y)) * footprint < 0.001;
-	bool has_marks = shows > 0.0 && !snapped && (filtered ? footprint < 0.67 : is_upright);
+	bool has_marks = shows > 0.0 && (filtered ? footprint < 0.67 : is_upright);
 	vec2 values = HARD_ZERO + vec2(-1.0, 1.0) * floor(reach * reach);
 	band = vec4(values, has_marks ? 15.0 : 0.0, float(is_thin));
 	float needed = floor(is_thin ? footprint + 2.0 : max(reach.x, reach.y));
@@ -86,13 +86,11 @@ void vertex() {
 	VERTEX = needed < nearest ? vec2(0.0) : VERTEX + shrink;
 	texel = vec2(bits & ivec2(511)) + shrink * scale;
 #ifndef SMOOTH
+	texel += NUDGE;
 	if (snapped && scale != vec2(1.0)) {
-		// Art between pixels snaps otherwise than this quad. It ends up as if it had not moved,
-		// and every tie had fallen the other way.
+		// Art between pixels snaps otherwise than this quad, and ends up as if it had not moved.
 		vec2 on_screen = (CANVAS_MATRIX * (MODEL_MATRIX * vec4(VERTEX, 0.0, 1.0))).xy;
-		texel += to_layer * (floor(on_screen + 0.5) - on_screen - 0.02) * scale;
-	} else {
-		texel += NUDGE;
+		texel += to_layer * (floor(on_screen + 0.5) - on_screen) * scale;
 	}
 #endif
 	// Godot looks up a page's normal and specular maps by this.
@@ -131,11 +129,12 @@ void fragment() {
 
 #else
 
-// Whether a move of `texels` from `from` crosses the edge, if that were straight. `toward` is how
-// far off the nearest pixel across it lies to the right, left, bottom and top.
+// Whether a move of `texels` from `from` leads toward the edge, and is long enough to cross it.
+// `toward` is how much nearer the edge is to the right, left, bottom and top.
 bool crosses(vec2 from, vec2 texels, vec2 scale, vec4 toward, float squared) {
 	vec2 pixels = (floor(from + texels) - floor(from)) / scale;
-	return dot(ceil(max(vec4(pixels, -pixels).xzyw, 0.0)), toward) >= squared;
+	vec4 move = ceil(max(vec4(pixels, -pixels).xzyw, 0.0));
+	return dot(move, toward) > 0.0 && dot(move, move) >= squared;
 }
 
 void fragment() {
@@ -146,7 +145,7 @@ void fragment() {
 	int marks = (own >> 11) & int(band.z);
 	bool inked = (value > band.x && value < band.y) || ((marks >> (part.x + 2 * part.y)) & 1) == 1;
 	if (band.w > 0.0 && !inked && (value < HARD_ZERO) == (inside > 0.0)) {
-		// Ink this screen pixel if the next on any side lies across the edge. That is the line of
+		// Ink this screen pixel if the next on any side may lie across the edge. That is the line of
 		// width 1 around the art as the screen shows it.
 		float squared = abs(value - HARD_ZERO) + 0.5;
 		vec2 scale = texels_per_pixel;
@@ -155,7 +154,7 @@ void fragment() {
 		vec4 beside = vec4(
 				SQUARED(texel + right), SQUARED(texel - right),
 				SQUARED(texel + down), SQUARED(texel - down));
-		vec4 toward = floor((squared - beside + 1.0) / 2.0);
+		vec4 toward = squared - beside;
 		inked = crosses(texel, strides.xy, scale, toward, squared)
 				|| crosses(texel, -strides.xy, scale, toward, squared)
 				|| crosses(texel, strides.zw, scale, toward, squared)

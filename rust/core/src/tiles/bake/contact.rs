@@ -45,10 +45,11 @@ pub(super) fn mark_ties(figure: &Figure, field: &mut Field, sample: IVec2) {
                 let shape = &painter.shapes[usize::from(owner)];
                 let on_border =
                     ((IVec2::from(shape.corner) - sample) % QUARTERS).cmpeq(IVec2::ZERO);
-                // The edge of a tile's own rectangle is settled by the rules of rasterisation.
+                // The edge of a tile's own rectangle is settled by the rules of rasterisation,
+                // unless snapping rounds it first.
                 if shape.mask == NONE
                     || on_border | back.cmpeq(IVec2::ZERO) != BVec2::TRUE
-                    || !painter.covered_by(shape).contains(clear)
+                    || !(painter.style.snapped || painter.covered_by(shape).contains(clear))
                 {
                     continue;
                 }

@@ -12,6 +12,8 @@ pub struct BakeStyle {
     pub alpha_cut: u8,
     /// Whether art that lies between pixels is filtered linearly.
     pub linear: bool,
+    /// Whether the art's vertices are snapped to screen pixels.
+    pub snapped: bool,
 }
 
 impl BakeStyle {

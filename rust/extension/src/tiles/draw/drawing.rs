@@ -52,6 +52,7 @@ impl Drawing {
                 smooth: look.smooth,
                 alpha_cut: BakeStyle::cut_at(look.alpha_threshold),
                 linear: look.smooth || sampling.filtered,
+                snapped,
             },
             order: draw_order(layer),
             width: look.width,

@@ -17,7 +17,7 @@ pub trait Outlined {
     fn add_watcher(&mut self, watcher: &Arc<PendingChanges>) -> bool;
 
     /// Whether this layer draws a line that takes the layer `other` into account.
-    fn shares_outline_with(&self, other: InstanceId) -> bool;
+    fn shares_outline_with(&mut self, other: InstanceId) -> bool;
 }
 
 /// Asks a layer to report its changes. Returns whether it will: a plain TileMapLayer cannot.
@@ -48,7 +48,8 @@ pub fn sources(
     let mut all = vec![source(own, IVec2::ZERO, Role::Own)];
     for Link { layer, step } in links {
         let outlined = layer.clone().try_dynify::<dyn Outlined>();
-        let shares = outlined.is_ok_and(|it| it.dyn_bind().shares_outline_with(own.instance_id()));
+        let shares =
+            outlined.is_ok_and(|mut it| it.dyn_bind_mut().shares_outline_with(own.instance_id()));
         let role = if shares { Role::Peer } else { Role::Passive };
         all.push(source(layer, *step, role));
     }
