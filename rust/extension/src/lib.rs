@@ -7,9 +7,7 @@
 mod editor;
 mod engine;
 mod entry;
-mod grid_map;
 mod outline;
+mod scene3d;
 mod tiles;
-mod transform;
-mod visibility;
 mod wireframe;

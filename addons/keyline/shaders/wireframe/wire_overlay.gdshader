@@ -26,5 +26,6 @@ void fragment() {
 	bool front = FRONT_FACING != (handedness < 0.0);
 	vec4 wire = wire_paint(wire_color, FRAGCOORD, VERTEX, UV, UV2);
 	ALBEDO = wire.rgb;
-	ALPHA = wire_draws_side(front) ? wire.a : 0.0;
+	// ALPHA starts as what the node's own fades leave.
+	ALPHA *= wire_draws_side(front) ? wire.a * wire_model_fade(VERTEX, NODE_POSITION_VIEW) : 0.0;
 }

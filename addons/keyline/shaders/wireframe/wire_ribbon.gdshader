@@ -176,5 +176,6 @@ void fragment() {
 	vec4 color = front ? wire_color : back_color;
 	color = traits.x > 0.5 ? vec4(color.rgb, color.a * cover) : wire_fallback(color, FRAGCOORD);
 	ALBEDO = color.rgb;
-	ALPHA = wire_draws_side(front) ? color.a : 0.0;
+	// ALPHA starts as what the node's own fades leave.
+	ALPHA *= wire_draws_side(front) ? color.a * wire_model_fade(nearest, NODE_POSITION_VIEW) : 0.0;
 }

@@ -24,5 +24,6 @@ void fragment() {
 	float fill = front ? fill_color.a * (1.0 - wire.a) : 0.0;
 	float alpha = wire.a + fill;
 	ALBEDO = mix(fill_color.rgb * wire_flat_shade(VERTEX), wire.rgb, wire.a / max(alpha, 1e-4));
-	ALPHA = wire_draws_side(front) ? alpha : 0.0;
+	// ALPHA starts as what the node's own fades leave.
+	ALPHA *= wire_draws_side(front) ? alpha : 0.0;
 }

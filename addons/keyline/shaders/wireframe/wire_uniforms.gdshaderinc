@@ -18,6 +18,9 @@ uniform float density_fade : hint_range(0.0, 1.0) = 1.0;
 // Wires fade out between these distances from the camera. An end of zero turns that off.
 uniform float fade_begin : hint_range(0.0, 1000.0, 0.01) = 0.0;
 uniform float fade_end : hint_range(0.0, 1000.0, 0.01) = 0.0;
+// The distance fade of the model's own material: where it is gone, where it is whole, and 1 if those
+// distances are to its origin. An overlay sets this.
+uniform vec3 model_fade = vec3(0.0);
 
 group_uniforms advanced;
 // Whether geometry with no wire data is striped in magenta. If not, it takes the wire's colour,
@@ -35,6 +38,13 @@ float wire_distance_fade(vec3 position) {
 		return 1.0;
 	}
 	return clamp((fade_end - length(position)) / max(fade_end - fade_begin, 1e-4), 0.0, 1.0);
+}
+
+// Both places are in view space.
+float wire_model_fade(vec3 position, vec3 origin) {
+	float away = length(model_fade.z > 0.0 ? origin : position) - model_fade.x;
+	float span = model_fade.y - model_fade.x;
+	return span == 0.0 ? step(0.0, away) : smoothstep(0.0, 1.0, away / span);
 }
 
 // The paint for geometry with no wire data.

@@ -2,9 +2,10 @@
 
 use divan::Bencher;
 use glam::{Affine3A, IVec2, Mat4, Vec3};
+use keyline_core::outline::coverage::Coverage;
 use keyline_core::outline::ids::{IdPool, OutlineId};
-use keyline_core::outline::screen::{Coverage, Lens};
 use keyline_core::outline::styles::{Shape, Style, StyleTable};
+use keyline_core::scene3d::lens::Lens;
 use keyline_core::style::Placement;
 
 const COUNTS: [u16; 2] = [1_000, 10_000];
@@ -41,16 +42,11 @@ fn ids(bencher: Bencher, count: u16) {
 
 #[divan::bench(args = COUNTS)]
 fn style_table(bencher: Bencher, count: u16) {
-    let shape = |id| Shape {
-        id: OutlineId(id),
-        style: Style {
-            width: 8.0,
-            ..Style::default()
-        },
-        group: None,
-        painted: false,
-        depth: f32::from(id).sin(),
+    let style = Style {
+        width: 8.0,
+        ..Style::default()
     };
+    let shape = |id| Shape::new(OutlineId(id), style, f32::from(id).sin());
     let shapes: Vec<_> = (1..=count).map(shape).collect();
-    bencher.bench(|| StyleTable::new(&shapes, Placement::Outside, false, false));
+    bencher.bench(|| StyleTable::new(&shapes, 0, Placement::Outside, false, false));
 }

@@ -13,6 +13,8 @@ impl OutlineId {
     pub const OCCLUDER: Self = Self(0);
     /// Is not drawn at all.
     pub const SKIP: Self = Self(16_383);
+    /// Text, which no line is drawn over.
+    pub const TEXT: Self = Self(16_384);
     /// How many silhouettes can be on screen at once.
     pub const LIMIT: usize = 16_382;
 }

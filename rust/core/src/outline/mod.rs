@@ -1,16 +1,16 @@
 //! 3D outlines: the bookkeeping around a GPU that draws ids and finds the edges between them.
 //!
-//! Each frame the extension numbers the silhouettes on screen ([`ids`]), drops the occluders that
-//! cannot matter ([`screen`]), draws the rest in batches ([`instances`], [`lod`]) with copies of their own
-//! shaders ([`shader_source`]), and inks the edges ([`search`]) in each id's style ([`styles`]).
+//! Each frame the extension numbers the silhouettes on screen ([`ids`]), parts those that must not
+//! hide each other ([`overlap`]), drops the occluders that cannot matter ([`coverage`]), draws the
+//! rest in batches ([`instances`]), and inks the edges ([`search`]) in each id's style ([`styles`])
+//! over the 3D picture ([`stacking`]).
 
-pub mod cache;
+pub mod coverage;
 pub mod ids;
 pub mod instances;
-pub mod lod;
-pub mod screen;
+pub mod overlap;
 pub mod search;
-pub mod shader_source;
+pub mod stacking;
 pub mod styles;
 
 /// The widest line, in pixels.

@@ -1,7 +1,9 @@
 //! How the GPU looks for the edge that a pixel's line comes from.
 //!
 //! Thin lines test every neighbour. Wide ones search along rows and then along columns, as a
-//! separable distance transform does, each in a few steps of growing stride.
+//! separable distance transform does (Saito and Toriwaki, "New Algorithms for Euclidean Distance
+//! Transformation of an n-Dimensional Digitized Picture with Applications", 1994), each in a few
+//! steps of growing stride.
 
 use glam::IVec2;
 

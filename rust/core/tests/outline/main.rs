@@ -3,7 +3,6 @@
 mod ids;
 mod screen;
 mod search;
-mod shader_source;
 mod styles;
 
 use proptest::test_runner::{Config, RngSeed};

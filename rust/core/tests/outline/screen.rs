@@ -1,5 +1,6 @@
 use glam::{Affine3A, EulerRot, IVec2, Mat4, Quat, Vec2, Vec3};
-use keyline_core::outline::screen::{Coverage, Footprint, Lens};
+use keyline_core::outline::coverage::{Coverage, Sightlines};
+use keyline_core::scene3d::lens::{Footprint, Lens, Overlap};
 use proptest::collection::vec;
 use proptest::prelude::*;
 
@@ -50,6 +51,36 @@ proptest! {
                 prop_assert!(pixel.cmpge(min).all() && pixel.cmple(max).all());
                 prop_assert!((near..=far).contains(&-point.z));
             }
+        }
+    }
+
+    #[test]
+    fn sightlines_hold_what_is_in_front_of_a_target_and_not_what_is_far_aside(
+        targets in vec(rectangle(), 1..12),
+        (turn, eye) in (vector(3.0), vector(500.0)),
+        points in vec(vector(1.0), 200),
+        orthogonal: bool,
+    ) {
+        let projection = match orthogonal {
+            true => Mat4::orthographic_rh_gl(-4.0, 3.0, -2.0, 2.0, -1.0, 50.0),
+            false => Mat4::frustum_rh_gl(-0.1, 0.2, -0.1, 0.1, 0.1, 50.0),
+        };
+        let camera = Affine3A::from_rotation_translation(Quat::from_euler(EulerRot::XYZ, turn.x, turn.y, turn.z), eye);
+        let lens = Lens::new(camera, projection, SIZE);
+        let mut sightlines = Sightlines::default();
+        targets.iter().for_each(|target| sightlines.add(target));
+        let views: Vec<_> = sightlines.footprints().iter().map(|part| lens.frustum(part)).collect();
+        for point in points.into_iter().map(|point| point * Vec3::new(4.0, 2.0, 5.0) - Vec3::Z * 6.0) {
+            let projected = projection.project_point3(point);
+            let pixel = Vec2::new(1.0 + projected.x, 1.0 - projected.y) / 2.0 * SIZE.as_vec2();
+            let before = |target: &Footprint, slack: f32| {
+                (target.min - pixel).max(pixel - target.max).max_element() <= slack && -point.z <= target.far + slack
+            };
+            let place = camera.transform_point3(point);
+            let held = views.iter().any(|view| view.overlap(place, Vec3::ZERO) != Overlap::None);
+            let on_screen = projected.truncate().abs().max_element() < 1.0;
+            prop_assert!(held || !on_screen || !targets.iter().any(|target| before(target, 0.0)));
+            prop_assert!(!held || sightlines.footprints().iter().any(|part| before(part, 2.0)));
         }
     }
 

@@ -3,15 +3,13 @@ use keyline_core::outline::styles::{Shape, Style, StyleTable, Visibility};
 use keyline_core::style::Placement;
 
 fn shape(id: u16, width: f32, depth: f32, group: Option<u64>) -> Shape {
+    let style = Style {
+        width,
+        ..Style::default()
+    };
     Shape {
-        id: OutlineId(id),
-        style: Style {
-            width,
-            ..Style::default()
-        },
         group,
-        painted: false,
-        depth,
+        ..Shape::new(OutlineId(id), style, depth)
     }
 }
 
@@ -26,7 +24,7 @@ fn a_group_shares_its_leader_and_its_rank() {
         shape(2, 1.0, 1.0, None),
         shape(3, 1.0, 0.0, Some(7)),
     ];
-    let table = StyleTable::new(&shapes, Placement::Outside, false, false);
+    let table = StyleTable::new(&shapes, 0, Placement::Outside, false, false);
     assert_eq!(
         [200, 2, 3].map(|id| texel(&table, id, 0)[2]),
         [200.0, 2.0, 200.0]
@@ -44,6 +42,7 @@ fn each_layer_needs_only_its_own_widths() {
     hidden.style.visibility = Visibility::HiddenParts;
     let needs = StyleTable::new(
         &[shape(1, 4.0, 0.0, None), hidden],
+        0,
         Placement::Centered,
         false,
         false,
@@ -61,10 +60,62 @@ fn colours_are_premultiplied_and_finite() {
     odd.style.color = [1.0, f32::NAN, -3.0, 0.5];
     assert_eq!(
         texel(
-            &StyleTable::new(&[odd], Placement::Inside, false, true),
+            &StyleTable::new(&[odd], 0, Placement::Inside, false, true),
             1,
             2
         ),
         [0.5, 0.0, 0.0, 0.5]
+    );
+}
+
+#[test]
+fn a_shape_of_another_layer_keeps_its_width_and_loses_its_ink() {
+    let mut other = Shape {
+        layer: 1,
+        ..shape(2, 9.0, 0.0, None)
+    };
+    (other.style.color, other.style.visibility) = ([1.0; 4], Visibility::AllParts);
+    let shapes = [shape(1, 2.0, 0.0, None), other];
+    let [first, second] =
+        [0, 1].map(|layer| StyleTable::new(&shapes, layer, Placement::Outside, false, false));
+    assert_eq!(
+        (texel(&first, 2, 0)[0].floor(), texel(&first, 2, 2)),
+        (9.0, [0.0; 4])
+    );
+    assert_eq!(
+        (first.needs.limit().floor(), first.needs.has_xray),
+        (2.0, false)
+    );
+    assert_eq!(
+        (texel(&second, 2, 2), second.needs.has_xray),
+        ([1.0; 4], true)
+    );
+}
+
+#[test]
+fn a_line_fades_with_its_strongest_part() {
+    let mut part = shape(1, 1.0, 0.0, None);
+    part.style.color = [1.0; 4];
+    let parts = [0.25, 0.5].map(|opacity| Shape { opacity, ..part });
+    let table = StyleTable::new(&parts, 0, Placement::Outside, false, false);
+    assert_eq!(texel(&table, 1, 2), [0.5; 4]);
+}
+
+#[test]
+fn blended_shapes_are_ordered_by_priority_and_then_from_far_to_near() {
+    let shapes = [
+        (1, Some((1, 9.0))),
+        (2, Some((0, 1.0))),
+        (3, Some((0, 2.0))),
+        (4, None),
+    ]
+    .map(|(id, drawn_at)| Shape {
+        drawn_at,
+        ..shape(id, 1.0, 0.0, None)
+    });
+    let table = StyleTable::new(&shapes, 0, Placement::Outside, false, false);
+    assert_eq!(
+        [1, 2, 3, 4].map(|id| texel(&table, id, 1)[3]),
+        [3.0, 2.0, 1.0, 0.0]
     );
 }

@@ -2,6 +2,17 @@
 
 use godot::prelude::*;
 
+/// A callable that any thread may call, where there are threads.
+pub fn closure(
+    name: &'static str,
+    handler: impl FnMut(&[&Variant]) + Send + Sync + 'static,
+) -> Callable {
+    #[cfg(any(not(target_family = "wasm"), target_feature = "atomics"))]
+    return Callable::from_sync_fn(name, handler);
+    #[cfg(all(target_family = "wasm", not(target_feature = "atomics")))]
+    return Callable::from_fn(name, handler);
+}
+
 /// A connection to a closure, which ends with this handle.
 ///
 /// Unlike a method, a closure can run while its node is bound and cannot be replaced by a script.
@@ -18,10 +29,7 @@ impl Connection {
         signal: &'static str,
         handler: impl FnMut(&[&Variant]) + Send + Sync + 'static,
     ) -> Self {
-        #[cfg(any(not(target_family = "wasm"), target_feature = "atomics"))]
-        let callable = Callable::from_sync_fn(signal, handler);
-        #[cfg(all(target_family = "wasm", not(target_feature = "atomics")))]
-        let callable = Callable::from_fn(signal, handler);
+        let callable = closure(signal, handler);
         // `Object::connect` would list the closure with gdext, which never forgets it and warns of
         // it when the editor closes or reloads.
         source

@@ -28,3 +28,16 @@ pub fn choose<T: Copy + Into<i64>>(property: &mut T, value: T, last: T, name: &s
     }
     std::mem::replace(property, value).into() != number
 }
+
+/// Has the inspector list a node's properties again. It is told later, when the node is no longer
+/// bound: whoever listens may be a script that frees it.
+pub fn relist(node: &mut Node) {
+    node.call_deferred("notify_property_list_changed", &[]);
+}
+
+/// Like [`relist`], for the editor's warnings about a node.
+pub fn recheck(node: &mut Node) {
+    if godot::classes::Engine::singleton().is_editor_hint() {
+        node.call_deferred("update_configuration_warnings", &[]);
+    }
+}

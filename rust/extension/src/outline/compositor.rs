@@ -5,20 +5,27 @@ use std::collections::BTreeMap;
 use godot::classes::node::InternalMode;
 use godot::classes::notify::NodeNotification;
 use godot::classes::sub_viewport::UpdateMode;
-use godot::classes::{Material, RenderingServer, SubViewport, Texture2D};
+use godot::classes::viewport::Scaling3DMode;
+use godot::classes::{Engine, Material, SubViewport, Texture2D};
 use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 use keyline_core::outline::MAX_WIDTH;
 use keyline_core::outline::styles::Style;
-use keyline_core::style::{Corners, Placement, bounded};
+use keyline_core::style::{Corners, Placement};
 
-use super::hosts::{self, Rigs};
-use super::looks::ID_TEXTURE;
+use super::hosts::{GROUP, Rigs};
+use super::loose::Loose;
+use super::render::ViewNode;
 use super::rig::ViewNodes;
-use super::scene::Loose;
-use super::settings::{Settings, assign, assign_constant, request_frame, rgba};
+use super::settings::{Settings, rgba};
 use super::target::OutlineTarget3D;
-use crate::engine::connection::Connection;
+use crate::engine::frame::{self, BeforeDraw, Stage};
+use crate::engine::property::{assign, choose, clamp, recheck, relist};
+use crate::engine::warning::Warning;
+use crate::scene3d::materials::DRAWN_BY_STAND_INS;
+
+const SECOND: &str = "OutlineCompositor: there are two compositors in this viewport, and only the \
+    first one draws. Remove or disable one.";
 
 const ALL_LAYERS: i64 = (1 << 20) - 1;
 const MAX_PIXEL_SCALE: i64 = 64;
@@ -119,11 +126,15 @@ pub struct OutlineCompositor {
 
     loose: BTreeMap<i64, Loose>,
     last_handle: i64,
-    /// Held while it is in the tree.
-    before_frames: Option<Connection>,
+    /// Held while it is in the tree. Setters only store, since they may run on any thread.
+    before_draw: Option<BeforeDraw>,
     /// Out of the node while a frame is prepared, since that can run users' signal handlers.
+    #[init(val = Some(Rigs::default()))]
     rigs: Option<Rigs>,
     views: Option<ViewNodes>,
+    wants_refresh: bool,
+    was_second: bool,
+    second: Warning,
     base: Base<Node>,
 }
 
@@ -134,7 +145,7 @@ impl INode for OutlineCompositor {
             NodeNotification::POST_ENTER_TREE => self.start(),
             NodeNotification::EXTENSION_RELOADED if self.base().is_inside_tree() => self.start(),
             NodeNotification::EXIT_TREE => {
-                self.before_frames = None;
+                self.before_draw = None;
                 self.stop();
             }
             _ => {}
@@ -151,8 +162,8 @@ impl INode for OutlineCompositor {
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        let rival = self.enabled && hosts::is_second(&self.to_gd());
-        rival.then(|| hosts::SECOND.into()).into_iter().collect()
+        let rival = self.enabled && self.is_second();
+        rival.then(|| SECOND.into()).into_iter().collect()
     }
 }
 
@@ -189,7 +200,7 @@ impl OutlineCompositor {
     fn get_color_texture(&mut self) -> Option<Gd<Texture2D>> {
         let viewport = match self.view_mode {
             Self::VIEW_OVERLAY => self.base().get_viewport()?,
-            _ => self.views()?.color.upcast(),
+            _ => self.views()?.color.node.upcast(),
         };
         viewport.get_texture().map(Gd::upcast)
     }
@@ -198,8 +209,8 @@ impl OutlineCompositor {
     /// `res://addons/keyline/shaders/outline/codec.gdshaderinc`.
     #[func]
     fn get_id_texture(&mut self) -> Option<Gd<Texture2D>> {
-        let mut texture = self.views()?.ids.get_texture()?;
-        texture.set_meta(ID_TEXTURE, &true.to_variant());
+        let mut texture = self.views()?.ids.node.get_texture()?;
+        texture.set_meta(DRAWN_BY_STAND_INS, &true.to_variant());
         Some(texture.upcast())
     }
 
@@ -213,17 +224,18 @@ impl OutlineCompositor {
             return 0;
         }
         self.last_handle += 1;
-        let (material, target) = (None, None);
+        let (handle, material, mark) = (self.last_handle, None, None);
         self.loose.insert(
-            self.last_handle,
+            handle,
             Loose {
+                handle,
                 base,
                 transform,
                 material,
-                target,
+                mark,
             },
         );
-        request_frame();
+        frame::request();
         self.last_handle
     }
 
@@ -244,7 +256,7 @@ impl OutlineCompositor {
     #[func]
     fn set_geometry_target(&mut self, handle: i64, target: Option<Gd<OutlineTarget3D>>) {
         self.edit_geometry(handle, |loose| {
-            loose.target = target.map(|target| target.instance_id())
+            loose.mark = target.map(|target| target.bind().mark())
         });
     }
 
@@ -255,152 +267,190 @@ impl OutlineCompositor {
         self.loose.remove(&handle);
     }
 
+    /// Reads the scene afresh for the next frame. Call it after editing a mesh straight on the
+    /// [RenderingServer], which Godot does not report. Edits through nodes and resources need no call.
+    #[func]
+    fn refresh(&mut self) {
+        redraw_if(assign(&mut self.wants_refresh, true));
+    }
+
     /// Sets [member enabled].
     #[func]
     fn set_enabled(&mut self, enabled: bool) {
-        assign(&mut self.enabled, enabled);
-        if !enabled {
-            self.stop();
-        }
-        self.base_mut().update_configuration_warnings();
+        redraw_if(assign(&mut self.enabled, enabled));
+        recheck(&mut self.base_mut());
     }
 
     /// Sets [member view_mode].
     #[func]
     fn set_view_mode(&mut self, mode: i64) {
-        assign_constant(
+        if choose(
             &mut self.view_mode,
             mode,
             Self::VIEW_TWO_VIEWPORTS,
             "OutlineCompositor.view_mode",
-        );
-        self.base_mut().notify_property_list_changed();
+        ) {
+            frame::request();
+            relist(&mut self.base_mut());
+        }
     }
 
     /// Sets [member outline_color].
     #[func]
     fn set_outline_color(&mut self, color: Color) {
-        assign(&mut self.outline_color, color);
+        redraw_if(assign(&mut self.outline_color, color));
     }
 
     /// Sets [member outline_width].
     #[func]
     fn set_outline_width(&mut self, width: f32) {
-        assign(&mut self.outline_width, bounded(width, 0.0, MAX_WIDTH));
+        redraw_if(clamp(&mut self.outline_width, width, 0.0..=MAX_WIDTH));
     }
 
     /// Sets [member outline_placement].
     #[func]
     fn set_outline_placement(&mut self, placement: i64) {
-        assign_constant(
+        redraw_if(choose(
             &mut self.outline_placement,
             placement,
             Self::PLACEMENT_CENTERED,
             "OutlineCompositor.outline_placement",
-        );
+        ));
     }
 
     /// Sets [member outline_corners].
     #[func]
     fn set_outline_corners(&mut self, corners: i64) {
-        assign_constant(
+        redraw_if(choose(
             &mut self.outline_corners,
             corners,
             Self::CORNERS_DIAMOND,
             "OutlineCompositor.outline_corners",
-        );
+        ));
     }
 
     /// Sets [member outline_smooth].
     #[func]
     fn set_outline_smooth(&mut self, smooth: bool) {
-        assign(&mut self.outline_smooth, smooth);
+        redraw_if(assign(&mut self.outline_smooth, smooth));
     }
 
     /// Sets [member outline_cull_mask].
     #[func]
     fn set_outline_cull_mask(&mut self, layers: i64) {
-        assign(&mut self.outline_cull_mask, layers);
+        redraw_if(assign(&mut self.outline_cull_mask, layers));
     }
 
     /// Sets [member occluder_cull_mask].
     #[func]
     fn set_occluder_cull_mask(&mut self, layers: i64) {
-        assign(&mut self.occluder_cull_mask, layers);
+        redraw_if(assign(&mut self.occluder_cull_mask, layers));
     }
 
     /// Sets [member color_cull_mask].
     #[func]
     fn set_color_cull_mask(&mut self, layers: i64) {
-        assign(&mut self.color_cull_mask, layers);
+        redraw_if(assign(&mut self.color_cull_mask, layers));
     }
 
     /// Sets [member alpha_threshold].
     #[func]
     fn set_alpha_threshold(&mut self, alpha: f32) {
-        assign(&mut self.alpha_threshold, bounded(alpha, 0.0, 1.0));
+        redraw_if(clamp(&mut self.alpha_threshold, alpha, 0.0..=1.0));
     }
 
     /// Sets [member pixel_scale].
     #[func]
     fn set_pixel_scale(&mut self, scale: i64) {
-        assign(&mut self.pixel_scale, scale.clamp(1, MAX_PIXEL_SCALE));
+        redraw_if(clamp(&mut self.pixel_scale, scale, 1..=MAX_PIXEL_SCALE));
     }
 
     /// Sets [member debug_view].
     #[func]
     fn set_debug_view(&mut self, on: bool) {
-        assign(&mut self.debug_view, on);
+        redraw_if(assign(&mut self.debug_view, on));
+    }
+}
+
+fn redraw_if(changed: bool) {
+    if changed {
+        frame::request();
     }
 }
 
 impl OutlineCompositor {
     fn start(&mut self) {
         self.views();
-        self.base_mut().add_to_group(hosts::GROUP);
+        self.base_mut().add_to_group(GROUP);
         let id = self.base().instance_id();
-        let before_frame = move |_: &[&Variant]| {
+        self.before_draw = Some(BeforeDraw::new(Stage::Screen, move || {
             if let Ok(compositor) = Gd::try_from_instance_id(id) {
                 Self::prepare_frame(compositor);
             }
-        };
-        self.before_frames = Some(Connection::new(
-            &RenderingServer::singleton(),
-            "frame_pre_draw",
-            before_frame,
-        ));
-        request_frame();
+        }));
+        frame::request();
     }
 
     fn stop(&mut self) {
-        let rigs = self.rigs.take();
-        let _reentrant = self.base_mut();
-        drop(rigs);
+        self.rigs.as_mut().map(std::mem::take);
+        if let Some(mut views) = self.views.clone() {
+            let _reentrant = self.base_mut();
+            views.resize();
+        }
     }
 
     fn prepare_frame(mut this: Gd<Self>) {
         let mut node = this.bind_mut();
-        let (true, Some(views)) = (node.enabled, node.views()) else {
+        // A script that forces a frame in the middle of this finds no rigs.
+        let (Some(mut views), Some(mut rigs)) = (node.views(), node.rigs.take()) else {
             return;
         };
-        let (settings, loose) = (node.settings(), node.loose.clone());
-        let mut rigs = node.rigs.take().unwrap_or_default();
+        let (draws, settings) = (node.is_first_of_its_viewport(), node.settings());
+        let loose: Vec<_> = node.loose.values().cloned().collect();
+        let wants_refresh = std::mem::take(&mut node.wants_refresh);
         drop(node);
-        rigs.update(&this, &views, settings, &loose);
-        if this.is_instance_valid() && this.is_inside_tree() && this.bind().enabled {
+        if wants_refresh {
+            rigs.refresh();
+        }
+        match draws {
+            true => rigs.update(&this.clone().upcast(), &views, settings, &loose),
+            false => rigs = Rigs::default(),
+        }
+        views.resize();
+        if this.is_instance_valid() {
+            let rigs = if this.is_inside_tree() {
+                rigs
+            } else {
+                Rigs::default()
+            };
             this.bind_mut().rigs = Some(rigs);
         }
     }
 
-    pub(super) fn is_enabled(&self) -> bool {
-        self.enabled
+    /// Whether it is on and has no rival. It warns of one.
+    fn is_first_of_its_viewport(&mut self) -> bool {
+        let second = self.enabled && self.is_second();
+        if assign(&mut self.was_second, second) {
+            recheck(&mut self.base_mut());
+        }
+        // The editor shows configuration warnings instead.
+        self.second
+            .raise_if(second && !Engine::singleton().is_editor_hint(), SECOND);
+        self.enabled && !second
     }
 
-    /// Whether geometry with no node has this target.
-    pub(super) fn draws_loose(&self, target: InstanceId) -> bool {
-        self.loose
-            .values()
-            .any(|loose| loose.target == Some(target))
+    /// Whether an earlier compositor serves its viewport.
+    fn is_second(&self) -> bool {
+        let this = self.base();
+        let all = this
+            .get_tree_or_null()
+            .map(|tree| tree.get_nodes_in_group(GROUP))
+            .unwrap_or_default();
+        let earlier = all
+            .iter_shared()
+            .take_while(|other| other.instance_id() != this.instance_id());
+        (earlier.filter_map(|other| other.try_cast::<Self>().ok()))
+            .any(|other| other.get_viewport() == this.get_viewport() && other.bind().enabled)
     }
 
     fn settings(&self) -> Settings {
@@ -429,9 +479,7 @@ impl OutlineCompositor {
         if !self.base().is_inside_tree() {
             return None;
         }
-        let intact =
-            |views: &ViewNodes| views.color.is_instance_valid() && views.ids.is_instance_valid();
-        if !self.views.as_ref().is_some_and(intact) {
+        if !self.views.as_ref().is_some_and(ViewNodes::are_intact) {
             self.stop();
             let (color, ids) = (self.view("ColorView", false), self.view("IdView", true));
             self.views = Some(ViewNodes { color, ids });
@@ -439,13 +487,16 @@ impl OutlineCompositor {
         self.views.clone()
     }
 
-    fn view(&mut self, name: &str, half_float: bool) -> Gd<SubViewport> {
+    fn view(&mut self, name: &str, half_float: bool) -> ViewNode {
         // The children outlive a hot reload.
-        self.base().try_get_node_as(name).unwrap_or_else(|| {
+        ViewNode::new(self.base().try_get_node_as(name).unwrap_or_else(|| {
             let mut view = SubViewport::new_alloc();
             view.set_name(name);
             view.set_size(Vector2i::splat(2));
             view.set_use_hdr_2d(half_float);
+            // A new viewport takes these from the project's settings.
+            view.set_scaling_3d_mode(Scaling3DMode::BILINEAR);
+            view.set_scaling_3d_scale(1.0);
             view.set_update_mode(UpdateMode::DISABLED);
             view.set_disable_input(true);
             self.base_mut()
@@ -453,7 +504,7 @@ impl OutlineCompositor {
                 .internal(InternalMode::FRONT)
                 .done();
             view
-        })
+        }))
     }
 
     fn edit_geometry(&mut self, handle: i64, edit: impl FnOnce(&mut Loose)) {
@@ -461,6 +512,6 @@ impl OutlineCompositor {
             Some(loose) => edit(loose),
             None => godot_error!("OutlineCompositor: {handle} is not a handle from add_geometry."),
         }
-        request_frame();
+        frame::request();
     }
 }

@@ -1,22 +1,19 @@
 //! 3D outlines.
 //!
-//! Just before each frame is drawn, a compositor's [`rig`] reads the [`scene`], works out how each
-//! material [`looks`] in outline, [`select`]s what matters, mirrors that as [`proxies`] in a private
-//! world, and has [`render`] draw their ids and ink the edges. Godot reports no change of layer,
-//! material or transform, so each frame is described afresh and compared with the last.
+//! Just before each frame is drawn, a compositor's [`rig`] has [`select`] find what is outlined on
+//! screen and what is in front of that. It draws those again as [`stand_ins`] in a private world,
+//! and has [`render`] take their ids from there and ink the edges.
 
 mod compositor;
 mod hosts;
-mod looks;
-mod math;
-mod proxies;
+mod loose;
+mod marks;
 mod render;
 mod rig;
-mod scene;
 mod select;
 mod settings;
+mod stand_ins;
 mod target;
-mod watch;
 
 pub use compositor::OutlineCompositor;
 pub use target::OutlineTarget3D;

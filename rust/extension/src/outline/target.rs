@@ -1,7 +1,7 @@
 //! The node that marks a model for outlining.
 
 use std::collections::BTreeSet;
-use std::hash::BuildHasher;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -11,12 +11,13 @@ use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 use keyline_core::outline::MAX_WIDTH;
 use keyline_core::outline::styles::{Style, Visibility};
-use keyline_core::style::bounded;
-use rustc_hash::FxBuildHasher;
 
-use super::hosts::compositors;
-use super::scene::has_geometry;
-use super::settings::{Outline, Split, assign, assign_constant, request_frame, rgba};
+use super::hosts::GROUP;
+use super::marks::{self, Attachment, Mark};
+use super::settings::{Outline, Split, rgba};
+use crate::engine::connection::Connection;
+use crate::engine::property::{assign, choose, clamp, recheck, relist};
+use crate::scene3d::nodes::has_geometry;
 
 const NO_COMPOSITOR: &str = "OutlineTarget3D: there is no compositor to draw its outline. Add an \
     OutlineCompositor to this scene, or to the one that it is used in.";
@@ -106,9 +107,13 @@ pub struct OutlineTarget3D {
     crease_angle: f32,
 
     /// The MultiMesh instances to outline, once any has been named.
-    instances: Option<Arc<BTreeSet<usize>>>,
+    instances: Option<Arc<BTreeSet<i64>>>,
     /// A hash of `merge_group`.
     group: Option<u64>,
+    /// What frames know of it. Geometry with no node holds this too.
+    mark: Arc<Mark>,
+    /// Held while it is in the tree, with a watch on the order of its siblings if it needs one.
+    attachment: Option<(Attachment, Option<Connection>)>,
     /// It counts in [`UNSERVED`].
     unserved: bool,
     /// How many more frames the scene has to finish building itself before it is checked.
@@ -125,14 +130,16 @@ impl INode for OutlineTarget3D {
             NodeNotification::ENTER_TREE => {
                 self.patience = 1;
                 self.base_mut().set_process_internal(true);
-                request_frame();
+                self.attach();
             }
+            NodeNotification::EXTENSION_RELOADED if self.base().is_inside_tree() => self.attach(),
+            NodeNotification::PREDELETE => self.mark.set(None),
             NodeNotification::INTERNAL_PROCESS if self.patience > 0 => self.patience -= 1,
             NodeNotification::INTERNAL_PROCESS if Engine::singleton().is_editor_hint() => {
                 self.patience = EDITOR_PATIENCE;
                 let found = (self.has_compositor(), self.has_geometry());
                 if self.found.replace(found) != Some(found) {
-                    self.base_mut().update_configuration_warnings();
+                    recheck(&mut self.base_mut());
                 }
             }
             NodeNotification::INTERNAL_PROCESS => {
@@ -143,7 +150,7 @@ impl INode for OutlineTarget3D {
                 if std::mem::take(&mut self.unserved) {
                     UNSERVED.fetch_sub(1, Ordering::Relaxed);
                 }
-                request_frame();
+                self.attachment = None;
             }
             _ => {}
         }
@@ -209,119 +216,142 @@ impl OutlineTarget3D {
     /// first call, and after it only those that were turned on.
     #[func]
     fn set_instance_outlined(&mut self, index: i64, on: bool) {
-        let Ok(index) = usize::try_from(index) else {
+        if index < 0 {
             godot_error!("OutlineTarget3D.set_instance_outlined: the index {index} is negative.");
             return;
-        };
+        }
+        // Frames let go of the set, which spares a copy of it for each call.
+        self.mark.set(None);
         let chosen = Arc::make_mut(self.instances.get_or_insert_default());
         if on {
             chosen.insert(index);
         } else {
             chosen.remove(&index);
         }
-        request_frame();
+        self.publish();
     }
 
     /// Whether a MultiMesh instance is outlined. See [method set_instance_outlined].
     #[func]
     fn is_instance_outlined(&self, index: i64) -> bool {
-        usize::try_from(index).is_ok_and(|index| {
-            self.instances
-                .as_ref()
-                .is_none_or(|chosen| chosen.contains(&index))
-        })
+        index >= 0 && (self.instances.as_ref()).is_none_or(|chosen| chosen.contains(&index))
     }
 
     /// Outlines every MultiMesh instance, as at first, or none.
     #[func]
     fn set_all_instances_outlined(&mut self, on: bool) {
-        assign(&mut self.instances, (!on).then(Arc::default));
+        self.edit(|this| assign(&mut this.instances, (!on).then(Arc::default)));
     }
 
     /// Sets [member visibility].
     #[func]
     fn set_visibility(&mut self, visibility: i64) {
-        assign_constant(
-            &mut self.visibility,
-            visibility,
-            Self::HIDDEN_PARTS,
-            "OutlineTarget3D.visibility",
-        );
-        self.base_mut().notify_property_list_changed();
+        let name = "OutlineTarget3D.visibility";
+        if self.edit(|this| choose(&mut this.visibility, visibility, Self::HIDDEN_PARTS, name)) {
+            relist(&mut self.base_mut());
+        }
     }
 
     /// Sets [member merge_group].
     #[func]
     fn set_merge_group(&mut self, name: StringName) {
-        self.group = (!name.is_empty()).then(|| FxBuildHasher.hash_one(name.to_string()));
-        assign(&mut self.merge_group, name);
+        // This hash has 64 bits on every platform.
+        let hasher = BuildHasherDefault::<DefaultHasher>::default();
+        self.group = (!name.is_empty()).then(|| hasher.hash_one(name.to_string()));
+        self.edit(|this| assign(&mut this.merge_group, name));
     }
 
     /// Sets [member id_mask].
     #[func]
     fn set_id_mask(&mut self, mask: Option<Gd<Texture2D>>) {
-        assign(&mut self.id_mask, mask);
-        self.base_mut().update_configuration_warnings();
+        self.edit(|this| assign(&mut this.id_mask, mask));
+        recheck(&mut self.base_mut());
     }
 
     /// Sets [member enabled].
     #[func]
     fn set_enabled(&mut self, enabled: bool) {
-        assign(&mut self.enabled, enabled);
+        self.edit(|this| assign(&mut this.enabled, enabled));
     }
 
     /// Sets [member outline_color].
     #[func]
     fn set_outline_color(&mut self, color: Color) {
-        assign(&mut self.outline_color, color);
+        self.edit(|this| assign(&mut this.outline_color, color));
     }
 
     /// Sets [member outline_width].
     #[func]
     fn set_outline_width(&mut self, width: f32) {
-        assign(&mut self.outline_width, bounded(width, 0.0, MAX_WIDTH));
+        self.edit(|this| clamp(&mut this.outline_width, width, 0.0..=MAX_WIDTH));
     }
 
     /// Sets [member fill_color].
     #[func]
     fn set_fill_color(&mut self, color: Color) {
-        assign(&mut self.fill_color, color);
+        self.edit(|this| assign(&mut this.fill_color, color));
     }
 
     /// Sets [member hidden_color].
     #[func]
     fn set_hidden_color(&mut self, color: Color) {
-        assign(&mut self.hidden_color, color);
+        self.edit(|this| assign(&mut this.hidden_color, color));
     }
 
     /// Sets [member split].
     #[func]
     fn set_split(&mut self, split: i64) {
-        assign_constant(
-            &mut self.split,
-            split,
-            Self::SPLIT_SURFACES,
-            "OutlineTarget3D.split",
-        );
+        self.edit(|this| {
+            choose(
+                &mut this.split,
+                split,
+                Self::SPLIT_SURFACES,
+                "OutlineTarget3D.split",
+            )
+        });
     }
 
     /// Sets [member crease_angle].
     #[func]
     fn set_crease_angle(&mut self, degrees: f32) {
-        assign(&mut self.crease_angle, bounded(degrees, 0.0, 180.0));
+        self.edit(|this| clamp(&mut this.crease_angle, degrees, 0.0..=180.0));
     }
 }
 
 impl OutlineTarget3D {
-    /// `None` while it is off.
-    pub(super) fn outline(&self) -> Option<Outline> {
+    pub(super) fn mark(&self) -> Arc<Mark> {
+        self.publish();
+        self.mark.clone()
+    }
+
+    fn attach(&mut self) {
+        self.publish();
+        self.attachment = self.base().get_parent().map(|parent| {
+            let attachment = Attachment::new(parent.instance_id(), self.mark.clone());
+            let watch =
+                || Connection::new(&parent, "child_order_changed", |_| marks::note_change());
+            let order = attachment.has_sibling.then(watch);
+            (attachment, order)
+        });
+    }
+
+    /// `edit` and this return whether anything changed.
+    fn edit(&mut self, edit: impl FnOnce(&mut Self) -> bool) -> bool {
+        let changed = edit(self);
+        if changed {
+            self.publish();
+        }
+        changed
+    }
+
+    fn publish(&self) {
         let visibility = [
             Visibility::VisibleParts,
             Visibility::AllParts,
             Visibility::HiddenParts,
         ];
-        self.enabled.then(|| Outline {
-            owner: self.base().instance_id(),
+        self.mark.set(self.enabled.then(|| Outline {
+            target: Some(self.base().instance_id()),
             style: Style {
                 color: rgba(self.outline_color),
                 hidden_color: rgba(self.hidden_color),
@@ -332,22 +362,25 @@ impl OutlineTarget3D {
             },
             split: [Split::None, Split::Meshes, Split::Surfaces][self.split as usize],
             group: self.group,
-            mask: self.id_mask.clone(),
+            mask: self.id_mask.as_ref().map(Gd::instance_id),
             instances: self.instances.clone(),
-        })
+        }));
     }
 
     fn has_compositor(&self) -> bool {
-        !compositors(&self.to_gd().upcast()).is_empty()
+        self.base()
+            .get_tree_or_null()
+            .is_some_and(|tree| tree.has_group(GROUP))
     }
 
     fn has_geometry(&self) -> bool {
-        let id = self.base().instance_id();
-        self.base()
-            .get_parent()
-            .is_some_and(|parent| has_geometry(&parent))
-            || (compositors(&self.to_gd().upcast()).iter())
-                .any(|compositor| compositor.bind().draws_loose(id))
+        // Its attachment and the list of marks hold the mark too.
+        let holders = 1 + 2 * usize::from(self.attachment.is_some());
+        Arc::strong_count(&self.mark) > holders
+            || self
+                .base()
+                .get_parent()
+                .is_some_and(|parent| has_geometry(&parent))
     }
 
     fn check_scene(&mut self) {

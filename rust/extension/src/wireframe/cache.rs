@@ -10,8 +10,7 @@ use godot::prelude::*;
 use keyline_core::wireframe::{Attribute, Edges, Format};
 
 use super::convert;
-use super::stamp::Stamp;
-use super::unwrapper::edges_constant;
+use super::unwrap_metadata::{UnwrapMetadata, edges_constant};
 
 /// What a pass draws in place of a user's mesh.
 #[derive(Clone, Copy, PartialEq)]
@@ -103,6 +102,11 @@ impl Conversion {
         Self(holder)
     }
 
+    /// Takes the original to have changed.
+    pub fn void(&self) {
+        self.0.clone().remove_meta(RESULT);
+    }
+
     /// False once the original has changed.
     pub fn is_current(&self) -> bool {
         self.0.has_meta(RESULT)
@@ -117,9 +121,9 @@ impl Conversion {
 
 /// The mesh to draw, if `mesh` was unwrapped beforehand with these edges.
 fn prepared(mesh: &Gd<Mesh>, ribbons: bool, edges: Edges) -> Option<Gd<ArrayMesh>> {
-    let stamp = Stamp::read(mesh).filter(|stamp| stamp.edges == edges)?;
+    let metadata = UnwrapMetadata::read(mesh).filter(|metadata| metadata.edges == edges)?;
     let mesh = mesh.clone().try_cast::<ArrayMesh>().ok()?;
-    // The stamp outlives surfaces that a script or a reimport has replaced.
+    // The metadata outlives surfaces that a script or a reimport has replaced.
     let has_code = |surface| {
         let format = Format(mesh.surface_get_format(surface).ord());
         Attribute::CUSTOM
@@ -143,7 +147,7 @@ fn prepared(mesh: &Gd<Mesh>, ribbons: bool, edges: Edges) -> Option<Gd<ArrayMesh
             && stored.get_aabb() == mesh.get_aabb()
     };
     if ribbons {
-        stamp.ribbons.filter(fits)
+        metadata.ribbons.filter(fits)
     } else {
         Some(mesh)
     }

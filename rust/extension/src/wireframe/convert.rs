@@ -5,7 +5,7 @@ use godot::prelude::*;
 use keyline_core::wireframe::{self as core, Edges, Layout, Primitive, Settings, Surface};
 
 use super::packed::PackedMesh;
-use super::stamp::Stamp;
+use super::unwrap_metadata::UnwrapMetadata;
 use super::uv_use::reads_uv;
 
 /// A new mesh, or a sentence for the user that names the mesh, the surface and the cause.
@@ -28,7 +28,7 @@ pub fn unwrapped(mesh: &Gd<Mesh>, layout: Layout, edges: Edges, overwrite_uvs: b
     let had_strips = surfaces
         .iter()
         .any(|surface| surface.primitive == Primitive::TriangleStrip);
-    let previous_layout = Stamp::read(mesh).map(|stamp| stamp.layout);
+    let previous_layout = UnwrapMetadata::read(mesh).map(|metadata| metadata.layout);
     let mut result = finish(
         &packed,
         core::unwrap(
@@ -60,7 +60,7 @@ pub fn unwrapped(mesh: &Gd<Mesh>, layout: Layout, edges: Edges, overwrite_uvs: b
     for key in mesh.get_meta_list().iter_shared() {
         result.set_meta(&key, &mesh.get_meta(&key));
     }
-    Stamp {
+    UnwrapMetadata {
         layout,
         edges,
         ribbons: None,
@@ -85,11 +85,11 @@ pub fn ribbons(mesh: &Gd<Mesh>, edges: Edges) -> Converted {
 /// with ribbons and would otherwise build them at load.
 pub fn bake_ribbons(unwrapped: &mut Gd<ArrayMesh>) -> Result<(), String> {
     let mesh = unwrapped.clone().upcast();
-    if let Some(mut stamp) =
-        Stamp::read(&mesh).filter(|stamp| matches!(stamp.edges, Edges::Creases(_)))
+    if let Some(mut metadata) =
+        UnwrapMetadata::read(&mesh).filter(|metadata| matches!(metadata.edges, Edges::Creases(_)))
     {
-        stamp.ribbons = Some(ribbons(&mesh, stamp.edges)?);
-        stamp.write(unwrapped);
+        metadata.ribbons = Some(ribbons(&mesh, metadata.edges)?);
+        metadata.write(unwrapped);
     }
     Ok(())
 }

@@ -1,151 +1,336 @@
-//! Everything that one overlay draws.
+//! Everything that the overlays of a tree draw.
 //!
-//! Godot has no signal for a swapped mesh, a changed blend shape or a new skin, so the nodes must
-//! be read before each frame in any case. The same walk finds the nodes that came and went.
+//! While they have few nodes between them, each is followed in every frame, for any camera. Past
+//! that only the nodes in view have stand-ins, so that the rest cost neither us nor the engine.
 
-use godot::classes::GeometryInstance3D;
+use godot::classes::{Engine, GeometryInstance3D, GridMap, Viewport};
 use godot::prelude::*;
-use rustc_hash::FxHashMap;
+use keyline_core::scene3d::lens::Frustum;
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 
 use super::cache::Conversion;
-use super::grid::Grid;
-use super::look::{Pass, Plan, Style};
-use super::proxy::Proxy;
-use super::source::{Found, Source, each_geometry};
-use super::veil::Veil;
+use super::passes::{Appearance, Passes};
+use super::views::Views;
+use super::wired_node::{Source, Wires};
+use crate::engine::property::recheck;
+use crate::engine::warning::Warning;
+use crate::scene3d::camera::nodes_in;
+use crate::scene3d::nodes::{Purpose, Reader};
+use crate::scene3d::tree::{NodesOf, TreeWatch, at_or_under, in_tree, lineage};
 
-/// The fields are in the order that they must be freed.
-#[derive(Default)]
-pub struct Drawing {
-    nodes: FxHashMap<InstanceId, Tracked>,
-    /// Each with the last walk that met it.
-    grids: FxHashMap<InstanceId, (Grid, u64)>,
-    /// What was drawn before a pause or a change of plan, so that going on converts nothing again.
-    kept: Vec<Conversion>,
-    passes: Vec<Pass>,
-    /// A GridMap's own look cannot be hidden, so its wires go over that in every style.
-    grid_passes: Vec<Pass>,
-    plan: Option<Plan>,
-    /// Counts the calls of `follow`, to tell which nodes the last one met.
-    walk: u64,
+/// Up to this many nodes are followed wherever they are.
+const FEW: usize = 64;
+
+pub const GRID_STAYS: &str = "A GridMap keeps its own look under the wires, since Godot has no way \
+    to hide that alone. Set style to Overlay, or move the GridMap out from under this node's parent.";
+
+/// An overlay that is on.
+struct Overlay {
+    parent: InstanceId,
+    passes: Passes,
+    members: FxHashSet<InstanceId>,
+    grids: usize,
+    grid_warning: Warning,
 }
 
-struct Tracked {
-    source: Option<Source>,
-    proxy: Option<Proxy>,
-    veil: Option<Veil>,
-    walk: u64,
+impl Overlay {
+    fn overrules_style(&self) -> bool {
+        self.grids > 0 && self.passes.plan.replacement().is_some()
+    }
+}
+
+/// A node under one or more overlays.
+struct Member {
+    wires: SmallVec<[(InstanceId, Wires); 1]>,
+    source: Source,
+    scenario: Rid,
+}
+
+/// The fields are in the order that they must be freed.
+pub struct Drawing {
+    members: FxHashMap<InstanceId, Member>,
+    overlays: FxHashMap<InstanceId, Overlay>,
+    by_parent: FxHashMap<InstanceId, SmallVec<[InstanceId; 1]>>,
+    /// The members to follow though no view lists them: new ones, and those that have stand-ins.
+    due: FxHashSet<InstanceId>,
+    grids: FxHashSet<InstanceId>,
+    /// The scenarios that members may be in.
+    worlds: FxHashSet<Rid>,
+    /// The overlays whose warnings may have changed.
+    touched: FxHashSet<InstanceId>,
+    /// Conversions that last until the end of the next frame.
+    pub kept: Vec<Conversion>,
+    reader: Reader,
+    viewports: NodesOf<Viewport>,
+    tree: TreeWatch,
+    root: Gd<Node>,
 }
 
 impl Drawing {
-    pub fn set_look(&mut self, plan: Plan, uniforms: &[(&str, Variant)]) {
-        if self.plan.replace(plan) != Some(plan) {
-            self.pause();
-            self.passes = plan.passes();
-            self.grid_passes = Plan {
-                style: Style::Overlay,
-                tinted: false,
-                ..plan
-            }
-            .passes();
-        }
-        for pass in self.passes.iter_mut().chain(&mut self.grid_passes) {
-            pass.set_uniforms(uniforms);
-        }
-    }
-
-    /// Draws and hides nothing until the next `follow`.
-    pub fn pause(&mut self) {
-        let proxies = self.nodes.drain().filter_map(|(_, tracked)| tracked.proxy);
-        self.kept
-            .extend(proxies.flat_map(|proxy| proxy.conversions));
-        for (_, (grid, _)) in self.grids.drain() {
-            self.kept.extend(grid.conversions());
+    pub fn new(root: Gd<Node>) -> Self {
+        Self {
+            members: FxHashMap::default(),
+            overlays: FxHashMap::default(),
+            by_parent: FxHashMap::default(),
+            due: FxHashSet::default(),
+            grids: FxHashSet::default(),
+            worlds: FxHashSet::default(),
+            touched: FxHashSet::default(),
+            kept: Vec::new(),
+            reader: Reader::new(Purpose::Copy),
+            viewports: NodesOf::default(),
+            tree: TreeWatch::new(&root.get_tree()),
+            root,
         }
     }
 
-    /// Brings the wires up to date with the meshes at and under `root`.
-    pub fn follow(&mut self, root: Gd<Node>) {
-        self.walk += 1;
-        let (walk, replace) = (self.walk, self.plan.is_some_and(Plan::replaces_model));
-        each_geometry(root, |found| match found {
-            Found::Geometry(mut node) => {
-                let tracked = self
-                    .nodes
-                    .entry(node.instance_id())
-                    .or_insert_with(|| Tracked {
-                        source: Source::of(node.clone()),
-                        proxy: None,
-                        veil: None,
-                        walk,
-                    });
-                tracked.walk = walk;
-                tracked.follow(&mut node, &self.passes, replace, &mut self.kept);
+    /// Turns an overlay on, or changes its look.
+    pub fn show(&mut self, id: InstanceId, parent: &Gd<Node>, appearance: Appearance) {
+        let is_alike = |it: &&mut Overlay| {
+            (it.parent, it.passes.plan) == (parent.instance_id(), appearance.plan)
+        };
+        if let Some(overlay) = self.overlays.get_mut(&id).filter(is_alike) {
+            return overlay.passes.set_appearance(appearance);
+        }
+        let kept = self.hide(id);
+        self.kept.extend(kept);
+        self.by_parent
+            .entry(parent.instance_id())
+            .or_default()
+            .push(id);
+        let overlay = Overlay {
+            parent: parent.instance_id(),
+            passes: Passes::new(appearance),
+            members: FxHashSet::default(),
+            grids: 0,
+            grid_warning: Warning::default(),
+        };
+        self.overlays.insert(id, overlay);
+        self.touched.insert(id);
+        let instances = at_or_under::<GeometryInstance3D>(parent).map(Gd::upcast);
+        for node in instances.chain(at_or_under::<GridMap>(parent).map(Gd::upcast)) {
+            self.join(node, id);
+        }
+    }
+
+    /// Turns an overlay off. While the result is held, turning it on again converts nothing.
+    pub fn hide(&mut self, id: InstanceId) -> Vec<Conversion> {
+        let Some(overlay) = self.overlays.remove(&id) else {
+            return Vec::new();
+        };
+        let siblings = self.by_parent.entry(overlay.parent).or_default();
+        siblings.retain(|sibling| *sibling != id);
+        if siblings.is_empty() {
+            self.by_parent.remove(&overlay.parent);
+        }
+        self.touched.insert(id);
+        let mut kept = Vec::new();
+        for node in &overlay.members {
+            let Some(member) = self.members.get_mut(node) else {
+                continue;
+            };
+            if let Some(index) = member.wires.iter().position(|(overlay, _)| *overlay == id) {
+                kept.extend(member.wires.remove(index).1.conversions().cloned());
             }
-            Found::Grid(mut node) => {
-                let (grid, met) = self.grids.entry(node.instance_id()).or_default();
-                *met = walk;
-                grid.follow(&mut node, &self.grid_passes, &mut self.kept);
+            if member.wires.is_empty() {
+                self.leave(*node);
             }
-        });
-        self.nodes.retain(|_, tracked| tracked.walk == walk);
-        self.grids.retain(|_, (_, met)| *met == walk);
-        self.kept.clear();
+        }
+        kept
     }
 
-    /// How many meshes the last `follow` found.
-    pub fn mesh_count(&self) -> usize {
-        self.proxies().count()
+    /// Has an overlay's meshes unwrapped again.
+    pub fn refresh(&mut self, id: InstanceId) {
+        self.wires_of(id)
+            .flat_map(Wires::conversions)
+            .for_each(Conversion::void);
     }
 
-    /// Why some of those have no wires.
-    pub fn errors(&self) -> impl Iterator<Item = &GString> {
-        self.proxies().filter_map(|proxy| proxy.error.as_ref())
+    /// Why an overlay does not draw all that it should.
+    pub fn problems(&self, id: InstanceId) -> Vec<GString> {
+        let overruled = self.overlays.get(&id).is_some_and(Overlay::overrules_style);
+        let errors = self.wires_of(id).flat_map(Wires::errors).cloned();
+        errors.chain(overruled.then(|| GRID_STAYS.into())).collect()
     }
 
-    /// Whether it found a GridMap that the style would have to hide.
-    pub fn overrules_style(&self) -> bool {
-        !self.grids.is_empty() && self.plan.is_some_and(Plan::replaces_model)
+    fn wires_of(&self, id: InstanceId) -> impl Iterator<Item = &Wires> {
+        let nodes = self
+            .overlays
+            .get(&id)
+            .into_iter()
+            .flat_map(|overlay| &overlay.members);
+        let all = nodes
+            .filter_map(|node| self.members.get(node))
+            .flat_map(|member| &member.wires);
+        all.filter_map(move |(overlay, wires)| (*overlay == id).then_some(wires))
     }
 
-    fn proxies(&self) -> impl Iterator<Item = &Proxy> {
-        self.nodes
-            .values()
-            .filter_map(|tracked| tracked.proxy.as_ref())
-            .chain(self.grids.values().flat_map(|(grid, _)| grid.proxies()))
-    }
-}
-
-impl Tracked {
-    fn follow(
-        &mut self,
-        node: &mut Gd<GeometryInstance3D>,
-        passes: &[Pass],
-        replace: bool,
-        kept: &mut Vec<Conversion>,
-    ) {
-        let Some(source) = &self.source else { return };
-        let mesh = source.mesh();
-        if let Some(outdated) = self
-            .proxy
-            .take_if(|proxy| mesh.as_ref().is_none_or(|mesh| !proxy.draws(mesh)))
+    fn join(&mut self, node: Gd<Node>, id: InstanceId) {
+        let node_id = node.instance_id();
+        if !self.members.contains_key(&node_id) {
+            let Some(source) = Source::of(node) else {
+                return;
+            };
+            self.grids.extend(source.is_grid().then_some(node_id));
+            let (wires, scenario) = (SmallVec::new(), Rid::Invalid);
+            self.members.insert(
+                node_id,
+                Member {
+                    wires,
+                    source,
+                    scenario,
+                },
+            );
+        }
+        if let Some((overlay, member)) = self
+            .overlays
+            .get_mut(&id)
+            .zip(self.members.get_mut(&node_id))
+            && overlay.members.insert(node_id)
         {
-            // A node that is yet to be met may have been given this one's mesh.
-            kept.extend(outdated.conversions);
+            overlay.grids += usize::from(member.source.is_grid());
+            member.wires.push((id, Wires::default()));
+            self.due.insert(node_id);
+            self.touched.insert(id);
         }
-        let drawn = mesh.is_some_and(|mesh| {
-            let many = matches!(source, Source::MultiMesh(_));
-            let proxy = self
-                .proxy
-                .get_or_insert_with(|| Proxy::new(&mesh, passes, many));
-            proxy.follow(source, &mesh, node)
+    }
+
+    fn leave(&mut self, node: InstanceId) {
+        let Some(member) = self.members.remove(&node) else {
+            return;
+        };
+        self.due.remove(&node);
+        self.grids.remove(&node);
+        for (id, wires) in &member.wires {
+            self.kept.extend(wires.conversions().cloned());
+            if let Some(overlay) = self.overlays.get_mut(id) {
+                overlay.members.remove(&node);
+                overlay.grids -= usize::from(member.source.is_grid());
+                self.touched.insert(*id);
+            }
+        }
+    }
+
+    /// Brings all wires up to date, for the frame that is about to be drawn.
+    pub fn update(&mut self) {
+        let changes = self.tree.take();
+        self.viewports.update(&changes);
+        changes.removed.iter().for_each(|node| self.leave(*node));
+        for node in changes
+            .added
+            .into_iter()
+            .filter(|_| !self.overlays.is_empty())
+            .collect::<Vec<_>>()
+        {
+            let Some(node) = in_tree::<Node3D>(node).map(Gd::upcast::<Node>) else {
+                continue;
+            };
+            let above = lineage(node.clone()).filter_map(|ancestor| self.by_parent.get(&ancestor));
+            let above: SmallVec<[_; 4]> = above.flatten().copied().collect();
+            let member = self.members.get(&node.instance_id());
+            if member.is_some_and(|member| member.wires.iter().any(|(id, _)| !above.contains(id))) {
+                self.leave(node.instance_id());
+            }
+            above.into_iter().for_each(|id| self.join(node.clone(), id));
+        }
+
+        let is_few = self.members.len() <= FEW;
+        let views = match is_few && self.grids.is_empty() {
+            true => Views::default(),
+            false => Views::new(self.viewports.get(&self.root)),
+        };
+        // New members tell which worlds there are.
+        for node in &self.due {
+            if let Some(member) = self
+                .members
+                .get_mut(node)
+                .filter(|it| it.scenario.is_invalid())
+            {
+                member.scenario = member.source.scenario().unwrap_or(Rid::Invalid);
+                self.worlds.insert(member.scenario);
+            }
+        }
+        let shown = match is_few {
+            true => self.members.keys().copied().collect(),
+            false => self.in_view(&views),
+        };
+        let unseen = std::mem::replace(&mut self.due, shown.clone());
+        for node in shown.union(&unseen) {
+            self.follow(*node, shown.contains(node), &views);
+        }
+        self.kept.clear();
+        self.reader.end_frame();
+        self.warn();
+    }
+
+    fn in_view(&mut self, views: &Views) -> FxHashSet<InstanceId> {
+        let mut shown = self.grids.clone();
+        self.worlds.retain(|&world| match views.of(world) {
+            Some(views) => {
+                let listed = views.iter().flat_map(|view| nodes_in(view, world));
+                shown.extend(listed.filter(|node| self.members.contains_key(node)));
+                true
+            }
+            None => {
+                let within = || {
+                    self.members
+                        .iter()
+                        .filter(|(_, member)| member.scenario == world)
+                };
+                shown.extend(within().map(|(node, _)| *node));
+                within().next().is_some()
+            }
         });
-        if drawn && replace {
-            self.veil
-                .get_or_insert_with(|| Veil::new(&node.clone().upcast()))
-                .draw();
-        } else {
-            self.veil = None;
+        shown
+    }
+
+    fn follow(&mut self, node: InstanceId, is_shown: bool, views: &Views) {
+        let Some(member) = self.members.get_mut(&node) else {
+            return;
+        };
+        let Some(scenario) = member.source.scenario() else {
+            return self.leave(node);
+        };
+        if std::mem::replace(&mut member.scenario, scenario) != scenario {
+            self.worlds.insert(scenario);
+        }
+        let views = match views.of(scenario).filter(|_| member.source.is_grid()) {
+            Some(views) => views,
+            None if is_shown => &[Frustum::EVERYWHERE],
+            None => &[],
+        };
+        let reading = member.source.read(&mut self.reader, scenario, views);
+        for (id, wires) in &mut member.wires {
+            if let Some(overlay) = self.overlays.get_mut(id) {
+                let status = |wires: &Wires| (wires.mesh_count(), wires.errors().count());
+                let before = status(wires);
+                wires.follow(
+                    &member.source,
+                    &reading,
+                    &mut overlay.passes,
+                    &mut self.kept,
+                );
+                self.touched
+                    .extend((status(wires) != before).then_some(*id));
+            }
+        }
+    }
+
+    fn warn(&mut self) {
+        for id in std::mem::take(&mut self.touched) {
+            if let Some(mut node) = in_tree::<Node>(id) {
+                recheck(&mut node);
+            }
+            // The editor shows configuration warnings instead.
+            if let Some(overlay) = self
+                .overlays
+                .get_mut(&id)
+                .filter(|_| !Engine::singleton().is_editor_hint())
+            {
+                let overruled = overlay.overrules_style();
+                overlay.grid_warning.raise_if(overruled, GRID_STAYS);
+            }
         }
     }
 }

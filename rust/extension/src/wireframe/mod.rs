@@ -4,16 +4,15 @@
 mod cache;
 mod convert;
 mod drawing;
-mod grid;
-mod look;
+mod link;
 mod overlay;
 mod packed;
-mod proxy;
-mod source;
-mod stamp;
+mod passes;
+mod unwrap_metadata;
 mod unwrapper;
 mod uv_use;
-mod veil;
+mod views;
+mod wired_node;
 
 pub use unwrapper::WireframeUnwrapper;
 pub use {convert::bake_ribbons, unwrapper::DEFAULT_CREASE_ANGLE};

@@ -1,25 +1,26 @@
-//! The `WireframeOverlay3D` class: its properties, and the life of its [`Drawing`].
+//! The `WireframeOverlay3D` class: its properties, and the life of its [`Link`].
 
 use godot::classes::notify::NodeNotification;
-use godot::classes::{Engine, RenderingServer};
+use godot::classes::{GeometryInstance3D, GridMap};
 use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 use keyline_core::style::bounded;
 
-use super::drawing::Drawing;
-use super::look::{Plan, Style};
-use super::source::{Found, Source, each_geometry};
-use super::unwrapper::{DEFAULT_CREASE_ANGLE, WireframeUnwrapper, edges_from_constant};
-use crate::engine::connection::Connection;
-use crate::engine::property::choose;
-use crate::engine::warning::Warning;
+use super::cache::Conversion;
+use super::link::Link;
+use super::passes::{Appearance, Plan, Style};
+use super::unwrap_metadata::edges_from_constant;
+use super::unwrapper::{DEFAULT_CREASE_ANGLE, WireframeUnwrapper};
+use crate::engine::property::{assign, choose, clamp, relist};
+use crate::scene3d::nodes::Instance;
+use crate::scene3d::tree::at_or_under;
 
 const MAX_WIDTH: f32 = 1024.0;
 const MAX_DISTANCE: f32 = 1e6;
 /// The greatest value that a half-float colour buffer holds.
 const MAX_BRIGHTNESS: f32 = 65504.0;
-const GRID_STAYS: &str = "A GridMap keeps its own look under the wires, since Godot has no way to \
-    hide that alone. Set style to Overlay, or move the GridMap out from under this node's parent.";
+const NO_MESH: &str = "There is no mesh to draw wires on. Make this node a child of a MeshInstance3D \
+    that has a mesh, or of a model that contains one.";
 
 /// Draws wires on its parent and on every mesh under it.
 ///
@@ -129,14 +130,9 @@ pub struct WireframeOverlay3D {
     #[var(set = set_fade_end)]
     fade_end: f32,
 
-    drawing: Drawing,
-    grid_warning: Warning,
-    /// That moment comes after all scripts, animations and physics interpolation, and while the tree
-    /// is paused.
-    before_draw: Option<Connection>,
-    /// What the editor was last told, so that it is told again only of a change.
-    shown_properties: Option<[bool; 3]>,
-    shown_problems: Option<(bool, usize)>,
+    link: Option<Link>,
+    /// Its meshes, while it is out of the tree.
+    unwrapped: Vec<Conversion>,
     base: Base<Node>,
 }
 
@@ -144,8 +140,16 @@ pub struct WireframeOverlay3D {
 impl INode for WireframeOverlay3D {
     fn on_notification(&mut self, what: NodeNotification) {
         match what {
-            NodeNotification::ENTER_TREE | NodeNotification::EXTENSION_RELOADED => self.refresh(),
-            NodeNotification::EXIT_TREE => self.stop(),
+            NodeNotification::ENTER_TREE | NodeNotification::EXTENSION_RELOADED
+                if self.base().is_inside_tree() =>
+            {
+                let (node, unwrapped) =
+                    (self.to_gd().upcast(), std::mem::take(&mut self.unwrapped));
+                self.link = Link::new(&node, self.appearance(), unwrapped);
+            }
+            NodeNotification::EXIT_TREE => {
+                self.unwrapped = self.link.take().map(Link::end).unwrap_or_default()
+            }
             _ => {}
         }
     }
@@ -158,27 +162,19 @@ impl INode for WireframeOverlay3D {
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        let mut warnings: Vec<GString> = self.drawing.errors().cloned().collect();
+        let mut warnings = self.link.as_ref().map(Link::problems).unwrap_or_default();
         warnings.sort();
         warnings.dedup();
-        let mut has_mesh = false;
-        if let Some(parent) = self.base().get_parent() {
-            each_geometry(parent, |found| {
-                has_mesh |= match found {
-                    Found::Geometry(node) => Source::of(node).and_then(|it| it.mesh()).is_some(),
-                    Found::Grid(grid) => grid.get_mesh_library().is_some(),
-                }
-            });
-        }
-        warnings.extend(self.drawing.overrules_style().then(|| GRID_STAYS.into()));
-        if !has_mesh {
-            warnings.push(
-                "There is no mesh to draw wires on. Make this node a child of a MeshInstance3D \
-                 that has a mesh, or of a model that contains one."
-                    .into(),
-            );
-        }
-        warnings.into_iter().collect()
+        let has_mesh = self.base().get_parent().is_some_and(|parent| {
+            let meshes = at_or_under::<GeometryInstance3D>(&parent)
+                .filter_map(|node| Instance::new(node).mesh());
+            { meshes }.any(|mesh| mesh.get_surface_count() > 0)
+                || at_or_under::<GridMap>(&parent).any(|grid| grid.get_mesh_library().is_some())
+        });
+        warnings
+            .into_iter()
+            .chain((!has_mesh).then(|| NO_MESH.into()))
+            .collect()
     }
 }
 
@@ -222,209 +218,184 @@ impl WireframeOverlay3D {
     #[constant]
     const UNIT_WORLD: i32 = 1;
 
+    /// Unwraps the meshes again for the next frame. Call it after editing one straight on the
+    /// [RenderingServer], which Godot does not report. Edits through nodes and resources need no call.
+    #[func]
+    fn refresh(&mut self) {
+        if let Some(link) = &self.link {
+            link.refresh(self.appearance());
+        }
+    }
+
     /// Sets `enabled`.
     #[func]
     fn set_enabled(&mut self, enabled: bool) {
-        self.enabled = enabled;
-        self.refresh();
+        self.edit(|this| assign(&mut this.enabled, enabled));
     }
 
     /// Sets `style`.
     #[func]
     fn set_style(&mut self, style: i32) {
-        choose(
-            &mut self.style,
-            style,
-            Self::STYLE_SEE_THROUGH,
-            "WireframeOverlay3D.style",
-        );
-        self.refresh();
+        self.edit(|this| {
+            choose(
+                &mut this.style,
+                style,
+                Self::STYLE_SEE_THROUGH,
+                "WireframeOverlay3D.style",
+            )
+        });
     }
 
     /// Sets `edges`.
     #[func]
     fn set_edges(&mut self, edges: i32) {
-        choose(
-            &mut self.edges,
-            edges,
-            Self::EDGES_CREASES,
-            "WireframeOverlay3D.edges",
-        );
-        self.refresh();
+        self.edit(|this| {
+            choose(
+                &mut this.edges,
+                edges,
+                Self::EDGES_CREASES,
+                "WireframeOverlay3D.edges",
+            )
+        });
     }
 
     /// Sets `crease_angle`.
     #[func]
     fn set_crease_angle(&mut self, degrees: f32) {
-        self.crease_angle = bounded(degrees, 0.0, 180.0);
-        self.refresh();
+        self.edit(|this| clamp(&mut this.crease_angle, degrees, 0.0..=180.0));
     }
 
     /// Sets `method`.
     #[func]
     fn set_method(&mut self, method: i32) {
-        choose(
-            &mut self.method,
-            method,
-            Self::METHOD_RIBBON,
-            "WireframeOverlay3D.method",
-        );
-        self.refresh();
+        self.edit(|this| {
+            choose(
+                &mut this.method,
+                method,
+                Self::METHOD_RIBBON,
+                "WireframeOverlay3D.method",
+            )
+        });
     }
 
     /// Sets `wire_width`.
     #[func]
     fn set_wire_width(&mut self, width: f32) {
-        self.wire_width = bounded(width, 0.0, MAX_WIDTH);
-        self.refresh();
+        self.edit(|this| clamp(&mut this.wire_width, width, 0.0..=MAX_WIDTH));
     }
 
     /// Sets `width_unit`.
     #[func]
     fn set_width_unit(&mut self, unit: i32) {
-        choose(
-            &mut self.width_unit,
-            unit,
-            Self::UNIT_WORLD,
-            "WireframeOverlay3D.width_unit",
-        );
-        self.refresh();
+        self.edit(|this| {
+            choose(
+                &mut this.width_unit,
+                unit,
+                Self::UNIT_WORLD,
+                "WireframeOverlay3D.width_unit",
+            )
+        });
     }
 
     /// Sets `wire_color`.
     #[func]
     fn set_wire_color(&mut self, color: Color) {
-        self.wire_color = drawable(color);
-        self.refresh();
+        self.edit(|this| assign(&mut this.wire_color, drawable(color)));
     }
 
     /// Sets `fill_color`.
     #[func]
     fn set_fill_color(&mut self, color: Color) {
-        self.fill_color = drawable(color);
-        self.refresh();
+        self.edit(|this| assign(&mut this.fill_color, drawable(color)));
     }
 
     /// Sets `back_color`.
     #[func]
     fn set_back_color(&mut self, color: Color) {
-        self.back_color = drawable(color);
-        self.refresh();
+        self.edit(|this| assign(&mut this.back_color, drawable(color)));
     }
 
     /// Sets `dash_length`.
     #[func]
     fn set_dash_length(&mut self, length: f32) {
-        self.dash_length = bounded(length, 0.0, MAX_DISTANCE);
-        self.refresh();
+        self.edit(|this| clamp(&mut this.dash_length, length, 0.0..=MAX_DISTANCE));
     }
 
     /// Sets `dash_gap`.
     #[func]
     fn set_dash_gap(&mut self, length: f32) {
-        self.dash_gap = bounded(length, 0.0, MAX_DISTANCE);
-        self.refresh();
+        self.edit(|this| clamp(&mut this.dash_gap, length, 0.0..=MAX_DISTANCE));
     }
 
     /// Sets `density_fade`.
     #[func]
     fn set_density_fade(&mut self, amount: f32) {
-        self.density_fade = bounded(amount, 0.0, 1.0);
-        self.refresh();
+        self.edit(|this| clamp(&mut this.density_fade, amount, 0.0..=1.0));
     }
 
     /// Sets `fade_begin`.
     #[func]
     fn set_fade_begin(&mut self, distance: f32) {
-        self.fade_begin = bounded(distance, 0.0, MAX_DISTANCE);
-        self.refresh();
+        self.edit(|this| clamp(&mut this.fade_begin, distance, 0.0..=MAX_DISTANCE));
     }
 
     /// Sets `fade_end`.
     #[func]
     fn set_fade_end(&mut self, distance: f32) {
-        self.fade_end = bounded(distance, 0.0, MAX_DISTANCE);
-        self.refresh();
+        self.edit(|this| clamp(&mut this.fade_end, distance, 0.0..=MAX_DISTANCE));
     }
 }
 
 impl WireframeOverlay3D {
-    /// Makes the drawing agree with the properties.
-    fn refresh(&mut self) {
-        if self.enabled && self.base().is_inside_tree() {
-            self.start();
-        } else {
-            self.stop();
+    /// `edit` returns whether it changed anything.
+    fn edit(&mut self, edit: impl FnOnce(&mut Self) -> bool) {
+        let listed = self.optional_properties();
+        if edit(self)
+            && let Some(link) = &self.link
+        {
+            link.set(self.appearance());
         }
-        let shown = Some(self.optional_properties().map(|(_, shown)| shown));
-        if std::mem::replace(&mut self.shown_properties, shown) != shown {
-            self.base_mut().notify_property_list_changed();
+        if self.optional_properties() != listed {
+            relist(&mut self.base_mut());
         }
     }
 
-    fn start(&mut self) {
+    /// `None` while it is off.
+    fn appearance(&self) -> Option<Appearance> {
         let plan = self.plan();
-        let fill_color = if self.style == Self::STYLE_SOLID {
-            self.fill_color
-        } else {
-            Color::TRANSPARENT_BLACK
-        };
-        let back_color = if plan.style == Style::SeeThrough {
-            self.back_color
-        } else {
-            self.wire_color
-        };
-        let uniforms = [
-            ("wire_color", self.wire_color.to_variant()),
-            ("fill_color", fill_color.to_variant()),
-            ("back_color", back_color.to_variant()),
-            ("wire_width", self.wire_width.to_variant()),
-            ("width_unit", self.width_unit.to_variant()),
-            ("dash_length", self.dash_length.to_variant()),
-            ("dash_gap", self.dash_gap.to_variant()),
-            ("density_fade", self.density_fade.to_variant()),
-            ("fade_begin", self.fade_begin.to_variant()),
-            ("fade_end", self.fade_end.to_variant()),
-        ];
-        self.drawing.set_look(plan, &uniforms);
-
-        let id = self.base().instance_id();
-        self.before_draw.get_or_insert_with(|| {
-            Connection::new(&RenderingServer::singleton(), "frame_pre_draw", move |_| {
-                if let Ok(mut overlay) = Gd::<Self>::try_from_instance_id(id) {
-                    overlay.bind_mut().follow();
-                }
-            })
-        });
-    }
-
-    fn stop(&mut self) {
-        self.before_draw = None;
-        self.drawing.pause();
-    }
-
-    fn follow(&mut self) {
-        // An earlier handler of the same signal may have stopped this overlay.
-        let Some(parent) = self
-            .before_draw
-            .as_ref()
-            .and_then(|_| self.base().get_parent())
-        else {
-            return;
-        };
-        self.drawing.follow(parent);
-        let overruled = self.drawing.overrules_style();
-        if Engine::singleton().is_editor_hint() {
-            let problems = Some((
-                self.drawing.mesh_count() == 0,
-                self.drawing.errors().count() + usize::from(overruled),
-            ));
-            if std::mem::replace(&mut self.shown_problems, problems) != problems {
-                self.base_mut().update_configuration_warnings();
-            }
-        } else {
-            self.grid_warning.raise_if(overruled, GRID_STAYS);
-        }
+        let is_solid = self.style == Self::STYLE_SOLID;
+        let has_far_side = plan.style == Style::SeeThrough;
+        self.enabled.then_some(Appearance {
+            plan,
+            colors: [
+                ("wire_color", self.wire_color),
+                (
+                    "fill_color",
+                    if is_solid {
+                        self.fill_color
+                    } else {
+                        Color::TRANSPARENT_BLACK
+                    },
+                ),
+                (
+                    "back_color",
+                    if has_far_side {
+                        self.back_color
+                    } else {
+                        self.wire_color
+                    },
+                ),
+            ],
+            numbers: [
+                ("wire_width", self.wire_width),
+                ("dash_length", self.dash_length),
+                ("dash_gap", self.dash_gap),
+                ("density_fade", self.density_fade),
+                ("fade_begin", self.fade_begin),
+                ("fade_end", self.fade_end),
+            ],
+            width_unit: self.width_unit,
+        })
     }
 
     fn plan(&self) -> Plan {

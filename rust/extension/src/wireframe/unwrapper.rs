@@ -4,11 +4,11 @@ use std::sync::{Mutex, PoisonError};
 
 use godot::classes::{ArrayMesh, Mesh};
 use godot::prelude::*;
-use keyline_core::style::bounded;
 use keyline_core::wireframe::{Edges, Layout};
 
 use super::convert::{self, Converted};
-use crate::engine::property::choose;
+use super::unwrap_metadata::{edges_constant, edges_from_constant};
+use crate::engine::property::{choose, clamp};
 
 pub const DEFAULT_CREASE_ANGLE: f32 = 30.0;
 
@@ -71,13 +71,13 @@ impl WireframeUnwrapper {
 
     /// Every edge of every triangle.
     #[constant]
-    pub const EDGES_ALL: i32 = 0;
+    pub const EDGES_ALL: i32 = edges_constant(Edges::All);
     /// Hides the diagonals of quads and the cuts across flat polygons, as judged from their shape.
     #[constant]
-    pub const EDGES_QUADS: i32 = 1;
+    pub const EDGES_QUADS: i32 = edges_constant(Edges::Quads);
     /// Only folds sharper than `crease_angle`, and borders.
     #[constant]
-    pub const EDGES_CREASES: i32 = 2;
+    pub const EDGES_CREASES: i32 = edges_constant(Edges::Creases(0.0));
 
     /// Returns a copy of `mesh` with wire data, which replaces any that it had. `mesh` is not
     /// changed. On failure this returns `null` and reports one error; see `get_error_message()`.
@@ -135,7 +135,7 @@ impl WireframeUnwrapper {
     /// Sets `crease_angle`.
     #[func]
     pub fn set_crease_angle(&mut self, degrees: f32) {
-        self.crease_angle = bounded(degrees, 0.0, 180.0);
+        clamp(&mut self.crease_angle, degrees, 0.0..=180.0);
     }
 }
 
@@ -155,21 +155,5 @@ impl WireframeUnwrapper {
             .lock()
             .unwrap_or_else(PoisonError::into_inner) = message;
         result.inspect_err(|message| godot_error!("{message}")).ok()
-    }
-}
-
-pub fn edges_from_constant(edges: i32, crease_angle: f32) -> Edges {
-    match edges {
-        WireframeUnwrapper::EDGES_QUADS => Edges::Quads,
-        WireframeUnwrapper::EDGES_CREASES => Edges::Creases(crease_angle),
-        _ => Edges::All,
-    }
-}
-
-pub fn edges_constant(edges: Edges) -> i32 {
-    match edges {
-        Edges::All => WireframeUnwrapper::EDGES_ALL,
-        Edges::Quads => WireframeUnwrapper::EDGES_QUADS,
-        Edges::Creases(_) => WireframeUnwrapper::EDGES_CREASES,
     }
 }

@@ -3,6 +3,7 @@
 use godot::classes::base_material_3d::{Flags, TextureParam};
 use godot::classes::{BaseMaterial3D, Material, ResourceLoader, ShaderInclude, ShaderMaterial};
 use godot::prelude::*;
+use keyline_core::scene3d::shader::text;
 use rustc_hash::FxHashSet;
 
 use crate::engine::shaders::SHADERS;
@@ -25,6 +26,7 @@ fn has_mapped_texture(material: &Gd<BaseMaterial3D>) -> bool {
         && slots.any(|slot| material.get_texture(slot).is_some())
 }
 
+/// It reads the files, since a server with no display keeps no code, and an import may be on a thread.
 fn mentions_uv(material: &Gd<ShaderMaterial>) -> bool {
     let shader = material.get_shader();
     let mut pending = Vec::from_iter(shader.map(|shader| (shader.get_path(), shader.get_code())));
@@ -35,19 +37,18 @@ fn mentions_uv(material: &Gd<ShaderMaterial>) -> bool {
         if path.begins_with(&ours) || !seen.insert(path.clone()) {
             continue;
         }
-        let code = code.to_string();
-        let mut words = code.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
-        if words.any(|word| word == "UV") {
+        let code = text::without_comments(&code.to_string());
+        if text::words(&code).any(|word| word == "UV") {
             return true;
         }
-        pending.extend(code.lines().filter_map(|line| included(line, &path)));
+        pending.extend(text::includes(&code).filter_map(|name| included(name, &path)));
     }
     false
 }
 
-/// The path and the code of the file that a line of the shader at `path` includes.
-fn included(line: &str, path: &GString) -> Option<(GString, GString)> {
-    let name = GString::from(line.trim().strip_prefix("#include")?.split('"').nth(1)?);
+/// The path and the code of the file that the shader at `path` includes by this name.
+fn included(name: &str, path: &GString) -> Option<(GString, GString)> {
+    let name = GString::from(name);
     let path = match name.is_relative_path() {
         true => path.get_base_dir().path_join(&name).simplify_path(),
         false => name,

@@ -4,13 +4,14 @@ use glam::IVec2;
 use godot::classes::{Camera3D, RenderingServer, SubViewport, Viewport, World3D};
 use godot::prelude::*;
 
-use super::sheet::Sheet;
-use super::{Optics, View};
+use super::canvas::CanvasPass;
+use super::placement::{Placement, canvas_background};
+use super::view::{View, ViewNode};
 use crate::engine::rid::OwnedRid;
+use crate::scene3d::camera::CameraState;
 
 /// The properties of a viewport that shape its 3D picture.
-const PICTURE_PROPERTIES: [&str; 23] = [
-    "transparent_bg",
+const PICTURE_PROPERTIES: [&str; 22] = [
     "use_hdr_2d",
     "msaa_3d",
     "screen_space_aa",
@@ -38,15 +39,17 @@ const PICTURE_PROPERTIES: [&str; 23] = [
 pub struct ColorView {
     pub view: View,
     pub world: Gd<World3D>,
+    /// That of the lines within it.
+    pub placement: Placement,
     node: Gd<SubViewport>,
     host: Gd<Viewport>,
     camera: OwnedRid,
-    picture: Sheet,
+    picture: CanvasPass,
     properties: [StringName; PICTURE_PROPERTIES.len()],
 }
 
 impl ColorView {
-    pub fn new(host: Gd<Viewport>, node: Gd<SubViewport>, world: Gd<World3D>) -> Self {
+    pub fn new(host: Gd<Viewport>, node: ViewNode, world: Gd<World3D>) -> Self {
         let mut server = RenderingServer::singleton();
         let view = View::new(host.get_viewport_rid(), Some(node.clone()));
         let camera = OwnedRid::new(server.camera_create());
@@ -55,23 +58,34 @@ impl ColorView {
         Self {
             view,
             world,
-            node,
-            picture: Sheet::new(host.get_viewport_rid(), "lines/copy"),
+            placement: Placement::new(node.node.clone().upcast()),
+            node: node.node,
+            picture: CanvasPass::new(host.get_viewport_rid(), "lines/copy"),
             host,
             camera,
             properties: PICTURE_PROPERTIES.map(StringName::from),
         }
     }
 
-    /// `screen` is the size of the host's picture, and `layers` are those to draw.
+    /// `screen` is the size of the host's picture, and `layers` are those to draw. Returns the pass
+    /// that shows the picture in the host.
     pub fn update(
         &mut self,
         camera: &Gd<Camera3D>,
-        optics: &Optics,
+        state: &CameraState,
         screen: IVec2,
         scale: i32,
         layers: u32,
-    ) {
+    ) -> &CanvasPass {
+        // The host's canvases are not drawn here, so a Canvas background must show through.
+        let is_clear =
+            self.host.has_transparent_background() || canvas_background(&self.world).is_some();
+        if self.node.has_transparent_background() != is_clear {
+            self.node.set_transparent_background(is_clear);
+        }
+        self.picture.set("is_clear", is_clear);
+        self.placement
+            .update(&self.world, &self.node.clone().upcast());
         for name in &self.properties {
             let value = self.host.get(name);
             if self.node.get(name) != value {
@@ -79,8 +93,8 @@ impl ColorView {
             }
         }
         let (mut server, rid) = (RenderingServer::singleton(), self.camera.rid());
-        optics.apply_to(rid);
-        server.camera_set_cull_mask(rid, optics.layers & layers);
+        state.apply_to(rid);
+        server.camera_set_cull_mask(rid, state.layers & layers);
         server.camera_set_environment(rid, rid_of(camera.get_environment()));
         server.camera_set_camera_attributes(rid, rid_of(camera.get_attributes()));
         server.camera_set_compositor(
@@ -90,11 +104,11 @@ impl ColorView {
         // Only the server is told, so picking and the viewport's own property stay as they are.
         server.viewport_set_disable_3d(self.host.get_viewport_rid(), true);
 
-        self.view.run(Some(optics.size));
-        let shown = optics.size * scale;
+        self.view.run(Some(state.size));
+        let shown = state.size * scale;
         self.picture
             .draw(&[((screen - shown) / 2, shown)], Some(self.view.texture));
-        self.picture.lay_over(&self.host);
+        &self.picture
     }
 }
 

@@ -1,23 +1,27 @@
-//! The cameras that look at the proxies.
+//! The cameras that look at the stand-ins.
 
-use bitflags::bitflags;
-use godot::classes::rendering_server::EnvironmentBg;
-use godot::classes::{RenderingServer, SubViewport};
+use godot::classes::rendering_server::{EnvironmentBg, ViewportAnisotropicFiltering};
+use godot::classes::{RenderingServer, Viewport};
 use godot::prelude::*;
-use keyline_core::outline::styles::Needs;
 
-use super::{Optics, View};
+use super::cameras::{Cameras, ViewKind};
+use super::view::{View, ViewNode};
 use crate::engine::rid::OwnedRid;
+use crate::scene3d::camera::CameraState;
 
-bitflags! {
-    /// The render layers of the ID cameras, by which shaders know them. They lie above the twenty
-    /// that games use and below the editor's. id_pass.gdshaderinc has the same numbers.
-    #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-    pub struct Layers: u32 {
-        const VISIBLE = 1 << 20;
-        const XRAY = 1 << 21;
-        const REGIONS = 1 << 22;
-        const NORMALS = 1 << 23;
+/// How a viewport filters textures, which shapes its cut-outs.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Sampling {
+    mipmap_bias: f32,
+    anisotropy: i32,
+}
+
+impl Sampling {
+    pub fn of(viewport: &Gd<Viewport>) -> Self {
+        Self {
+            mipmap_bias: viewport.get_texture_mipmap_bias(),
+            anisotropy: viewport.get_anisotropic_filtering_level().ord(),
+        }
     }
 }
 
@@ -25,18 +29,19 @@ bitflags! {
 pub struct IdCamera {
     pub view: View,
     pub camera: OwnedRid,
+    sampling: Option<Sampling>,
     _environment: OwnedRid,
 }
 
 impl IdCamera {
-    pub fn new(view: View, scenario: Rid, layers: Layers) -> Self {
+    pub fn new(view: View, scenario: Rid, layer: Cameras) -> Self {
         let mut server = RenderingServer::singleton();
         let environment = OwnedRid::new(server.environment_create());
         server.environment_set_background(environment.rid(), EnvironmentBg::COLOR);
         server.environment_set_bg_color(environment.rid(), Color::BLACK);
         let camera = OwnedRid::new(server.camera_create());
         server.camera_set_environment(camera.rid(), environment.rid());
-        server.camera_set_cull_mask(camera.rid(), layers.bits());
+        server.camera_set_cull_mask(camera.rid(), layer.bits());
         server.viewport_attach_camera(view.rid, camera.rid());
         server.viewport_set_scenario(view.rid, scenario);
         server.viewport_set_disable_2d(view.rid, true);
@@ -44,71 +49,76 @@ impl IdCamera {
         Self {
             view,
             camera,
+            sampling: None,
             _environment: environment,
         }
     }
+
+    fn run(&mut self, state: &CameraState, sampling: Sampling) {
+        state.apply_to(self.camera.rid());
+        self.view.run(Some(state.size));
+        if self.sampling.replace(sampling) != Some(sampling) {
+            let (mut server, rid) = (RenderingServer::singleton(), self.view.rid);
+            let anisotropy = ViewportAnisotropicFiltering::from_ord(sampling.anisotropy);
+            server.viewport_set_texture_mipmap_bias(rid, sampling.mipmap_bias);
+            server.viewport_set_anisotropic_filtering_level(rid, anisotropy);
+        }
+    }
 }
 
-/// One camera for each of the [`Layers`]. All but the first are made when first needed.
+/// A layer's camera of each kind. They are made when first needed.
 pub struct IdViews {
     host: Rid,
     scenario: Rid,
+    layer: usize,
     cameras: [Option<IdCamera>; 4],
-    /// The ID view still shows something, and must be drawn once more to be empty.
-    stale: bool,
 }
 
 impl IdViews {
-    pub fn new(host: Rid, scenario: Rid, node: Option<Gd<SubViewport>>) -> Self {
-        let ids = IdCamera::new(View::new(host, node), scenario, Layers::VISIBLE);
+    /// The visible view draws into `node`, if there is one.
+    pub fn new(host: Rid, scenario: Rid, layer: usize, node: Option<ViewNode>) -> Self {
+        let borrow = |node| {
+            IdCamera::new(
+                View::new(host, Some(node)),
+                scenario,
+                Cameras::of(layer, ViewKind::Visible),
+            )
+        };
         Self {
             host,
             scenario,
-            cameras: [Some(ids), None, None, None],
-            stale: true,
+            layer,
+            cameras: [node.map(borrow), None, None, None],
         }
     }
 
-    /// Runs the views that are needed; with no `needs`, nothing is outlined.
-    pub fn update(&mut self, optics: &Optics, needs: Option<Needs>) {
-        let Needs {
-            has_xray,
-            has_regions,
-            has_creases,
-            ..
-        } = needs.unwrap_or_default();
-        let wanted = [
-            needs.is_some() || self.stale,
-            has_xray,
-            has_regions,
-            has_creases,
-        ];
-        self.stale = needs.is_some();
-        for ((slot, layers), wanted) in self.cameras.iter_mut().zip(Layers::all()).zip(wanted) {
-            if wanted {
-                let make = || IdCamera::new(View::new(self.host, None), self.scenario, layers);
-                let id_camera = slot.get_or_insert_with(make);
-                optics.apply_to(id_camera.camera.rid());
-            }
-            if let Some(id_camera) = slot {
-                id_camera.view.run(wanted.then_some(optics.size));
+    /// Runs the views of the `wanted` kinds, and stops the others.
+    pub fn update(&mut self, state: &CameraState, sampling: Sampling, wanted: [bool; 4]) {
+        for ((slot, kind), wanted) in self.cameras.iter_mut().zip(ViewKind::ALL).zip(wanted) {
+            let make = || {
+                IdCamera::new(
+                    View::new(self.host, None),
+                    self.scenario,
+                    Cameras::of(self.layer, kind),
+                )
+            };
+            match slot {
+                _ if wanted => slot.get_or_insert_with(make).run(state, sampling),
+                Some(id_camera) => id_camera.view.run(None),
+                None => {}
             }
         }
     }
 
     pub fn stop(&mut self) {
-        self.cameras
-            .iter_mut()
-            .flatten()
-            .for_each(|id_camera| id_camera.view.run(None));
+        (self.cameras.iter_mut().flatten()).for_each(|id_camera| id_camera.view.run(None));
     }
 
-    /// The textures, by the names that the line shaders know them by.
-    pub fn textures(&self) -> impl Iterator<Item = (&'static str, Rid)> {
-        let named = ["ids", "xray_ids", "regions", "normals"]
-            .into_iter()
-            .zip(&self.cameras);
-        named.filter_map(|(name, id_camera)| Some((name, id_camera.as_ref()?.view.texture)))
+    /// Of each kind.
+    pub fn textures(&self) -> [Option<Rid>; 4] {
+        self.cameras
+            .each_ref()
+            .map(|id_camera| Some(id_camera.as_ref()?.view.texture))
     }
 
     pub fn viewports(&self) -> impl Iterator<Item = Rid> {

@@ -4,14 +4,14 @@ use glam::IVec2;
 use godot::classes::RenderingServer;
 use godot::classes::image::Format;
 use godot::prelude::*;
-use keyline_core::outline::screen::Coverage;
+use keyline_core::outline::coverage::Coverage;
 use keyline_core::outline::search::{NEAR_REACH, neighbors, steps};
 use keyline_core::outline::styles::{Needs, StyleTable};
 
-use super::sheet::{Rectangle, Sheet};
-use super::{DataTexture, IdViews, View};
-use crate::outline::math::vector2i;
+use super::canvas::{CanvasPass, DataTexture, Rectangle};
+use super::view::View;
 use crate::outline::settings::Settings;
+use crate::scene3d::math::vector2i;
 
 /// The length of `neighbors` in ink.gdshader.
 const MAX_NEIGHBORS: usize = 48;
@@ -24,9 +24,22 @@ const RESULTS: [&str; 4] = [
     "found_xray_inside",
 ];
 
+/// The uniforms that take the ID views of each kind.
+const VIEWS: [&str; 4] = ["ids", "xray_ids", "regions", "normals"];
+
+/// What a layer's lines are made from, and where they go.
+pub struct Picture<'a> {
+    pub viewport: Rid,
+    pub size: IVec2,
+    /// The ID views of each kind.
+    pub textures: [Option<Rid>; 4],
+    pub coverage: &'a Coverage,
+    pub has_text: bool,
+}
+
 /// What all passes of a frame share.
 struct Inputs<'a> {
-    views: &'a IdViews,
+    textures: [Option<Rid>; 4],
     styles: Rid,
     needs: Needs,
     size: IVec2,
@@ -36,22 +49,24 @@ struct Inputs<'a> {
 
 impl Inputs<'_> {
     /// Sets the uniforms of shapes.gdshaderinc.
-    fn feed(&self, sheet: &mut Sheet) {
-        for (name, texture) in self.views.textures() {
-            sheet.set(name, texture);
+    fn feed(&self, canvas: &mut CanvasPass) {
+        for (name, texture) in VIEWS.into_iter().zip(self.textures) {
+            canvas.set(name, texture.unwrap_or(Rid::Invalid));
         }
-        sheet.set("styles", self.styles);
-        sheet.set("size", vector2i(self.size));
-        sheet.set("corners", self.corners);
-        sheet.set("has_xray", self.needs.has_xray);
-        sheet.set("has_groups", self.needs.has_groups);
-        sheet.set("has_regions", self.needs.has_regions);
-        sheet.draw(self.rectangles, None);
+        canvas.set("styles", self.styles);
+        canvas.set("size", vector2i(self.size));
+        canvas.set("corners", self.corners);
+        canvas.set("has_xray", self.needs.has_xray);
+        canvas.set("has_unlined", self.needs.has_unlined);
+        canvas.set("has_order", self.needs.has_order);
+        canvas.set("has_groups", self.needs.has_groups);
+        canvas.set("has_regions", self.needs.has_regions);
+        canvas.draw(self.rectangles, None);
     }
 }
 
 struct Pass {
-    sheet: Sheet,
+    canvas: CanvasPass,
     view: View,
 }
 
@@ -76,26 +91,26 @@ impl Search {
             } else {
                 "lines/spread"
             };
-            let sheet = Sheet::new(view.rid, shader);
-            self.passes.push(Pass { sheet, view });
+            let canvas = CanvasPass::new(view.rid, shader);
+            self.passes.push(Pass { canvas, view });
         }
         for (index, pass) in self.passes.iter_mut().enumerate() {
             pass.view.run((index < count).then_some(inputs.size));
         }
         let seed = &mut self.passes[0];
-        inputs.feed(&mut seed.sheet);
-        seed.sheet.set("in_xray", xray);
-        seed.sheet.set("for_inside", inside);
+        inputs.feed(&mut seed.canvas);
+        seed.canvas.set("in_xray", xray);
+        seed.canvas.set("for_inside", inside);
         let mut previous = seed.view.texture;
-        for (index, Pass { sheet, view }) in self.passes[1..count].iter_mut().enumerate() {
+        for (index, Pass { canvas, view }) in self.passes[1..count].iter_mut().enumerate() {
             let step = steps[index % steps.len()];
-            sheet.set("previous", std::mem::replace(&mut previous, view.texture));
-            sheet.set("size", vector2i(inputs.size));
-            sheet.set("corners", inputs.corners);
-            sheet.set("rows", index < steps.len());
-            sheet.set("last_along_rows", index + 1 == steps.len());
-            sheet.set("taps", Vector2i::new(step.stride, step.taps));
-            sheet.draw(inputs.rectangles, None);
+            canvas.set("previous", std::mem::replace(&mut previous, view.texture));
+            canvas.set("size", vector2i(inputs.size));
+            canvas.set("corners", inputs.corners);
+            canvas.set("rows", index < steps.len());
+            canvas.set("last_along_rows", index + 1 == steps.len());
+            canvas.set("taps", Vector2i::new(step.stride, step.taps));
+            canvas.draw(inputs.rectangles, None);
         }
         previous
     }
@@ -108,7 +123,7 @@ impl Search {
 pub struct Lines {
     host: Rid,
     /// What draws on screen, and whether that is the debug view.
-    ink: Option<(Sheet, bool)>,
+    ink: Option<(CanvasPass, bool)>,
     searches: [Search; 4],
     table: StyleTable,
     styles: (DataTexture, Rid),
@@ -125,15 +140,20 @@ impl Lines {
         }
     }
 
-    /// Draws the lines into `viewport`, which is `size` pixels large, and returns their sheet.
+    /// Returns the pass that draws the lines.
     pub fn update(
         &mut self,
-        (viewport, size): (Rid, IVec2),
-        views: &IdViews,
+        picture: &Picture,
         table: StyleTable,
-        coverage: &Coverage,
         settings: &Settings,
-    ) -> &Sheet {
+    ) -> &CanvasPass {
+        let &Picture {
+            viewport,
+            size,
+            textures,
+            coverage,
+            has_text,
+        } = picture;
         if table != self.table {
             self.styles.1 =
                 self.styles
@@ -149,7 +169,7 @@ impl Lines {
             coverage.rectangles(reach)
         };
         let inputs = Inputs {
-            views,
+            textures,
             styles: self.styles.1,
             needs,
             size,
@@ -157,11 +177,11 @@ impl Lines {
             rectangles: &rectangles,
         };
         self.ink
-            .take_if(|(sheet, was_debug)| sheet.viewport != viewport || *was_debug != debug);
+            .take_if(|(canvas, was_debug)| canvas.viewport != viewport || *was_debug != debug);
         let shader = if debug { "lines/debug" } else { "lines/ink" };
         let (ink, _) = self
             .ink
-            .get_or_insert_with(|| (Sheet::new(viewport, shader), debug));
+            .get_or_insert_with(|| (CanvasPass::new(viewport, shader), debug));
         inputs.feed(ink);
 
         let wide = reach > NEAR_REACH && !debug;
@@ -195,14 +215,15 @@ impl Lines {
         ink.set("has_outside", sides[0]);
         ink.set("has_inside", sides[1]);
         ink.set("has_creases", needs.has_creases);
+        ink.set("has_text", has_text);
         ink.set("smoothed", settings.smooth);
         ink
     }
 
     pub fn stop(&mut self) {
         self.searches.iter_mut().for_each(Search::stop);
-        if let Some((sheet, _)) = &mut self.ink {
-            sheet.draw(&[], None);
+        if let Some((canvas, _)) = &mut self.ink {
+            canvas.draw(&[], None);
         }
     }
 

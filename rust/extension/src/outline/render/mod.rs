@@ -1,17 +1,19 @@
-//! The viewports and canvases that turn proxies into lines on screen.
+//! The viewports and canvases that turn stand-ins into lines on screen.
 
+mod cameras;
+mod canvas;
 mod color;
 mod id_views;
 mod lines;
-mod optics;
+mod placement;
 mod probe;
-mod sheet;
 mod view;
 
+pub use cameras::{Cameras, ViewKind};
+pub use canvas::DataTexture;
 pub use color::ColorView;
-pub use id_views::{IdViews, Layers};
-pub use lines::Lines;
-pub use optics::Optics;
+pub use id_views::{IdViews, Sampling};
+pub use lines::{Lines, Picture};
+pub use placement::Placement;
 pub use probe::Probe;
-pub use sheet::DataTexture;
-pub use view::{View, pixel_size};
+pub use view::{View, ViewNode};

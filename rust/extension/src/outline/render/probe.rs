@@ -9,16 +9,17 @@ use godot::classes::rendering_server::ViewportUpdateMode;
 use godot::classes::{QuadMesh, RenderingServer, ShaderMaterial};
 use godot::prelude::*;
 
+use super::cameras::{Cameras, ViewKind};
+use super::canvas::{self, CanvasPass};
 use super::id_views::IdCamera;
-use super::sheet::{self, Sheet};
-use super::{Layers, View};
+use super::view::View;
 use crate::engine::rid::OwnedRid;
 
 /// A column for each level.
 const SIZE: IVec2 = IVec2::new(1024, 32);
 
 pub struct Probe {
-    _comparison: Sheet,
+    _comparison: CanvasPass,
     _pattern: IdCamera,
     verdict: View,
     _instance: OwnedRid,
@@ -30,11 +31,12 @@ impl Probe {
     /// Draws the test pattern with the coming frame, in the format that the ID view has.
     pub fn start(half_float: bool) -> Self {
         let mut server = RenderingServer::singleton();
-        let (quad, material) = (QuadMesh::new_gd(), sheet::material("proxy/probe"));
+        let (quad, material) = (QuadMesh::new_gd(), canvas::material("proxy/probe"));
+        let camera = Cameras::of(0, ViewKind::Visible);
         let scenario = OwnedRid::new(server.scenario_create());
         let instance = OwnedRid::new(server.instance_create2(quad.get_rid(), scenario.rid()));
         server.instance_geometry_set_material_override(instance.rid(), material.get_rid());
-        server.instance_set_layer_mask(instance.rid(), Layers::VISIBLE.bits());
+        server.instance_set_layer_mask(instance.rid(), camera.bits());
         server.instance_set_extra_visibility_margin(instance.rid(), 10.0);
         // A viewport is drawn before its parent.
         let mut verdict = View::new(Rid::Invalid, None);
@@ -44,12 +46,12 @@ impl Probe {
             view.run(Some(SIZE));
             server.viewport_set_update_mode(view.rid, ViewportUpdateMode::ONCE);
         }
-        let mut comparison = Sheet::new(verdict.rid, "proxy/probe_verdict");
+        let mut comparison = CanvasPass::new(verdict.rid, "proxy/probe_verdict");
         comparison.set("pattern", pattern.texture);
         comparison.draw(&[(IVec2::ZERO, SIZE)], None);
         Self {
             _comparison: comparison,
-            _pattern: IdCamera::new(pattern, scenario.rid(), Layers::VISIBLE),
+            _pattern: IdCamera::new(pattern, scenario.rid(), camera),
             verdict,
             _instance: instance,
             _scenario: scenario,

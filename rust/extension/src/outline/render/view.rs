@@ -1,29 +1,42 @@
 //! Viewports that draw on behalf of the game's own.
 
+use std::cell::Cell;
+use std::rc::Rc;
+
 use glam::IVec2;
 use godot::classes::rendering_server::ViewportUpdateMode;
-use godot::classes::{RenderingServer, SubViewport, Viewport};
+use godot::classes::{RenderingServer, SubViewport};
 use godot::prelude::*;
 
 use crate::engine::rid::OwnedRid;
-use crate::outline::math::vector2i;
+use crate::scene3d::math::vector2i;
 
-/// The size of a viewport's picture, whatever its stretch mode.
-pub fn pixel_size(viewport: &Gd<Viewport>) -> IVec2 {
-    let size = viewport.clone().try_cast::<SubViewport>().map_or_else(
-        |window| {
-            (window.get_visible_rect().size * window.get_stretch_transform().scale())
-                .round()
-                .to_vector2i()
-        },
-        |viewport| viewport.get_size(),
-    );
-    IVec2::new(size.x, size.y)
+/// One of the compositor's children, whose texture the game can have.
+#[derive(Clone)]
+pub struct ViewNode {
+    pub node: Gd<SubViewport>,
+    size: Rc<Cell<Option<IVec2>>>,
+}
+
+impl ViewNode {
+    pub fn new(node: Gd<SubViewport>) -> Self {
+        Self {
+            node,
+            size: Rc::default(),
+        }
+    }
+
+    /// Gives the node the size that its view was last run at. Scripts hear of that and may do
+    /// anything, so it comes after the rest of a frame's work.
+    pub fn resize(&mut self) {
+        if let Some(size) = self.size.take().filter(|_| self.node.is_instance_valid()) {
+            self.node.set_size(vector2i(size));
+        }
+    }
 }
 
 enum Owner {
-    /// One of the compositor's children, whose texture the game can have.
-    Node(Gd<SubViewport>),
+    Node(ViewNode),
     Server(#[expect(dead_code, reason = "held to be freed")] OwnedRid),
 }
 
@@ -37,10 +50,10 @@ pub struct View {
 
 impl View {
     /// Borrows `node`, or makes a half-float viewport if there is none.
-    pub fn new(host: Rid, node: Option<Gd<SubViewport>>) -> Self {
+    pub fn new(host: Rid, node: Option<ViewNode>) -> Self {
         let mut server = RenderingServer::singleton();
         let (rid, owner) = match node {
-            Some(node) => (node.get_viewport_rid(), Owner::Node(node)),
+            Some(node) => (node.node.get_viewport_rid(), Owner::Node(node)),
             None => {
                 let rid = server.viewport_create();
                 server.viewport_set_use_hdr_2d(rid, true);
@@ -65,7 +78,7 @@ impl View {
         }
         let mut server = RenderingServer::singleton();
         match (size, &mut self.owner) {
-            (Some(size), Owner::Node(node)) => node.set_size(vector2i(size)),
+            (Some(size), Owner::Node(node)) => node.size.set(Some(size)),
             (Some(size), Owner::Server(_)) => server.viewport_set_size(self.rid, size.x, size.y),
             (None, _) => {}
         }
@@ -86,7 +99,7 @@ impl View {
 
 impl Drop for View {
     fn drop(&mut self) {
-        if matches!(&self.owner, Owner::Node(node) if node.is_instance_valid()) {
+        if matches!(&self.owner, Owner::Node(it) if it.node.is_instance_valid()) {
             self.run(Some(IVec2::splat(2)));
             self.run(None);
             // The server reports an error when a viewport leaves a scenario that has been freed.

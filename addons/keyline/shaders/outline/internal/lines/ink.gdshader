@@ -9,6 +9,7 @@ render_mode blend_premul_alpha, unshaded;
 
 uniform sampler2D normals : filter_nearest;
 uniform bool has_creases;
+uniform bool has_text;
 uniform bool has_outside;
 uniform bool has_inside;
 uniform bool smoothed;
@@ -24,7 +25,7 @@ uniform sampler2D found_xray_inside : filter_nearest, hint_default_transparent;
 
 struct Line {
 	int id;
-	int order;
+	int depth;
 	float coverage;
 };
 
@@ -32,9 +33,8 @@ struct Line {
 Line better(Line best, Spot own, float gap, bool inside) {
 	float limit = limit_of(own.id, inside);
 	float coverage = smoothed ? clamp(limit - gap, 0.0, 1.0) : float(gap <= limit);
-	int order = (own.depth << 14) | own.id;
-	bool wins = coverage > best.coverage || (coverage == best.coverage && order < best.order);
-	return Line(wins ? own.id : best.id, wins ? order : best.order, max(coverage, best.coverage));
+	bool wins = coverage > best.coverage || (coverage == best.coverage && is_in_front(own, Spot(own.at, best.id, best.depth)));
+	return Line(wins ? own.id : best.id, wins ? own.depth : best.depth, max(coverage, best.coverage));
 }
 
 Line line_at(Spot here, bool xray) {
@@ -72,6 +72,16 @@ ivec3 normal_at(ivec2 at) {
 	return keyline_load(texelFetch(normals, at, 0).rgb) - 511;
 }
 
+// The depth of the text at a pixel, or more than any depth.
+int text_depth(ivec2 at) {
+	int depth = 65536;
+	if (has_text) {
+		ivec2 found = keyline_unpack_id(texelFetch(normals, at, 0).rgb);
+		depth = found.x == 1023 ? found.y : depth;
+	}
+	return depth;
+}
+
 // Of the two faces at a fold, the one that leans more to the upper left takes the line.
 bool is_crease(Spot here) {
 	float flattest = style(here.id, 1).x;
@@ -82,7 +92,7 @@ bool is_crease(Spot here) {
 		Spot beside = spot_at(here.at + side, false);
 		ivec3 other = normal_at(beside.at);
 		ivec3 lean = (own - other) * ivec3(2053, -4099, 1);
-		bool joined = group_of(beside.id) == group_of(here.id) && style(beside.id, 1).x > -1.0;
+		bool joined = group_of(beside.id) == group_of(here.id) && style(beside.id, 1).x > -1.0 && other.x < 512;
 		crease = crease || (joined && lean.x + lean.y + lean.z > 0
 				&& dot(normalize(vec3(own)), normalize(vec3(other))) < flattest);
 		side = ivec2(-side.y, side.x);
@@ -97,17 +107,19 @@ void fragment() {
 	if (has_creases && style(here.id, 1).x > -1.0 && is_crease(here)) {
 		ink = style(here.id, 2);
 	}
+	int text = text_depth(pixel);
+	ink *= float(here.depth < text);
 	if (has_xray) {
 		Spot behind = spot_at(pixel, true);
 		bool hidden = is_hidden(behind);
 		vec4 fill = style(behind.id, 4);
-		if (hidden && fill.a > 0.0) {
+		if (hidden && fill.a > 0.0 && behind.depth < text) {
 			ink = fill;
 		}
 		Line line = line_at(behind, true);
 		// An inside line on the target's visible part keeps the visible colour.
-		ink = mix(ink, style(line.id, line.id == behind.id && !hidden ? 2 : 3), line.coverage);
+		ink = mix(ink, style(line.id, line.id == behind.id && !hidden ? 2 : 3), line.coverage * float(line.depth < text));
 	}
 	Line line = line_at(here, false);
-	COLOR = mix(ink, style(line.id, 2), line.coverage);
+	COLOR = mix(ink, style(line.id, 2), line.coverage * float(line.depth < text));
 }

@@ -18,6 +18,8 @@ uniform highp sampler2D styles : filter_nearest;
 uniform ivec2 size;
 uniform int corners;
 uniform bool has_xray;
+uniform bool has_unlined;
+uniform bool has_order;
 uniform bool has_groups;
 uniform bool has_regions;
 
@@ -74,7 +76,7 @@ bool is_hidden(Spot xray_spot) {
 Spot spot_at(ivec2 pixel, bool xray) {
 	ivec2 at = clamp(pixel, ivec2(0), size - 1);
 	ivec2 found = visible_at(at);
-	if (has_xray) {
+	if (has_xray || has_unlined) {
 		int seen = found.x;
 		if (xray) {
 			found = xray_at(at);
@@ -102,9 +104,21 @@ bool differ(Spot own, Spot other, bool xray) {
 	return parted;
 }
 
+// Of two blended shapes, the one that Godot draws later. Otherwise the nearer.
+bool is_in_front(Spot own, Spot other) {
+	bool in_front = ((own.depth << 14) | own.id) < ((other.depth << 14) | other.id);
+	if (has_order) {
+		vec2 turns = vec2(style(own.id, 1).w, style(other.id, 1).w);
+		if (min(turns.x, turns.y) > 0.0 && turns.x != turns.y) {
+			in_front = turns.x > turns.y;
+		}
+	}
+	return in_front;
+}
+
 // Whether the line between the two pixels is that of `own`.
 bool owns(Spot own, Spot other, bool xray) {
-	bool nearer = ((own.depth << 14) | own.id) < ((other.depth << 14) | other.id);
+	bool nearer = is_in_front(own, other);
 	bool owned = false;
 	if (own.id != 0 && (other.id == 0 || other.id == own.id || nearer)) {
 		owned = differ(own, other, xray);

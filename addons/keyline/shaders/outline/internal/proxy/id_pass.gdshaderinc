@@ -4,7 +4,9 @@
 // KEYLINE_DETAIL  The surface also draws into the region and normal views.
 // KEYLINE_PAINTS  The shader paints regions itself, through paint.gdshaderinc.
 // KEYLINE_ON_TOP  It has no depth test, so it counts as nearest.
+// KEYLINE_LAYERED It writes no depth, so it may lie in the plane of what is under it.
 // KEYLINE_CUTS    Its alpha shapes it.
+// KEYLINE_DITHERS It may cut by its place on screen. Its code is then fit to be repeated.
 // KEYLINE_PROJECTS      It sets its own place in clip space.
 // KEYLINE_WRITES_DEPTH  It writes DEPTH.
 //
@@ -13,9 +15,14 @@
 
 #include "../../codec.gdshaderinc"
 
-const uint KEYLINE_XRAY_CAMERA = 0x200000u;
-const uint KEYLINE_REGION_CAMERA = 0x400000u;
-const uint KEYLINE_NORMAL_CAMERA = 0x800000u;
+// The render layers of the ID cameras of each kind, as in cameras.rs.
+const uint KEYLINE_VISIBLE_CAMERAS = 0x1111u;
+const uint KEYLINE_REGION_CAMERAS = 0x4444u;
+const uint KEYLINE_NORMAL_CAMERAS = 0x8888u;
+// What a user's code reads in place of CAMERA_VISIBLE_LAYERS.
+const uint KEYLINE_ID_LAYER = 0x100000u;
+// The id of text, which only the normal views hold.
+const int KEYLINE_TEXT = 16384;
 // The id of what must not be drawn.
 const int KEYLINE_SKIP = 16383;
 
@@ -24,7 +31,10 @@ uniform int keyline_one_id;
 uniform sampler2D keyline_id_table : filter_nearest;
 // The alpha below which there is no surface: x when outlined, y when occluding.
 uniform vec2 keyline_thresholds;
+// The cameras that see its whole shape, and those that see it at all.
+uniform ivec2 keyline_cameras;
 
+// Negative where this camera sees only the opaque parts of an outlined shape.
 varying flat int keyline_drawn_id;
 
 int keyline_instance_id(int index_, uint camera_) {
@@ -33,7 +43,12 @@ int keyline_instance_id(int index_, uint camera_) {
 		vec2 bytes_ = texelFetch(keyline_id_table, ivec2(index_ & 1023, index_ >> 10), 0).rg;
 		id_ = int(dot(bytes_, vec2(255.0, 65280.0)) + 0.5);
 	}
-	return id_ == 0 && camera_ >= KEYLINE_XRAY_CAMERA ? KEYLINE_SKIP : id_;
+	uvec2 seen_ = uvec2(keyline_cameras) & uvec2(camera_);
+	bool wants_occluders_ = (camera_ & (KEYLINE_VISIBLE_CAMERAS | KEYLINE_NORMAL_CAMERAS)) != 0u;
+	if (id_ == KEYLINE_SKIP || seen_.y == 0u || (id_ == 0 && !wants_occluders_)) {
+		return KEYLINE_SKIP;
+	}
+	return seen_.x == 0u ? -id_ : id_;
 }
 
 #ifdef KEYLINE_DETAIL
@@ -41,7 +56,7 @@ uniform sampler2D keyline_id_mask : filter_nearest, hint_default_black;
 varying vec2 keyline_uv;
 
 vec3 keyline_detail(uint camera_, vec3 painted_, vec2 uv_, vec3 across_, vec3 down_) {
-	if (camera_ == KEYLINE_NORMAL_CAMERA) {
+	if ((camera_ & KEYLINE_NORMAL_CAMERAS) != 0u) {
 		vec3 normal_ = normalize(cross(normalize(across_), normalize(down_)));
 		return keyline_store(ivec3(normal_ * 511.0 + 511.5));
 	}
@@ -56,16 +71,22 @@ vec3 keyline_detail(uint camera_, vec3 painted_, vec2 uv_, vec3 across_, vec3 do
 	return keyline_store(levels_);
 }
 
+// No normal has a level of 1023, so that marks text. The other two hold its depth.
+vec3 keyline_text(float distance_ratio_) {
+	return keyline_pack_id(1023, distance_ratio_);
+}
+
 #define KEYLINE_VERTEX_BEGIN keyline_uv = UV;
-#define KEYLINE_WRITE vec3 keyline_across = dFdx(VERTEX); vec3 keyline_down = dFdy(VERTEX); \
-	if (CAMERA_VISIBLE_LAYERS >= KEYLINE_REGION_CAMERA) { \
+#define KEYLINE_WRITE if (keyline_drawn_id == KEYLINE_TEXT) { \
+		ALBEDO = keyline_text(KEYLINE_DEPTH); \
+	} else if ((CAMERA_VISIBLE_LAYERS & (KEYLINE_REGION_CAMERAS | KEYLINE_NORMAL_CAMERAS)) != 0u) { \
 		ALBEDO = keyline_detail(CAMERA_VISIBLE_LAYERS, ALBEDO, keyline_uv, keyline_across, keyline_down); \
 	} else { \
-		ALBEDO = keyline_pack_id(keyline_drawn_id, KEYLINE_DEPTH); \
+		ALBEDO = keyline_pack_id(abs(keyline_drawn_id), KEYLINE_DEPTH); \
 	}
 #else
 #define KEYLINE_VERTEX_BEGIN
-#define KEYLINE_WRITE ALBEDO = keyline_pack_id(keyline_drawn_id, KEYLINE_DEPTH);
+#define KEYLINE_WRITE ALBEDO = keyline_pack_id(abs(keyline_drawn_id), KEYLINE_DEPTH);
 #endif
 
 // A view depth as keyline_pack_id takes it, for a camera of any scale.
@@ -91,6 +112,9 @@ float keyline_view_depth(float buffered_, mat4 inverse_projection_) {
 #define KEYLINE_DEPTH keyline_distance_ratio(keyline_view_depth(DEPTH, INV_PROJECTION_MATRIX), PROJECTION_MATRIX)
 #elif defined(KEYLINE_PROJECTS)
 #define KEYLINE_DEPTH keyline_distance_ratio(keyline_view_depth(FRAGCOORD.z, INV_PROJECTION_MATRIX), PROJECTION_MATRIX)
+#elif defined(KEYLINE_LAYERED)
+// It counts as nearer by its slope over a few pixels, so that it owns its edge on what it lies on.
+#define KEYLINE_DEPTH keyline_distance_ratio(-VERTEX.z - 0.001 * abs(VERTEX.z) - 4.0 * (abs(keyline_across.z) + abs(keyline_down.z)), PROJECTION_MATRIX)
 #else
 #define KEYLINE_DEPTH keyline_distance_ratio(-VERTEX.z, PROJECTION_MATRIX)
 #endif
@@ -105,12 +129,60 @@ bool keyline_is_below(float alpha_, float threshold_) {
 	return pair_.x < pair_.y;
 }
 
-#define KEYLINE_CUT if (keyline_drawn_id == KEYLINE_SKIP || keyline_is_below(ALPHA, keyline_scissor >= 0.0 \
-	? keyline_scissor : keyline_drawn_id == 0 ? keyline_thresholds.y : keyline_thresholds.x)) { discard; }
+#define KEYLINE_IS_CUT keyline_is_below(ALPHA, keyline_scissor >= 0.0 \
+	? keyline_scissor : keyline_drawn_id <= 0 ? keyline_thresholds.y : keyline_thresholds.x)
+#endif
+
+#if defined(KEYLINE_DITHERS)
+// Whether a pixel belongs to the surface, given which of the 8 by 8 pixels around it are kept: a
+// row to each byte, with its own at 36. Where rows and columns go in and out more than an edge
+// would make them, the holes are a dither's. That is part of a shape, and hides nothing.
+bool keyline_is_surface(uvec2 kept_, bool outlined_) {
+	int count_ = 0;
+	int broken_ = 0;
+	uint last_ = kept_.x & 255u;
+	uint once_ = 0u;
+	uint twice_ = 0u;
+	for (int y_ = 0; y_ < 8; y_++) {
+		uint row_ = ((y_ < 4 ? kept_.x : kept_.y) >> uint(8 * (y_ & 3))) & 255u;
+		uint flips_ = (row_ ^ (row_ >> 1u)) & 127u;
+		broken_ += int((flips_ & (flips_ - 1u)) != 0u);
+		twice_ |= once_ & (row_ ^ last_);
+		once_ |= row_ ^ last_;
+		last_ = row_;
+		for (uint x_ = 0u; x_ < 8u; x_++) {
+			count_ += int((row_ >> x_) & 1u);
+		}
+	}
+	broken_ += int(twice_ != 0u) + int((twice_ & (twice_ - 1u)) != 0u);
+	// A pattern with under one pixel in sixteen of either kind shows at some pixels and not at others.
+	return broken_ < 2 ? (kept_.y & 16u) != 0u : count_ > (outlined_ ? 3 : 60);
+}
+
+// Patterns repeat every eight pixels or less, which keeps places from going negative.
+#define KEYLINE_REPEAT uvec2 keyline_kept = uvec2(0u); vec3 keyline_albedo = vec3(0.0); \
+	for (int keyline_turn = 0; keyline_turn < 64; keyline_turn++) { \
+		vec2 keyline_shift = vec2(ivec2(keyline_turn & 7, keyline_turn >> 3) - 4); \
+		keyline_shift += 8.0 * step(FRAGCOORD.xy + keyline_shift, vec2(0.0)); \
+		vec4 keyline_coord = FRAGCOORD + vec4(keyline_shift, 0.0, 0.0); \
+		vec2 keyline_screen_uv = SCREEN_UV + keyline_shift / VIEWPORT_SIZE; \
+		bool keyline_gone = false; ALBEDO = vec3(1.0); ALPHA = 1.0;
+#define KEYLINE_REPEAT_END uint keyline_bit = uint(!(keyline_gone || KEYLINE_IS_CUT)) << uint(keyline_turn & 31); \
+		keyline_kept |= keyline_turn < 32 ? uvec2(keyline_bit, 0u) : uvec2(0u, keyline_bit); \
+		keyline_albedo = keyline_turn == 36 ? ALBEDO : keyline_albedo; \
+	} ALBEDO = keyline_albedo;
+#define KEYLINE_CUT if (keyline_drawn_id == KEYLINE_SKIP || !keyline_is_surface(keyline_kept, keyline_drawn_id > 0)) { discard; }
+#elif defined(KEYLINE_CUTS)
+#define KEYLINE_CUT if (keyline_drawn_id == KEYLINE_SKIP || KEYLINE_IS_CUT) { discard; }
 #elif defined(KEYLINE_PROJECTS)
 #define KEYLINE_CUT if (keyline_drawn_id == KEYLINE_SKIP) { discard; }
 #else
 #define KEYLINE_CUT
+#endif
+
+#ifndef KEYLINE_DITHERS
+#define KEYLINE_REPEAT
+#define KEYLINE_REPEAT_END
 #endif
 
 #define KEYLINE_VERTEX_END int keyline_own_id = keyline_instance_id(INSTANCE_ID, CAMERA_VISIBLE_LAYERS); \
@@ -125,6 +197,8 @@ bool keyline_is_below(float alpha_, float threshold_) {
 #define PREMUL_ALPHA_FACTOR keyline_unused.x
 #define FOG keyline_unused
 
-#define KEYLINE_FRAGMENT_BEGIN float keyline_scissor = -1.0; vec4 keyline_unused = vec4(0.0);
+// Derivatives come first: after a discard they are undefined.
+#define KEYLINE_FRAGMENT_BEGIN float keyline_scissor = -1.0; vec4 keyline_unused = vec4(0.0); \
+	vec3 keyline_across = dFdx(VERTEX); vec3 keyline_down = dFdy(VERTEX); KEYLINE_REPEAT
 // Writing ALPHA puts the surface in the transparent pass, which spares it the depth prepass.
-#define KEYLINE_FRAGMENT_END KEYLINE_WRITE KEYLINE_CUT ALPHA = 1.0;
+#define KEYLINE_FRAGMENT_END KEYLINE_REPEAT_END KEYLINE_WRITE KEYLINE_CUT ALPHA = 1.0;

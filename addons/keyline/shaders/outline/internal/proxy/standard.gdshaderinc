@@ -30,9 +30,10 @@ uniform vec3 particle_frames = vec3(1.0);
 // 1 for local triplanar mapping, 2 for world.
 uniform int triplanar;
 uniform float triplanar_sharpness;
-// The pixel range and outline size of a multichannel distance field.
-uniform vec2 msdf;
-uniform vec2 fade_distances;
+// The pixel range and outline size of a multichannel distance field, and 1 to read it as Godot 4.4 does.
+uniform vec3 msdf;
+// The distances at which it is gone and whole, and 1 if those are to its origin.
+uniform vec3 distance_fade;
 
 varying vec3 triplanar_position;
 varying vec3 triplanar_weights;
@@ -122,16 +123,17 @@ void fragment() {
 	} else if (msdf.x > 0.0) {
 		float sharpness = max(0.5 * dot(msdf.x / vec2(textureSize(albedo_texture, 0)), 1.0 / fwidth(uv)), 1.0);
 		float field = max(min(texel.r, texel.g), min(max(texel.r, texel.g), texel.b));
-		float grown = clamp(msdf.y, 0.0, msdf.x / 2.0 - 1.0) / msdf.x;
+		field = msdf.z > 0.0 ? min(field, texel.a) : field;
+		float grown = clamp(msdf.y, 0.0, msdf.x / 2.0 - 1.0 + msdf.z) / msdf.x;
 		float edge = msdf.y > 0.0 ? (min(field, texel.a) - 0.5 + grown) * sharpness : (field - 0.5) * sharpness + 0.5;
 		texel.a = clamp(edge, 0.0, 1.0);
 	}
 	ALPHA = albedo_alpha * (use_vertex_color ? texel.a * COLOR.a : texel.a);
-	if (fade_distances.x != fade_distances.y) {
-		float fade = (length(VERTEX) - fade_distances.x) / (fade_distances.y - fade_distances.x);
-		if (fade <= (keyline_drawn_id == 0 ? 0.5 : 0.0)) {
-			discard;
-		}
+	float away = distance_fade.z > 0.0 ? length(VIEW_MATRIX * MODEL_MATRIX[3]) : length(VERTEX);
+	float span = distance_fade.y - distance_fade.x;
+	float fade = span == 0.0 ? step(distance_fade.x, away) : smoothstep(0.0, 1.0, (away - distance_fade.x) / span);
+	if (fade < (keyline_drawn_id <= 0 ? 0.99 : 0.001)) {
+		discard;
 	}
 #endif
 	KEYLINE_FRAGMENT_END

@@ -1,0 +1,9 @@
+//! What 3D outlines and wireframes both need to know of a scene, and that takes no engine: what a
+//! camera sees ([`lens`], [`lod`], [`range`], [`grid_map`]) and what a shader does ([`shader`]).
+
+pub mod cache;
+pub mod grid_map;
+pub mod lens;
+pub mod lod;
+pub mod range;
+pub mod shader;

@@ -1,0 +1,51 @@
+//! Lets a copy of a shader ask what it would do at other pixels.
+//!
+//! A screen-door dither and a cut-out both discard. They differ in that a dither decides otherwise
+//! for the same point of the surface at the next pixel. id_pass.gdshaderinc therefore runs the
+//! fragment function in a loop, with only its place on screen changed.
+
+use super::text::{replace_words, words};
+
+/// Whether a shader that cuts may do so by its place on screen, and is cheap and safe to repeat. A
+/// ray marcher is neither: its loop may end only by a discard, which the copy runs past.
+pub fn is_likely(code: &str) -> bool {
+    let only_depth = |rest: &str| rest.starts_with(".z") || rest.starts_with(".w");
+    let reads_place = (code.split("FRAGCOORD").skip(1)).any(|rest| !only_depth(rest))
+        || words(code).any(|word| word == "SCREEN_UV");
+    let squeezed: String = code.split_whitespace().collect();
+    reads_place
+        && !squeezed.contains(";;")
+        && !words(code).any(|word| ["while", "break"].contains(&word))
+}
+
+/// Rewrites code to read its place from variables, and to set a flag where it would discard.
+///
+/// The `discarding` functions take that flag as their first argument. `declared` is the name of
+/// the function that the code is, if any.
+pub fn repeatable(code: &str, discarding: &[&str], declared: Option<&str>) -> String {
+    const OPENED: &str = "\u{0}(";
+    let marked = replace_words(code, |word, rest| match word {
+        "FRAGCOORD" => Some("keyline_coord".to_owned()),
+        "SCREEN_UV" => Some("keyline_screen_uv".to_owned()),
+        "discard" => Some("keyline_gone = true".to_owned()),
+        _ if discarding.contains(&word) && rest.trim_start().starts_with('(') => {
+            let kind = if declared == Some(word) {
+                "inout bool "
+            } else {
+                ""
+            };
+            Some(format!("{word}({kind}keyline_gone{OPENED}"))
+        }
+        _ => None,
+    });
+    let mut pieces = marked.split(OPENED);
+    let mut new = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let arguments = piece.trim_start().strip_prefix('(').unwrap_or(piece);
+        if !arguments.trim_start().starts_with(')') {
+            new += ", ";
+        }
+        new += arguments;
+    }
+    new
+}

@@ -1,0 +1,264 @@
+//! Reads a user's spatial shader, and rewrites a copy of it for a stand-in.
+//!
+//! The copy keeps everything that shapes the surface, such as moved vertices and discards. The
+//! input is preprocessed code, which has no comments, macros or includes left.
+
+mod dither;
+pub mod text;
+
+use text::{assigns, overwrites, replace_words, statements, uniform_name, words};
+
+/// The render modes that decide which pixels a surface covers.
+const SHAPING_MODES: [&str; 8] = [
+    "cull_front",
+    "cull_disabled",
+    "depth_test_disabled",
+    "depth_test_inverted",
+    "particle_trails",
+    "skip_vertex_transform",
+    "wireframe",
+    "world_vertex_coords",
+];
+
+/// What `vertex()` writes to move a surface.
+const PLACING: [&str; 6] = [
+    "VERTEX",
+    "POSITION",
+    "POINT_SIZE",
+    "MODELVIEW_MATRIX",
+    "PROJECTION_MATRIX",
+    "Z_CLIP_SCALE",
+];
+
+/// The render modes under which what is behind a surface always shows, or may.
+const SEE_THROUGH_MODES: [&str; 5] = [
+    "blend_add",
+    "blend_sub",
+    "blend_mul",
+    "depth_test_inverted",
+    "shadow_to_opacity",
+];
+
+/// What a shader does to the shape of its surface.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct ShaderSource {
+    /// Its render modes that shape the surface.
+    pub modes: Vec<&'static str>,
+    /// It may put vertices anywhere.
+    pub moves: bool,
+    /// It discards fragments, or writes their alpha or depth.
+    pub cuts: bool,
+    /// It cuts by a fragment's place on screen, as a screen-door dither does.
+    pub dithers: bool,
+    /// It sets its own place in clip space, so `VERTEX` does not tell its depth.
+    pub projects: bool,
+    /// It writes its fragments' depth.
+    pub writes_depth: bool,
+    /// It reads the screen's colour, depth or normals.
+    pub reads_screen: bool,
+    /// It writes an alpha that is blended or hashed, where a scissor would cut by it.
+    pub blends: bool,
+    /// It sets its alpha afresh, which undoes a node's transparency.
+    pub overwrites_alpha: bool,
+    /// What is behind it always shows, or shows in a way that a copy cannot follow.
+    pub see_through: bool,
+    /// Godot draws it after all opaque surfaces, from far to near.
+    pub sorted: bool,
+    /// It is sorted and leaves the depth buffer alone, so those drawn later cover it.
+    pub layered: bool,
+    /// It paints regions for the ID camera.
+    pub paints: bool,
+    /// The names of its uniforms.
+    pub uniforms: Vec<String>,
+    /// The names of its instance uniforms, which are plain ones in the copy: a stand-in must not
+    /// take one of the few slots that the game has for them.
+    pub instance_uniforms: Vec<String>,
+    /// Its declarations and functions, with the macros of id_pass.gdshaderinc around the bodies of
+    /// `vertex` and `fragment`.
+    pub body: String,
+}
+
+impl ShaderSource {
+    /// Returns `None` for anything but a spatial shader.
+    pub fn parse(code: &str) -> Option<Self> {
+        let code = without_marks(code);
+        let parts: Vec<Part> = (statements(&code).into_iter())
+            .map(|range| Part::new(&code[range]))
+            .collect();
+        parts
+            .iter()
+            .find(|part| part.words == ["shader_type", "spatial"])?;
+        let in_part = |start: &[&str], names: &[&str]| {
+            (parts.iter()).any(|part| part.words.starts_with(start) && part.uses(names))
+        };
+        let anywhere = |names: &[&str]| in_part(&[], names);
+        let has_mode = |names: &[&str]| in_part(&["render_mode"], names);
+        let in_stage = |stage: &str, names: &[&str]| in_part(&["void", stage], names);
+        let stage = |stage: &str| parts.iter().find(|part| part.stage() == Some(stage));
+
+        // A function with an `out` parameter may write whatever it is given.
+        let has_outputs = anywhere(&["out", "inout"]);
+        let may_write =
+            |part: &Part, name| (has_outputs && part.uses(&[name])) || assigns(part.text, name);
+        let writes_alpha = in_stage("fragment", &["ALPHA"]);
+        let writes_depth = in_stage("fragment", &["DEPTH"]);
+        let scissored = in_stage("fragment", &["ALPHA_SCISSOR_THRESHOLD"]);
+        let hashed = in_stage("fragment", &["ALPHA_HASH_SCALE"]);
+        let cuts = writes_alpha || writes_depth || anywhere(&["discard"]);
+        let reads_color = anywhere(&["hint_screen_texture"]);
+        let reads_screen =
+            reads_color || anywhere(&["hint_depth_texture", "hint_normal_roughness_texture"]);
+        // A copy has no lights, no stencil and no scene behind it.
+        let see_through = has_mode(&SEE_THROUGH_MODES)
+            || reads_color
+            || (reads_screen && (writes_alpha || anywhere(&["discard"])))
+            || in_stage("light", &["ALPHA", "discard"])
+            || in_part(&["stencil_mode"], &["read"]);
+        let sorted = see_through
+            || reads_screen
+            || (writes_alpha && !scissored && !hashed)
+            || has_mode(&[
+                "blend_premul_alpha",
+                "depth_draw_never",
+                "depth_test_disabled",
+            ]);
+        let names = |start: &str| {
+            let declarations = parts.iter().filter(|part| part.words.starts_with(&[start]));
+            declarations
+                .filter_map(|part| uniform_name(part.text))
+                .collect()
+        };
+        let dithers = cuts && !reads_screen && !writes_depth && dither::is_likely(&code);
+        Some(Self {
+            modes: SHAPING_MODES
+                .into_iter()
+                .filter(|mode| has_mode(&[mode]))
+                .collect(),
+            // These modes round a vertex's place differently, if nothing else.
+            moves: has_mode(&["skip_vertex_transform", "world_vertex_coords"])
+                || stage("vertex")
+                    .is_some_and(|part| PLACING.iter().any(|name| may_write(part, name))),
+            cuts,
+            dithers,
+            projects: in_stage("vertex", &["POSITION", "Z_CLIP_SCALE"]),
+            writes_depth,
+            reads_screen,
+            blends: writes_alpha && !scissored,
+            overwrites_alpha: stage("fragment").is_some_and(|part| overwrites(part.text, "ALPHA")),
+            see_through,
+            sorted,
+            layered: sorted && !has_mode(&["depth_draw_always", "depth_prepass_alpha"]),
+            paints: parts.iter().any(|part| {
+                part.uses(&["keyline_is_id_camera"])
+                    && part.function() != Some("keyline_is_id_camera")
+            }),
+            uniforms: names("uniform"),
+            instance_uniforms: names("instance"),
+            body: copy(&parts, dithers),
+        })
+    }
+
+    /// Whether its surface is just its mesh, so that a stock shader can stand in for it.
+    pub fn is_plain(&self) -> bool {
+        !(self.moves || self.cuts || self.paints)
+    }
+
+    /// Whether it is a post-processing quad, which is no part of any model.
+    pub fn is_screen_effect(&self) -> bool {
+        self.projects && self.reads_screen
+    }
+}
+
+/// A top-level declaration or function.
+struct Part<'a> {
+    text: &'a str,
+    words: Vec<&'a str>,
+}
+
+impl<'a> Part<'a> {
+    fn new(text: &'a str) -> Self {
+        let words = words(text).collect();
+        Self { text, words }
+    }
+
+    fn uses(&self, names: &[&str]) -> bool {
+        self.words.iter().any(|word| names.contains(word))
+    }
+
+    /// Its name, if it is a function.
+    fn function(&self) -> Option<&'a str> {
+        let (head, _) = self.text.split_once('{')?.0.split_once('(')?;
+        words(head).last().filter(|_| !head.contains(['=', ':']))
+    }
+
+    fn stage(&self) -> Option<&'a str> {
+        (self.function()).filter(|name| ["vertex", "fragment", "light"].contains(name))
+    }
+}
+
+/// The copy is unshaded, so it has no use for `light`.
+fn copy(parts: &[Part], dithers: bool) -> String {
+    let mut body = String::new();
+    let mut missing = vec!["vertex", "fragment"];
+    let mut discarding = Vec::new();
+    for part in parts {
+        let mut text = replace_words(part.text, |word, _| {
+            (word == "CAMERA_VISIBLE_LAYERS").then(|| "KEYLINE_ID_LAYER".to_owned())
+        });
+        if dithers && part.stage() != Some("vertex") {
+            let name = part.function().filter(|_| part.stage().is_none());
+            discarding.extend(name.filter(|_| part.uses(&["discard"]) || part.uses(&discarding)));
+            text = dither::repeatable(&text, &discarding, name);
+        }
+        match (part.words.first(), part.stage()) {
+            (Some(&("shader_type" | "render_mode" | "stencil_mode")), _) | (_, Some("light")) => {}
+            (Some(&"instance"), _) => body += &as_plain_uniform(&text),
+            (_, Some(stage)) => {
+                missing.retain(|name| *name != stage);
+                body += &wrapped(stage, &text[text.find('{').unwrap_or(0)..]);
+            }
+            _ => body += &text,
+        }
+    }
+    body.extend(missing.into_iter().map(|stage| wrapped(stage, "")));
+    body
+}
+
+/// Godot marks where each include begins and ends. This drops the marks, and all of our codec,
+/// which the copy includes by itself.
+fn without_marks(code: &str) -> String {
+    let mut in_codec = false;
+    let lines = code.lines().map(|line| {
+        let (text, mark) = line.split_once("@@").unwrap_or((line, ""));
+        let kept = if in_codec { "" } else { text };
+        if mark
+            .trim_end()
+            .ends_with("keyline/shaders/outline/codec.gdshaderinc")
+        {
+            in_codec = mark.starts_with('>');
+        }
+        kept
+    });
+    lines.collect::<Vec<_>>().join("\n")
+}
+
+fn as_plain_uniform(declaration: &str) -> String {
+    let plain = declaration.replacen("instance", "", 1);
+    let index = plain.split_once("instance_index");
+    let Some((before, after)) = index.filter(|(before, _)| before.contains(':')) else {
+        return plain;
+    };
+    let (before, after) = (
+        before.trim_end(),
+        after.split_once(')').map_or("", |rest| rest.1),
+    );
+    match after.trim_start().strip_prefix(',') {
+        Some(hints) => format!("{before}{hints}"),
+        None => format!("{}{after}", before.trim_end_matches([':', ','])),
+    }
+}
+
+fn wrapped(stage: &str, block: &str) -> String {
+    let name = stage.to_uppercase();
+    format!("\nvoid {stage}() {{\nKEYLINE_{name}_BEGIN\n{block}\nKEYLINE_{name}_END\n}}\n")
+}

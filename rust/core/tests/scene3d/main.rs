@@ -1,0 +1,14 @@
+//! Seeded property tests of `keyline_core::scene3d`.
+
+mod grid_map;
+mod shader;
+
+use proptest::test_runner::{Config, RngSeed};
+
+fn seeded() -> Config {
+    Config {
+        rng_seed: RngSeed::Fixed(4),
+        failure_persistence: None,
+        ..Config::default()
+    }
+}

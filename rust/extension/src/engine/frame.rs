@@ -1,0 +1,83 @@
+//! Work that is done just before a frame is drawn.
+//!
+//! That moment comes after all scripts, animations and physics interpolation, on the main thread,
+//! and also while the tree is paused.
+
+use std::cell::RefCell;
+use std::rc::{Rc, Weak};
+
+use godot::classes::{Engine, Os, RenderingServer};
+use godot::prelude::*;
+
+use super::connection::Connection;
+use super::rid::OwnedRid;
+
+/// The order of a frame's work.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Stage {
+    /// It changes what the scene shows.
+    Scene,
+    /// It reads what the scene shows.
+    Screen,
+}
+
+type Handlers = Vec<(Stage, Weak<dyn Fn()>)>;
+
+struct Schedule {
+    handlers: RefCell<Handlers>,
+    _connection: Connection,
+}
+
+thread_local! {
+    static SCHEDULE: RefCell<Weak<Schedule>> = const { RefCell::new(Weak::new()) };
+}
+
+/// A handler that runs before each frame for as long as this is held. For the main thread.
+pub struct BeforeDraw {
+    _handler: Rc<dyn Fn()>,
+    _schedule: Rc<Schedule>,
+}
+
+impl BeforeDraw {
+    pub fn new(stage: Stage, handler: impl Fn() + 'static) -> Self {
+        let schedule = SCHEDULE.with_borrow(Weak::upgrade).unwrap_or_else(|| {
+            let server = RenderingServer::singleton();
+            Rc::new(Schedule {
+                handlers: RefCell::default(),
+                _connection: Connection::new(&server, "frame_pre_draw", |_| run()),
+            })
+        });
+        SCHEDULE.set(Rc::downgrade(&schedule));
+        let handler: Rc<dyn Fn()> = Rc::new(handler);
+        let mut handlers = schedule.handlers.borrow_mut();
+        handlers.retain(|(_, handler)| handler.strong_count() > 0);
+        handlers.push((stage, Rc::downgrade(&handler)));
+        handlers.sort_by_key(|(stage, _)| *stage);
+        drop(handlers);
+        Self {
+            _handler: handler,
+            _schedule: schedule,
+        }
+    }
+}
+
+/// Handlers can reach scripts, which may add or end others.
+fn run() {
+    let schedule = SCHEDULE.with_borrow(Weak::upgrade);
+    let handlers = schedule.map(|schedule| schedule.handlers.borrow().clone());
+    for (_, handler) in handlers.into_iter().flatten() {
+        if let Some(handler) = handler.upgrade() {
+            handler();
+        }
+    }
+}
+
+/// Makes sure that a frame is drawn. The editor and low-processor games draw only after a change on
+/// the RenderingServer, so this makes one. For any thread.
+pub fn request() {
+    if Engine::singleton().is_editor_hint() || Os::singleton().is_in_low_processor_usage_mode() {
+        let mut server = RenderingServer::singleton();
+        let item = OwnedRid::new(server.canvas_item_create());
+        server.canvas_item_set_visible(item.rid(), false);
+    }
+}

@@ -1,0 +1,34 @@
+//! Geometry that a game registers by RID.
+
+use std::sync::Arc;
+
+use godot::classes::Material;
+use godot::prelude::*;
+use smallvec::smallvec;
+
+use super::marks::Mark;
+use crate::scene3d::nodes::Reader;
+use crate::scene3d::piece::{Base, Piece};
+
+/// Geometry that is drawn without a node.
+#[derive(Clone)]
+pub struct Loose {
+    /// Handles count up from 1, far below any node's instance id.
+    pub handle: i64,
+    pub base: Rid,
+    pub transform: Transform3D,
+    pub material: Option<Gd<Material>>,
+    pub mark: Option<Arc<Mark>>,
+}
+
+impl Loose {
+    pub fn read(&self, reader: &mut Reader) -> Piece {
+        let looks = smallvec![reader.materials.look(self.material.as_ref())];
+        Piece::new(
+            (self.handle, 0),
+            Base::Other(self.base),
+            looks,
+            self.transform,
+        )
+    }
+}

@@ -1,0 +1,161 @@
+//! A viewport's camera, and what it sees.
+
+use glam::{IVec2, Mat4};
+use godot::classes::camera_3d::{KeepAspect, ProjectionType};
+use godot::classes::sub_viewport::UpdateMode;
+use godot::classes::{Camera3D, Engine, RenderingServer, SubViewport, Viewport};
+use godot::prelude::*;
+use keyline_core::scene3d::lens::{Frustum, Lens};
+
+use super::math::affine;
+use crate::engine::render_thread::ask;
+
+/// A camera as it is in this frame, for other cameras to copy.
+#[derive(Clone, Copy, PartialEq)]
+pub struct CameraState {
+    pub transform: Transform3D,
+    pub layers: u32,
+    /// The size of the picture.
+    pub size: IVec2,
+    projection: ProjectionType,
+    /// The field of view in degrees, or the camera's size.
+    extent: f32,
+    offset: Vector2,
+    near: f32,
+    far: f32,
+    keeps_width: bool,
+}
+
+impl CameraState {
+    /// The camera for a picture that fills `screen` when scaled up by `pixel_scale`. Where that
+    /// leaves an overhang the view widens to match, so that things stay under the mouse.
+    pub fn new(camera: &Gd<Camera3D>, screen: IVec2, pixel_scale: i32) -> Self {
+        let size = ((screen + pixel_scale - 1) / pixel_scale).max(IVec2::splat(2));
+        let keeps_width = camera.get_keep_aspect_mode() == KeepAspect::WIDTH;
+        let axis = usize::from(!keeps_width);
+        let overhang = (size[axis] * pixel_scale) as f32 / screen[axis] as f32;
+        let (projection, fov) = (camera.get_projection(), camera.get_fov());
+        Self {
+            transform: camera.get_camera_transform(),
+            layers: camera.get_cull_mask(),
+            size,
+            projection,
+            extent: match projection {
+                ProjectionType::PERSPECTIVE if overhang == 1.0 => fov,
+                ProjectionType::PERSPECTIVE => {
+                    ((fov.to_radians() / 2.0).tan() * overhang)
+                        .atan()
+                        .to_degrees()
+                        * 2.0
+                }
+                _ => camera.get_size() * overhang,
+            },
+            offset: camera.get_frustum_offset(),
+            near: camera.get_near(),
+            far: camera.get_far(),
+            keeps_width,
+        }
+    }
+
+    pub fn apply_to(&self, camera: Rid) {
+        let mut server = RenderingServer::singleton();
+        let Self {
+            extent, near, far, ..
+        } = *self;
+        match self.projection {
+            ProjectionType::ORTHOGONAL => server.camera_set_orthogonal(camera, extent, near, far),
+            ProjectionType::FRUSTUM => {
+                server.camera_set_frustum(camera, extent, self.offset, near, far)
+            }
+            _ => server.camera_set_perspective(camera, extent, near, far),
+        }
+        server.camera_set_use_vertical_aspect(camera, self.keeps_width);
+        if self.transform.is_finite() {
+            server.camera_set_transform(camera, self.transform);
+        }
+    }
+
+    pub fn lens(&self) -> Lens {
+        let Self {
+            extent, near, far, ..
+        } = *self;
+        let kept = match self.projection {
+            ProjectionType::PERSPECTIVE => near * (extent.to_radians() / 2.0).tan(),
+            _ => extent / 2.0,
+        };
+        let half = self.size.as_vec2() * kept / self.size[usize::from(!self.keeps_width)] as f32;
+        let offset = match self.projection {
+            ProjectionType::FRUSTUM => glam::Vec2::new(self.offset.x, self.offset.y),
+            _ => glam::Vec2::ZERO,
+        };
+        let (min, max) = (offset - half, offset + half);
+        let projection = match self.projection {
+            ProjectionType::ORTHOGONAL => {
+                Mat4::orthographic_rh_gl(min.x, max.x, min.y, max.y, near, far)
+            }
+            _ => Mat4::frustum_rh_gl(min.x, max.x, min.y, max.y, near, far),
+        };
+        Lens::new(affine(self.transform), projection, self.size)
+    }
+}
+
+/// The nodes whose bounds reach into `view`, from the engine's own search tree. It omits hidden
+/// nodes and GridMaps. In the editor it lists a node for its gizmos too.
+pub fn nodes_in(view: &Frustum, scenario: Rid) -> impl Iterator<Item = InstanceId> + use<> {
+    let planes = view.0.map(|plane| Plane {
+        normal: Vector3::new(plane.x, plane.y, plane.z),
+        d: -plane.w,
+    });
+    let ids = ask(move |server| {
+        let planes: Array<Plane> = planes.into_iter().collect();
+        server
+            .instances_cull_convex_ex(&planes)
+            .scenario(scenario)
+            .done()
+    });
+    ids.to_vec()
+        .into_iter()
+        .filter_map(InstanceId::try_from_i64)
+}
+
+/// Whether a viewport may draw a 3D picture in this frame.
+pub fn is_drawing(viewport: &Gd<Viewport>) -> bool {
+    let inner = viewport.clone().try_cast::<SubViewport>();
+    !inner.is_ok_and(|inner| inner.get_update_mode() == UpdateMode::DISABLED)
+}
+
+/// The size of a viewport's picture, whatever its stretch mode.
+pub fn pixel_size(viewport: &Gd<Viewport>) -> IVec2 {
+    let size = viewport.clone().try_cast::<SubViewport>().map_or_else(
+        |window| {
+            (window.get_visible_rect().size * window.get_stretch_transform().scale())
+                .round()
+                .to_vector2i()
+        },
+        |viewport| viewport.get_size(),
+    );
+    IVec2::new(size.x, size.y)
+}
+
+/// The camera that a viewport draws with. While the editor previews one of the scene's cameras it
+/// tells only the server, but it also listens for that camera leaving the tree.
+pub fn camera_of(host: &Gd<Viewport>) -> Option<Gd<Camera3D>> {
+    let previewed = || {
+        let pane = host
+            .get_parent()?
+            .get_parent()
+            .filter(|pane| pane.is_class("Node3DEditorViewport"))?;
+        pane.get_incoming_connections()
+            .iter_shared()
+            .find_map(|connection| {
+                let signal: Signal = connection.get("signal")?.try_to().ok()?;
+                let leaving = signal.name().to_string().starts_with("tree_exit");
+                signal.object().filter(|_| leaving)?.try_cast().ok()
+            })
+    };
+    let editing = Engine::singleton().is_editor_hint();
+    editing
+        .then(previewed)
+        .flatten()
+        .or_else(|| host.get_camera_3d())
+}

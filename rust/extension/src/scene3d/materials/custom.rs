@@ -1,0 +1,147 @@
+//! The looks of users' own shaders.
+
+use std::rc::Rc;
+
+use godot::classes::{RenderingServer, Shader, ShaderMaterial};
+use godot::prelude::*;
+use keyline_core::scene3d::cache::FrameCache;
+use keyline_core::scene3d::shader::ShaderSource;
+
+use super::look::{Body, Cut, Depth, Extent, Fading, Look, LookKey, OPAQUE, Opacity, Program};
+use super::standard::{Programs, RENDER_MODES, Standard};
+use crate::engine::watch::Watch;
+
+/// The metadata that marks a texture which stand-ins draw into, and so cannot read.
+pub const DRAWN_BY_STAND_INS: &str = "_keyline_ids";
+
+/// A shader as it was when it last changed.
+struct Parsed {
+    source: ShaderSource,
+    uniforms: Vec<StringName>,
+    program: Rc<Program>,
+    watch: Watch,
+}
+
+impl Parsed {
+    fn new(shader: &Gd<Shader>) -> Self {
+        // The server has the code with its includes and macros expanded.
+        let code = RenderingServer::singleton().shader_get_code(shader.get_rid());
+        let mut source = ShaderSource::parse(&code.to_string()).unwrap_or_default();
+        let names = |names: &[String]| names.iter().map(StringName::from).collect::<Vec<_>>();
+        let uniforms = names(&source.uniforms);
+        let default_texture =
+            |name: &StringName| Some((name.clone(), shader.get_default_texture_parameter(name)?));
+        source
+            .modes
+            .extend(source.layered.then_some("depth_draw_never"));
+        let program = Program {
+            modes: source.modes.clone(),
+            defines: [
+                (source.cuts, "CUTS"),
+                (source.dithers, "DITHERS"),
+                (source.projects, "PROJECTS"),
+                (source.writes_depth, "WRITES_DEPTH"),
+            ]
+            .into_iter()
+            .filter_map(|(on, name)| on.then_some(name))
+            .collect(),
+            body: Body::Custom(std::mem::take(&mut source.body)),
+            paints: source.paints,
+            instance_uniforms: names(&source.instance_uniforms),
+            default_textures: uniforms.iter().filter_map(default_texture).collect(),
+        };
+        Self {
+            source,
+            uniforms,
+            program: program.into(),
+            watch: Watch::new(shader),
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Shaders(FrameCache<InstanceId, Rc<Parsed>>);
+
+impl Shaders {
+    pub fn look(&mut self, material: &Gd<ShaderMaterial>, programs: &mut Programs) -> Option<Look> {
+        let shader = material.get_shader()?;
+        let parsed = self.0.refresh(shader.instance_id(), |last| match last {
+            Some(last) if !last.watch.has_changed() => last.clone(),
+            _ => Parsed::new(&shader).into(),
+        });
+        let (source, id) = (&parsed.source, material.instance_id());
+        let has_mode = |name: &&str| source.modes.contains(name);
+        let opacity = match (source.see_through, source.blends || source.dithers) {
+            (true, _) => Opacity::SeeThrough,
+            (_, true) => Opacity::Varies,
+            _ => Opacity::Solid,
+        };
+        if source.is_plain() && !has_mode(&"wireframe") {
+            let mut standard = Standard::default();
+            let modes = RENDER_MODES.iter().filter(|(_, name)| has_mode(name));
+            standard.modes = modes.map(|(mode, _)| *mode).collect();
+            (standard.opacity, standard.sorted) = (opacity, source.sorted);
+            standard.render_priority = material.get_render_priority();
+            return Some(standard.look(Some((id, 0)), programs));
+        }
+        let uniforms = (parsed.uniforms.iter())
+            .map(|name| {
+                (
+                    name.clone(),
+                    for_stand_in(material.get_shader_parameter(name)),
+                )
+            })
+            .collect();
+        let ignores_depth = ["depth_test_disabled", "depth_test_inverted"]
+            .iter()
+            .any(has_mode);
+        Some(Look {
+            key: LookKey::Own(id, 0),
+            program: parsed.program.clone(),
+            uniforms,
+            cut: Some(Cut::Blended(OPAQUE)),
+            opacity,
+            fading: if source.overwrites_alpha {
+                Fading::Never
+            } else {
+                Fading::Gradually
+            },
+            distance_fade: None,
+            extent: match (source.is_screen_effect(), source.moves) {
+                (true, _) => Extent::Screen,
+                (_, true) => Extent::Anywhere,
+                _ => Extent::Rigid,
+            },
+            depth: match (
+                ignores_depth || source.writes_depth,
+                source.layered,
+                source.sorted,
+            ) {
+                (true, ..) => Depth::Any,
+                (_, true, _) => Depth::Layered,
+                (.., true) => Depth::Sorted,
+                _ => Depth::Opaque,
+            },
+            render_priority: material.get_render_priority(),
+        })
+    }
+
+    pub fn end_frame(&mut self, grace: u64) {
+        self.0.end_frame(grace);
+    }
+}
+
+fn for_stand_in(value: Variant) -> Variant {
+    match value.get_type() {
+        VariantType::OBJECT
+            if value
+                .try_to::<Gd<Object>>()
+                .is_ok_and(|it| it.has_meta(DRAWN_BY_STAND_INS)) =>
+        {
+            Variant::nil()
+        }
+        // Arrays are shared by reference, so a change made in place would go unseen without a copy.
+        kind if kind.ord() >= VariantType::ARRAY.ord() => value.call("duplicate", &[]),
+        _ => value,
+    }
+}

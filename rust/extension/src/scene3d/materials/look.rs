@@ -1,0 +1,148 @@
+//! A material, reduced to what decides the pixels that it covers.
+
+use std::rc::Rc;
+
+use bitflags::bitflags;
+use godot::classes::Texture;
+use godot::prelude::*;
+
+/// Nothing shows through a surface that is this opaque.
+pub const OPAQUE: f32 = 0.99;
+
+bitflags! {
+    /// What picks a variant of standard.gdshaderinc.
+    #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+    pub struct Modes: u16 {
+        const CULL_FRONT = 1;
+        const CULL_DISABLED = 1 << 1;
+        const ON_TOP = 1 << 2;
+        const TRAILS = 1 << 3;
+        const MOVES = 1 << 4;
+        const POINTS = 1 << 5;
+        const Z_CLIP = 1 << 6;
+        const CUTS = 1 << 7;
+        const REPEAT = 1 << 8;
+        const DEPTH_INVERTED = 1 << 9;
+        /// It is blended and writes no depth, so it covers those drawn before it whatever their depth.
+        const LAYERED = 1 << 10;
+    }
+}
+
+/// Where a surface may be, given its mesh's bounds.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Extent {
+    Rigid,
+    /// It turns about its origin, and may ignore its scale.
+    Billboard,
+    Anywhere,
+    /// It is a post-processing quad, and no part of any model.
+    Screen,
+}
+
+/// What decides whether a surface covers another.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Depth {
+    Opaque,
+    /// It is drawn after all opaque surfaces, and writes its depth.
+    Sorted,
+    /// It writes none, so those drawn after it cover it.
+    Layered,
+    /// It may cover what is nearer.
+    Any,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Opacity {
+    /// Nothing shows through it but by its holes.
+    #[default]
+    Solid,
+    /// It may be see-through in places.
+    Varies,
+    SeeThrough,
+}
+
+/// What a surface does with its alpha.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Cut {
+    Scissor(f32),
+    /// It is opaque where its alpha is at least this.
+    Blended(f32),
+}
+
+/// How a surface takes the transparency of its node.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Fading {
+    #[default]
+    Gradually,
+    /// Below this opacity its scissor leaves nothing.
+    Below(f32),
+    /// It sets its alpha afresh.
+    Never,
+}
+
+#[derive(PartialEq)]
+pub struct Look {
+    /// Stays the same while the uniforms change. Plain opaque looks share it.
+    pub key: LookKey,
+    pub program: Rc<Program>,
+    pub uniforms: Vec<(StringName, Variant)>,
+    pub cut: Option<Cut>,
+    pub opacity: Opacity,
+    pub fading: Fading,
+    /// The distances at which it is gone and whole, and 1 if those are to its origin.
+    pub distance_fade: Option<Vector3>,
+    pub extent: Extent,
+    pub depth: Depth,
+    pub render_priority: i32,
+}
+
+impl Look {
+    /// Whether the order of drawing, and not its depth, decides what it covers.
+    pub fn goes_by_order(&self) -> bool {
+        (self.program.modes.iter())
+            .any(|mode| ["depth_draw_never", "depth_test_disabled"].contains(mode))
+    }
+
+    pub fn culls_back(&self) -> bool {
+        !(self.program.modes.iter()).any(|mode| mode.starts_with("cull_"))
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum LookKey {
+    Plain(Modes),
+    /// A material, or a node and one of its surfaces.
+    Own(InstanceId, i32),
+}
+
+pub enum Body {
+    /// That of standard.gdshaderinc, with these hints for its texture. It draws the same alone as in
+    /// a batch.
+    Standard(String),
+    /// A user's declarations and functions.
+    Custom(String),
+}
+
+impl Default for Body {
+    fn default() -> Self {
+        Self::Custom(String::new())
+    }
+}
+
+/// The parts of a shader that give a stand-in a look's shape. Each has an address of its own.
+#[derive(Default)]
+pub struct Program {
+    pub modes: Vec<&'static str>,
+    pub defines: Vec<&'static str>,
+    pub body: Body,
+    /// It paints regions.
+    pub paints: bool,
+    pub instance_uniforms: Vec<StringName>,
+    pub default_textures: Vec<(StringName, Gd<Texture>)>,
+}
+
+impl PartialEq for Program {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
+}

@@ -1,0 +1,155 @@
+//! What each class of node draws, and with which materials.
+
+use std::cell::OnceCell;
+
+use godot::classes::{
+    AnimatedSprite3D, CpuParticles3D, CsgShape3D, GeometryInstance3D, GpuParticles3D, Label3D,
+    Mesh, MeshInstance3D, MultiMeshInstance3D, SoftBody3D, Sprite3D, SpriteBase3D, Texture2D,
+};
+use godot::prelude::*;
+use smallvec::smallvec;
+
+use super::reader::Reader;
+use crate::engine::render_thread::ask;
+use crate::scene3d::materials::{LABEL_UNIFORMS, Standard};
+use crate::scene3d::piece::{Base, Looks};
+
+pub enum Kind {
+    Mesh(Gd<MeshInstance3D>),
+    SoftBody(Gd<MeshInstance3D>),
+    MultiMesh(Gd<MultiMeshInstance3D>),
+    Csg(Gd<CsgShape3D>),
+    Sprite(Gd<Sprite3D>),
+    AnimatedSprite(Gd<AnimatedSprite3D>),
+    Label(Gd<Label3D>),
+    GpuParticles(Gd<GpuParticles3D>),
+    CpuParticles(Gd<CpuParticles3D>),
+    Other,
+}
+
+impl Kind {
+    pub fn of(node: &Gd<GeometryInstance3D>) -> Self {
+        match_class! { node.clone(),
+            body @ SoftBody3D => Self::SoftBody(body.upcast()),
+            mesh @ MeshInstance3D => Self::Mesh(mesh),
+            multimesh @ MultiMeshInstance3D => Self::MultiMesh(multimesh),
+            shape @ CsgShape3D => Self::Csg(shape),
+            sprite @ Sprite3D => Self::Sprite(sprite),
+            sprite @ AnimatedSprite3D => Self::AnimatedSprite(sprite),
+            label @ Label3D => Self::Label(label),
+            particles @ GpuParticles3D => Self::GpuParticles(particles),
+            particles @ CpuParticles3D => Self::CpuParticles(particles),
+            _ => Self::Other,
+        }
+    }
+
+    /// The mesh whose vertices the node draws as they are. A soft body's exist only on the GPU.
+    pub fn mesh(&self) -> Option<Gd<Mesh>> {
+        match self {
+            Self::Mesh(node) => node.get_mesh(),
+            Self::MultiMesh(node) => node.get_multimesh()?.get_mesh(),
+            Self::Csg(shape) => shape.get_meshes().get(1)?.try_to().ok(),
+            _ => None,
+        }
+    }
+
+    pub fn read(
+        &self,
+        node: &Gd<GeometryInstance3D>,
+        reader: &mut Reader,
+    ) -> Option<(Base, Looks)> {
+        let rid = node.get_base();
+        if let Self::Mesh(node) | Self::SoftBody(node) = self {
+            let known = reader.meshes.known(rid);
+            let mesh = known.or_else(|| Some(reader.meshes.facts(&node.get_mesh()?)))?;
+            // The node hears of new surfaces late, and until then it is an error to ask for theirs.
+            let listed = node.get_surface_override_material_count();
+            let material = |surface| match surface < listed {
+                true => node.get_active_material(surface),
+                false => node.get_material_override(),
+            };
+            let looks =
+                (0..mesh.surfaces).map(|surface| reader.materials.look(material(surface).as_ref()));
+            let looks = looks.collect();
+            return Some((Base::Mesh(mesh), looks));
+        }
+        let (id, over) = (node.instance_id(), node.get_material_override());
+        let over = over.as_ref();
+        let mut sprite = |sprite: Gd<SpriteBase3D>, texture: Gd<Texture2D>| {
+            let look = Standard::of_sprite(&sprite, texture.get_rid());
+            (
+                Base::ServerMesh(rid),
+                smallvec![reader.materials.built_in(id, 0, look)],
+            )
+        };
+        Some(match self {
+            _ if rid.is_invalid() => return None,
+            Self::Sprite(node) if over.is_none() => {
+                sprite(node.clone().upcast(), node.get_texture()?)
+            }
+            Self::AnimatedSprite(node) if over.is_none() => {
+                sprite(node.clone().upcast(), frame_of(node)?)
+            }
+            Self::Label(label) if over.is_none() => {
+                let uniforms = label_uniforms(rid);
+                let look = |(surface, uniforms)| {
+                    reader
+                        .materials
+                        .built_in(id, surface, Standard::of_label(label, uniforms))
+                };
+                (
+                    Base::ServerMesh(rid),
+                    (0..).zip(uniforms.as_chunks().0).map(look).collect(),
+                )
+            }
+            Self::Sprite(_) | Self::AnimatedSprite(_) | Self::Label(_) => (
+                Base::ServerMesh(rid),
+                smallvec![reader.materials.look(over)],
+            ),
+            Self::MultiMesh(node) => {
+                let mesh = self.mesh()?;
+                let base = Base::MultiMesh(
+                    reader.meshes.facts(&mesh),
+                    node.get_multimesh()?,
+                    OnceCell::new(),
+                );
+                (base, reader.looks_of(&mesh, over))
+            }
+            Self::Csg(_) => {
+                let mesh = self.mesh()?;
+                (
+                    Base::Mesh(reader.meshes.facts(&mesh)),
+                    reader.looks_of(&mesh, over),
+                )
+            }
+            Self::GpuParticles(node) => (
+                Base::Other(rid),
+                reader.looks_of(&node.get_draw_pass_mesh(0)?, over),
+            ),
+            Self::CpuParticles(node) => {
+                (Base::Other(rid), reader.looks_of(&node.get_mesh()?, over))
+            }
+            _ => (Base::Other(rid), smallvec![reader.materials.look(over)]),
+        })
+    }
+}
+
+/// The [`LABEL_UNIFORMS`] of each surface in turn.
+fn label_uniforms(mesh: Rid) -> Vec<Variant> {
+    let uniforms: VarArray = ask(move |server| {
+        let surfaces = 0..server.mesh_get_surface_count(mesh);
+        let materials = surfaces.map(|surface| server.mesh_surface_get_material(mesh, surface));
+        materials
+            .flat_map(|material| {
+                LABEL_UNIFORMS.map(|name| server.material_get_param(material, name))
+            })
+            .collect()
+    });
+    uniforms.iter_shared().collect()
+}
+
+fn frame_of(sprite: &Gd<AnimatedSprite3D>) -> Option<Gd<Texture2D>> {
+    let (frames, animation) = (sprite.get_sprite_frames()?, sprite.get_animation());
+    (frames.has_animation(&animation))
+        .then(|| frames.get_frame_texture(&animation, sprite.get_frame()))?
+}

@@ -1,0 +1,164 @@
+//! An overlay's link to the one [`Drawing`] that all overlays share.
+
+use std::cell::RefCell;
+use std::rc::{Rc, Weak};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use godot::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::cache::Conversion;
+use super::drawing::Drawing;
+use super::passes::Appearance;
+use crate::engine::frame::{self, BeforeDraw, Stage};
+use crate::scene3d::tree::in_tree;
+
+/// What an overlay has asked for since the last frame. It may ask from a thread group, where the
+/// scene and the RenderingServer must be left alone.
+#[derive(Default)]
+struct Request {
+    /// `None` turns it off.
+    appearance: Option<Appearance>,
+    refresh: bool,
+}
+
+struct Shared {
+    /// It is borrowed while meshes are read, which can run scripts.
+    drawing: RefCell<Drawing>,
+    requests: Mutex<FxHashMap<InstanceId, Request>>,
+    /// What each overlay that is off had unwrapped.
+    unwrapped: RefCell<FxHashMap<InstanceId, Vec<Conversion>>>,
+    _before_draw: BeforeDraw,
+}
+
+thread_local! {
+    static SHARED: RefCell<Weak<Shared>> = const { RefCell::new(Weak::new()) };
+}
+
+impl Shared {
+    fn requests(&self) -> MutexGuard<'_, FxHashMap<InstanceId, Request>> {
+        self.requests.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn grant(&self, drawing: &mut Drawing, id: InstanceId, request: Request) {
+        let parent = in_tree::<Node>(id).and_then(|overlay| overlay.get_parent());
+        let mut unwrapped = self.unwrapped.borrow_mut().remove(&id).unwrap_or_default();
+        if request.refresh {
+            drawing.refresh(id);
+            unwrapped.iter().for_each(Conversion::void);
+        }
+        match (request.appearance, parent) {
+            (Some(appearance), Some(parent)) => {
+                drawing.show(id, &parent, appearance);
+                drawing.kept.append(&mut unwrapped);
+            }
+            (_, parent) => {
+                unwrapped.extend(drawing.hide(id));
+                if parent.is_some() {
+                    self.unwrapped.borrow_mut().insert(id, unwrapped);
+                }
+            }
+        }
+    }
+
+    fn prepare_frame(&self) {
+        if let Ok(mut drawing) = self.drawing.try_borrow_mut() {
+            let requests = std::mem::take(&mut *self.requests());
+            for (id, request) in requests {
+                self.grant(&mut drawing, id, request);
+            }
+            drawing.update();
+        }
+    }
+}
+
+/// Held while an overlay is in the tree. Make it and end it on the main thread.
+pub struct Link {
+    id: InstanceId,
+    shared: Rc<Shared>,
+}
+
+impl Link {
+    /// `unwrapped` is what [`Link::end`] returned when the overlay last left the tree.
+    pub fn new(
+        overlay: &Gd<Node>,
+        appearance: Option<Appearance>,
+        unwrapped: Vec<Conversion>,
+    ) -> Option<Self> {
+        let root = overlay.get_tree().get_root()?;
+        let shared = SHARED.with_borrow(Weak::upgrade).unwrap_or_else(|| {
+            Rc::new(Shared {
+                drawing: Drawing::new(root.upcast()).into(),
+                requests: Mutex::default(),
+                unwrapped: RefCell::default(),
+                _before_draw: BeforeDraw::new(Stage::Scene, || {
+                    if let Some(shared) = SHARED.with_borrow(Weak::upgrade) {
+                        shared.prepare_frame();
+                    }
+                }),
+            })
+        });
+        SHARED.set(Rc::downgrade(&shared));
+        let link = Self {
+            id: overlay.instance_id(),
+            shared,
+        };
+        link.shared
+            .unwrapped
+            .borrow_mut()
+            .insert(link.id, unwrapped);
+        link.set(appearance);
+        link.grant_now();
+        Some(link)
+    }
+
+    /// `None` turns the overlay off. For any thread.
+    pub fn set(&self, appearance: Option<Appearance>) {
+        self.shared
+            .requests()
+            .entry(self.id)
+            .or_default()
+            .appearance = appearance;
+        frame::request();
+    }
+
+    /// Like [`Link::set`], and has its meshes unwrapped again.
+    pub fn refresh(&self, appearance: Option<Appearance>) {
+        let refresh = true;
+        self.shared.requests().insert(
+            self.id,
+            Request {
+                appearance,
+                refresh,
+            },
+        );
+        frame::request();
+    }
+
+    pub fn problems(&self) -> Vec<GString> {
+        let drawing = self.shared.drawing.try_borrow();
+        drawing
+            .map(|drawing| drawing.problems(self.id))
+            .unwrap_or_default()
+    }
+
+    /// Returns what the overlay had unwrapped.
+    pub fn end(self) -> Vec<Conversion> {
+        self.set(None);
+        self.grant_now();
+        self.shared
+            .unwrapped
+            .borrow_mut()
+            .remove(&self.id)
+            .unwrap_or_default()
+    }
+
+    /// Unless a frame is being prepared, in which case the next one does it.
+    fn grant_now(&self) {
+        if let Ok(mut drawing) = self.shared.drawing.try_borrow_mut() {
+            let request = self.shared.requests().remove(&self.id);
+            self.shared
+                .grant(&mut drawing, self.id, request.unwrap_or_default());
+        }
+    }
+}

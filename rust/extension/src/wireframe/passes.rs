@@ -1,0 +1,201 @@
+//! Turns an overlay's properties into the passes that draw it.
+
+use std::rc::Rc;
+
+use godot::classes::ShaderMaterial;
+use godot::prelude::*;
+use keyline_core::wireframe::Edges;
+
+use super::cache::Shape;
+use crate::engine::shaders;
+use crate::scene3d::hidden_original::Replacement;
+
+/// Values of the `sides` uniform.
+const FRONT: i32 = 1;
+const BACK: i32 = 2;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Style {
+    Overlay,
+    Solid,
+    SeeThrough,
+}
+
+/// The properties that decide which meshes and shaders are drawn.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Plan {
+    pub style: Style,
+    /// Whether a see-through model has a translucent fill.
+    pub tinted: bool,
+    pub ribbons: bool,
+    pub edges: Edges,
+}
+
+/// An overlay's properties, as its shaders take them.
+#[derive(Clone, Copy)]
+pub struct Appearance {
+    pub plan: Plan,
+    pub colors: [(&'static str, Color); 3],
+    pub numbers: [(&'static str, f32); 6],
+    pub width_unit: i32,
+}
+
+/// Whether the passes are a GridMap's, and the fade by distance of the model's own materials.
+type Variety = (bool, Option<Vector3>);
+
+/// An overlay's passes, for each variety of model that it has met.
+pub struct Passes {
+    pub plan: Plan,
+    appearance: Appearance,
+    /// Those with a fade, which may be tweened, last for as long as something draws with them.
+    varieties: Vec<(Variety, Rc<[Pass]>)>,
+}
+
+impl Passes {
+    pub fn new(appearance: Appearance) -> Self {
+        let mut passes = Self {
+            plan: appearance.plan,
+            appearance,
+            varieties: Vec::new(),
+        };
+        passes.get(false, None);
+        passes
+    }
+
+    /// It must have the same plan.
+    pub fn set_appearance(&mut self, appearance: Appearance) {
+        self.appearance = appearance;
+        for pass in self.varieties.iter().flat_map(|(_, passes)| &**passes) {
+            pass.set_uniforms(&appearance);
+        }
+    }
+
+    /// Wires that go over a model's own look fade with it. A GridMap's look cannot be hidden, so its
+    /// wires do that in every style.
+    pub fn get(&mut self, grid: bool, fade: Option<Vector3>) -> &Rc<[Pass]> {
+        let replaces = self.plan.replacement().is_some();
+        let variety = (grid && replaces, fade.filter(|_| grid || !replaces));
+        let known = self.varieties.iter().position(|(it, _)| *it == variety);
+        let index = known.unwrap_or_else(|| {
+            let over = Plan {
+                style: Style::Overlay,
+                tinted: false,
+                ..self.plan
+            };
+            let passes = if variety.0 { over } else { self.plan }.passes();
+            for pass in &passes {
+                pass.set_uniforms(&self.appearance);
+                pass.set("model_fade", variety.1.unwrap_or_default());
+            }
+            self.varieties
+                .retain(|(it, passes)| it.1.is_none() || Rc::strong_count(passes) > 1);
+            self.varieties.push((variety, passes.into()));
+            self.varieties.len() - 1
+        });
+        &self.varieties[index].1
+    }
+}
+
+/// One instance that is drawn for each of the user's.
+pub struct Pass {
+    pub shape: Shape,
+    /// All that the pass uses. The first is for a model that is seen from both sides.
+    materials: Vec<Gd<ShaderMaterial>>,
+    /// Which of them is for a model that culls its back faces.
+    one_sided: usize,
+    pub opaque: bool,
+}
+
+impl Plan {
+    /// What the passes are to the model, if they do not just go over it.
+    pub fn replacement(self) -> Option<Replacement> {
+        match self.style {
+            Style::Overlay => None,
+            Style::Solid => Some(Replacement::Solid),
+            Style::SeeThrough => Some(Replacement::SeeThrough),
+        }
+    }
+
+    fn passes(self) -> Vec<Pass> {
+        let surface_shader = match self.style {
+            Style::Overlay => "wire_overlay",
+            Style::Solid => "wire_solid",
+            Style::SeeThrough => "wire_see_through",
+        };
+        let opaque = self.style == Style::Solid;
+        let wires = |shape, shader, opaque| {
+            let (materials, one_sided) = match self.style {
+                Style::Overlay => (vec![material(shader), one_side(shader, FRONT)], 1),
+                Style::Solid => (vec![material(shader)], 0),
+                Style::SeeThrough => (back_then_front(shader), 0),
+            };
+            Pass {
+                shape,
+                materials,
+                one_sided,
+                opaque,
+            }
+        };
+        if !self.ribbons {
+            return vec![wires(Shape::Unwrapped(self.edges), surface_shader, opaque)];
+        }
+        let fill = (opaque || self.tinted).then(|| Pass {
+            shape: Shape::Original,
+            materials: vec![material(surface_shader)],
+            one_sided: 0,
+            opaque,
+        });
+        let ribbons = wires(Shape::Ribbons(self.edges), "wire_ribbon", false);
+        fill.into_iter().chain([ribbons]).collect()
+    }
+}
+
+impl Pass {
+    pub fn material(&self, one_sided: bool) -> Rid {
+        self.materials[if one_sided { self.one_sided } else { 0 }].get_rid()
+    }
+
+    fn set_uniforms(&self, appearance: &Appearance) {
+        appearance
+            .colors
+            .into_iter()
+            .for_each(|(name, color)| self.set(name, color));
+        appearance
+            .numbers
+            .into_iter()
+            .for_each(|(name, number)| self.set(name, number));
+        self.set("width_unit", appearance.width_unit);
+        if self.shape == Shape::Original {
+            self.set("wire_width", 0.0);
+        }
+    }
+
+    fn set(&self, uniform: &str, value: impl ToGodot) {
+        for material in &self.materials {
+            material
+                .clone()
+                .set_shader_parameter(uniform, &value.to_variant());
+        }
+    }
+}
+
+fn material(shader: &str) -> Gd<ShaderMaterial> {
+    let mut material = ShaderMaterial::new_gd();
+    material.set_shader(shaders::load(&format!("wireframe/{shader}.gdshader")).as_ref());
+    // All that lacks wire data here is points, lines, and the fill under ribbons.
+    material.set_shader_parameter("warn_if_not_unwrapped", &false.to_variant());
+    material
+}
+
+fn one_side(shader: &str, side: i32) -> Gd<ShaderMaterial> {
+    let mut material = material(shader);
+    material.set_shader_parameter("sides", &side.to_variant());
+    material
+}
+
+fn back_then_front(shader: &str) -> Vec<Gd<ShaderMaterial>> {
+    let (mut back, front) = (one_side(shader, BACK), one_side(shader, FRONT));
+    back.set_render_priority(-1);
+    back.set_next_pass(&front);
+    vec![back, front]
+}

@@ -1,0 +1,47 @@
+//! What the tree's cameras see of each world.
+
+use godot::classes::Viewport;
+use godot::prelude::*;
+use keyline_core::scene3d::lens::{Footprint, Frustum};
+use rustc_hash::FxHashMap;
+
+use crate::scene3d::camera::{CameraState, camera_of, is_drawing, pixel_size};
+
+/// By scenario.
+#[derive(Default)]
+pub struct Views(FxHashMap<u64, Option<Vec<Frustum>>>);
+
+impl Views {
+    pub fn new<'a>(viewports: impl Iterator<Item = &'a Gd<Viewport>>) -> Self {
+        let mut all = Self::default();
+        for viewport in viewports {
+            let Some((camera, world)) = camera_of(viewport).zip(viewport.find_world_3d()) else {
+                continue;
+            };
+            let views = all
+                .0
+                .entry(world.get_scenario().to_u64())
+                .or_insert(Some(Vec::new()));
+            let size = pixel_size(viewport);
+            // A headset has lenses of its own. Slimmed engines lack this property.
+            if viewport.get("use_xr").booleanize() {
+                *views = None;
+            } else if let Some(views) = views
+                .as_mut()
+                .filter(|_| is_drawing(viewport) && size.min_element() > 0)
+            {
+                views.push(
+                    CameraState::new(&camera, size, 1)
+                        .lens()
+                        .frustum(&Footprint::EVERYWHERE),
+                );
+            }
+        }
+        all
+    }
+
+    /// `None` if there is no telling, as when a world's only cameras are on the RenderingServer.
+    pub fn of(&self, scenario: Rid) -> Option<&[Frustum]> {
+        self.0.get(&scenario.to_u64())?.as_deref()
+    }
+}

@@ -1,0 +1,237 @@
+//! The stand-ins that draw wires for one node.
+
+use std::rc::Rc;
+
+use godot::classes::rendering_server::ShadowCastingSetting;
+use godot::classes::{GeometryInstance3D, GridMap, Mesh};
+use godot::prelude::*;
+use keyline_core::scene3d::cache::FrameCache;
+use keyline_core::scene3d::lens::Frustum;
+use rustc_hash::FxHashMap;
+use smallvec::smallvec;
+
+use super::cache::Conversion;
+use super::passes::{Pass, Passes};
+use crate::scene3d::hidden_original::{HiddenOriginal, Replacement};
+use crate::scene3d::nodes::{Grid, Instance, Reader};
+use crate::scene3d::piece::{Extras, Piece};
+use crate::scene3d::stand_in::{PrivateMultiMesh, StandIn, State};
+
+/// Each pass sorts as if this much nearer than the one before, and the first than the model.
+const SORTING_STEP: f32 = 0.01;
+
+pub enum Source {
+    Instance(Instance),
+    Grid(Box<Grid>),
+}
+
+/// What a node draws in this frame.
+pub struct Reading {
+    /// Those that are unwrapped. A node's own is among them even while it is not drawn.
+    meshes: Vec<Gd<Mesh>>,
+    pieces: Vec<Piece>,
+    layers: u32,
+    scenario: Rid,
+}
+
+impl Source {
+    /// `None` for a node that takes no wires.
+    pub fn of(node: Gd<Node>) -> Option<Self> {
+        match_class! { node,
+            node @ GeometryInstance3D => Some(Instance::new(node)).filter(Instance::can_have_mesh).map(Self::Instance),
+            node @ GridMap => Some(Self::Grid(Grid::new(node).into())),
+            _ => None,
+        }
+    }
+
+    pub fn is_grid(&self) -> bool {
+        matches!(self, Self::Grid(_))
+    }
+
+    /// That of its world, or `None` if it has left the tree.
+    pub fn scenario(&self) -> Option<Rid> {
+        let node: &Node3D = match self {
+            Self::Instance(it) if it.node.is_instance_valid() => &it.node,
+            Self::Grid(it) if it.node.is_instance_valid() => &it.node,
+            _ => return None,
+        };
+        Some(
+            node.is_inside_tree()
+                .then(|| node.get_world_3d())??
+                .get_scenario(),
+        )
+    }
+
+    /// With no `views` it is drawn nowhere. A GridMap is read only within them.
+    pub fn read(&mut self, reader: &mut Reader, scenario: Rid, views: &[Frustum]) -> Reading {
+        match self {
+            Self::Instance(instance) => {
+                let mesh = instance.mesh().filter(|mesh| mesh.get_surface_count() > 0);
+                let piece = (!views.is_empty()).then(|| {
+                    instance.review();
+                    instance.read(reader, Vector3::ZERO)
+                });
+                Reading {
+                    meshes: mesh.into_iter().collect(),
+                    pieces: piece.flatten().into_iter().collect(),
+                    layers: instance.node.get_layer_mask(),
+                    scenario,
+                }
+            }
+            Self::Grid(grid) => {
+                let pieces = grid.read(reader, views);
+                let meshes = pieces.iter().filter_map(|piece| piece.base.mesh()?.mesh());
+                Reading {
+                    meshes: meshes.collect(),
+                    pieces,
+                    layers: Grid::LAYERS,
+                    scenario,
+                }
+            }
+        }
+    }
+}
+
+/// A mesh as each pass draws it.
+struct Converted {
+    conversions: Vec<Conversion>,
+    /// Held here too, since a conversion lets go of its mesh as soon as the original changes.
+    meshes: Result<Vec<Gd<Mesh>>, GString>,
+}
+
+/// One pass over one piece. The fields are in the order that they must be freed.
+struct Drawn {
+    stand_in: StandIn,
+    multimesh: Option<PrivateMultiMesh>,
+    mesh: Gd<Mesh>,
+    passes: Rc<[Pass]>,
+}
+
+/// One overlay's wires on one node.
+#[derive(Default)]
+pub struct Wires {
+    /// By scenario, piece and pass.
+    drawn: FrameCache<(u64, u64, usize), Drawn>,
+    converted: FxHashMap<InstanceId, Converted>,
+    hidden: Option<HiddenOriginal>,
+}
+
+impl Wires {
+    /// Conversions that it lets go of are added to `kept`: another node may have been given the mesh.
+    pub fn follow(
+        &mut self,
+        source: &Source,
+        reading: &Reading,
+        passes: &mut Passes,
+        kept: &mut Vec<Conversion>,
+    ) {
+        // A GridMap's items stay unwrapped while they are out of view.
+        let is_used = |id: &InstanceId| match source {
+            Source::Grid(_) => id.lookup_validity(),
+            Source::Instance(_) => reading.meshes.iter().any(|mesh| mesh.instance_id() == *id),
+        };
+        let outdated = (self.converted).extract_if(|id, it| {
+            !is_used(id) || !it.conversions.iter().all(Conversion::is_current)
+        });
+        kept.extend(outdated.flat_map(|(_, it)| it.conversions));
+        for mesh in &reading.meshes {
+            self.converted.entry(mesh.instance_id()).or_insert_with(|| {
+                let shapes = passes
+                    .get(source.is_grid(), None)
+                    .iter()
+                    .map(|pass| pass.shape);
+                let conversions: Vec<_> = shapes.map(|shape| Conversion::of(mesh, shape)).collect();
+                Converted {
+                    meshes: conversions.iter().map(Conversion::result).collect(),
+                    conversions,
+                }
+            });
+        }
+        for piece in &reading.pieces {
+            self.draw(
+                piece,
+                reading,
+                passes.get(source.is_grid(), distance_fade(piece)),
+            );
+        }
+        self.drawn.end_frame(0);
+
+        let has_wires = self.converted.values().any(|it| it.meshes.is_ok());
+        // Out of view a solid model may as well be itself, but a see-through one must cast no shadow.
+        let replacement = (passes.plan.replacement()).filter(|it| {
+            has_wires && (*it == Replacement::SeeThrough || !reading.pieces.is_empty())
+        });
+        match (source, replacement) {
+            (Source::Instance(instance), Some(replacement)) => {
+                let hide = || HiddenOriginal::new(&instance.node.clone().upcast(), replacement);
+                self.hidden.get_or_insert_with(hide).hide();
+            }
+            _ => self.hidden = None,
+        }
+    }
+
+    fn draw(&mut self, piece: &Piece, reading: &Reading, passes: &Rc<[Pass]>) {
+        let converted = piece
+            .base
+            .mesh()
+            .and_then(|mesh| self.converted.get(&mesh.id));
+        let meshes = converted.and_then(|it| it.meshes.as_ref().ok());
+        let one_sided = piece.looks.iter().all(|look| look.culls_back());
+        for (order, (pass, mesh)) in passes.iter().zip(meshes.into_iter().flatten()).enumerate() {
+            let drawn = self
+                .drawn
+                .keep((reading.scenario.to_u64(), piece.key.1, order), || Drawn {
+                    stand_in: StandIn::new(reading.scenario),
+                    multimesh: None,
+                    mesh: mesh.clone(),
+                    passes: passes.clone(),
+                });
+            let base = match piece.base.copies() {
+                Some(copies) => (drawn.multimesh.get_or_insert_with(PrivateMultiMesh::new))
+                    .update(mesh.get_rid(), copies),
+                None => mesh.get_rid(),
+            };
+            let (offset, by_centre) = piece.extras.sorting;
+            drawn.stand_in.update(State {
+                base,
+                materials: smallvec![pass.material(one_sided)],
+                layers: reading.layers,
+                transform: piece.transform,
+                extras: Extras {
+                    sorting: (offset + SORTING_STEP * (order + 1) as f32, by_centre),
+                    shadows: if pass.opaque {
+                        piece.extras.shadows
+                    } else {
+                        ShadowCastingSetting::OFF
+                    },
+                    ..piece.extras.clone()
+                },
+            });
+            drawn.passes = passes.clone();
+            if drawn.mesh != *mesh {
+                drawn.mesh = mesh.clone();
+            }
+        }
+    }
+
+    pub fn conversions(&self) -> impl Iterator<Item = &Conversion> {
+        self.converted.values().flat_map(|it| &it.conversions)
+    }
+
+    pub fn mesh_count(&self) -> usize {
+        self.converted.len()
+    }
+
+    /// Why some meshes have no wires.
+    pub fn errors(&self) -> impl Iterator<Item = &GString> {
+        self.converted
+            .values()
+            .filter_map(|it| it.meshes.as_ref().err())
+    }
+}
+
+/// The fade by distance that all of a piece's materials share.
+fn distance_fade(piece: &Piece) -> Option<Vector3> {
+    let first = piece.looks.first()?.distance_fade;
+    first.filter(|_| piece.looks.iter().all(|look| look.distance_fade == first))
+}
