@@ -12,6 +12,14 @@ static func median(samples: Array) -> float:
 	return (sorted[(sorted.size() - 1) >> 1] + sorted[sorted.size() >> 1]) / 2.0
 
 
+## The milliseconds that this thread has run for. Only Linux tells.
+static func thread_time() -> float:
+	# The count is brought up to date when the thread stops running.
+	OS.delay_usec(1)
+	var line := FileAccess.open("/proc/thread-self/schedstat", FileAccess.READ).get_line()
+	return line.get_slice(" ", 0).to_int() / 1e6
+
+
 ## Calls each of `contenders`, a dictionary of callables, in turn, `rounds` times over after one
 ## round to warm up. Returns their median milliseconds under the same keys. A callable may await.
 ## One that returns a float has timed itself, and that is its sample.

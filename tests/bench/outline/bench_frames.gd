@@ -59,6 +59,30 @@ func frame_ten_times_the_targets():
 	report("3D frame, 10,000 targets", "1,000 targets", ms.large, ms.usual, 10.0)
 
 
+func frame_two_viewports():
+	var crowds := {plain = [OutlineCrowd.new(COUNT), 0]}
+	for count in [1, COUNT]:
+		crowds[count] = [OutlineCrowd.new(COUNT).outline(count), count * 10]
+		var compositor = crowds[count][0].find_children("*", "OutlineCompositor", false, false)[0]
+		compositor.view_mode = OutlineCompositor.VIEW_TWO_VIEWPORTS
+	var ms := await _race(crowds)
+	report("3D frame, two viewports, one outlined", "no compositor", ms[1], ms.plain)
+	report("3D frame, two viewports, all outlined", "no compositor", ms[COUNT], ms.plain)
+
+
+func frame_x_ray_and_glass():
+	var crowds := {}
+	for kind in ["opaque", "xray", "glass"]:
+		crowds[kind] = [OutlineCrowd.new(COUNT).outline(COUNT), 10000]
+	for prop in crowds.xray[0].props:
+		prop.get_child(0).visibility = OutlineTarget3D.ALL_PARTS
+	crowds.glass[0].materials[0].transparency = BaseMaterial3D.TRANSPARENCY_ALPHA
+	crowds.glass[0].materials[0].albedo_color.a = 0.5
+	var ms := await _race(crowds, 7)
+	report("3D frame, all outlined with x-ray", "without", ms.xray, ms.opaque)
+	report("3D frame, all outlined, an eighth glass", "all opaque", ms.glass, ms.opaque)
+
+
 func bench_memory_of_ten_times_the_targets():
 	if OS.get_name() != "Linux":
 		return skip("memory is measured only on Linux")
@@ -80,5 +104,5 @@ func _race(crowds: Dictionary, rounds := 20) -> Dictionary:
 		var inked: int = crowds[key][0].inked()
 		var least: int = crowds[key][1]
 		check(inked >= least if least else inked == 0, "%s has %d line pixels" % [key, inked])
-		save_image(crowds[key][0].get_texture().get_image(), key)
+		save_image(crowds[key][0].get_texture().get_image(), str(key))
 	return ms
