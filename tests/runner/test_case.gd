@@ -82,9 +82,10 @@ func corpus(path: String) -> String:
 
 
 ## Runs a SceneTree script in an engine of its own, on this renderer, and returns what it printed.
-## Checks that it ends well and logs no problem.
-func run_game(script: String, arguments := []) -> String:
+## Checks that it ends well and logs no problem, up to any "@@last" that it prints.
+func run_game(script: String, arguments := [], engine_options := []) -> String:
 	var options := ["--path", ProjectSettings.globalize_path("res://"), "--script", script]
+	options += engine_options
 	if TestRunner.option("renderer") == "headless":
 		options += ["--headless"]
 	else:
@@ -93,9 +94,11 @@ func run_game(script: String, arguments := []) -> String:
 	options += ["--audio-driver", "Dummy", "--resolution", "100x80", "--"]
 	var output := []
 	check_eq(OS.execute(OS.get_executable_path(), options + arguments, output, true), 0, script)
-	# Virtual displays have no V-Sync to set.
-	var problem := RegEx.create_from_string("(?i)error|leak|panic|warning(?!.*V-Sync)")
-	check(not problem.search(output[0]), output[0].right(900))
+	# Virtual displays have no V-Sync to set, and Godot calls its render thread experimental.
+	var problem := RegEx.create_from_string(
+		"(?i)error|leak|panic|warning(?!.*V-Sync|.*experimental)"
+	)
+	check(not problem.search(output[0].get_slice("@@last", 0)), output[0].right(900))
 	return output[0]
 
 

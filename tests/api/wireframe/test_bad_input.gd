@@ -115,3 +115,11 @@ func test_uvs_that_an_include_reads():
 	mesh.material.shader = load("res://addons/keyline/shaders/outline/toon.gdshader")
 	expect_log("has UV coordinates in use")
 	check_eq(WireMeshes.unwrapper({layout = 1}).unwrap(mesh), null)
+
+
+func test_uvs_that_only_a_comment_mentions():
+	var mesh := BoxMesh.new()
+	mesh.material = OutlineCase.shaded_by(
+		"// No UV.\nvoid fragment() { /* UV */ ALBEDO = VERTEX; }"
+	)
+	check(WireMeshes.unwrapper({layout = 1}).unwrap(mesh) != null)
