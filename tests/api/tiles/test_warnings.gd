@@ -90,7 +90,7 @@ func test_the_line_that_is_advised_for_update_cells_works_in_any_script():
 			scripted.set_script(script)
 			scripted.tile_set = layer.tile_set
 			add_child(scripted)
-			await frames(2)
+			await Cave.idle(get_tree())
 			var polls := not RenderingServer.frame_pre_draw.get_connections().is_empty()
 			check_eq(polls, line == "pass", line)
 			var heard := []

@@ -22,12 +22,12 @@ func save_level() -> String:
 	return save_as_scene(root)
 
 
-## How many line pixels the editor's 2D view shows, at a zoom of 1.
-func inked() -> int:
+## How many line pixels the editor's 2D view shows from `corner`, at a zoom of 1.
+func inked(corner := Vector2i.ZERO) -> int:
 	EditorInterface.set_main_screen_editor("2D")
 	await frames(3)
 	var view := EditorInterface.get_editor_viewport_2d()
-	view.global_canvas_transform = Transform2D.IDENTITY
+	view.global_canvas_transform = Transform2D(0, -corner)
 	RenderingServer.force_draw(false)
 	var image := view.get_texture().get_image()
 	var is_red := func(pixel): return image.get_pixelv(pixel) == Color.RED
@@ -98,6 +98,16 @@ func test_scene_tabs_instances_and_duplicates():
 	check_eq(await inked(), 2 * perimeter(AREA.size), "duplicated")
 	await open_scene(path)
 	check_eq(await inked(), perimeter(AREA.size), "back in the first tab")
+
+
+func test_a_large_map_follows_the_editors_view_even_after_a_hot_reload():
+	var layer: OutlineTileMapLayer = (await open_scene(save_level())).get_child(0)
+	for index in 300:
+		layer.set_cell(Vector2i(index * 16, -40), 0, Vector2i.ZERO)
+	for far in [Vector2i(900, 700), Vector2i(-500, 2000)]:
+		TileArt.fill(layer, Rect2i(far + Vector2i.ONE, Vector2i(2, 2)))
+		check_eq(await inked(far * 16), perimeter(Vector2i(2, 2)), str(far))
+		await hot_reload()
 
 
 func test_irrelevant_properties_are_hidden():

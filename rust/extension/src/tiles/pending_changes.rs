@@ -30,6 +30,8 @@ pub struct Changes {
 struct State {
     changes: Changes,
     is_queued: bool,
+    /// Whether that is for more than a poll.
+    has_news: bool,
     is_drawing: bool,
     /// About how many cells each layer has.
     sizes: FxHashMap<InstanceId, usize>,
@@ -51,6 +53,11 @@ impl PendingChanges {
 
     /// Has the layer updated on the main thread, before the next frame is drawn.
     pub fn queue_update(&self) {
+        self.state().has_news = true;
+        self.queue();
+    }
+
+    fn queue(&self) {
         if std::mem::replace(&mut self.state().is_queued, true) {
             return;
         }
@@ -89,10 +96,10 @@ impl PendingChanges {
         self.state().is_drawing = is_drawing;
     }
 
-    /// Whether the layer has an update queued or drawing left.
+    /// Whether the layer has changes to catch up with, or drawing left.
     pub fn is_busy(&self) -> bool {
         let state = self.state();
-        state.is_queued || state.is_drawing
+        state.has_news || state.is_drawing
     }
 
     /// Queues an update at each emission of a signal.
@@ -105,14 +112,16 @@ impl PendingChanges {
         Connection::new(source, signal, move |_| pending.queue_update())
     }
 
-    /// Updates the layer just before each frame is drawn, when all scripts have run.
-    pub fn update_before_draw(&self) -> Connection {
-        let owner = self.owner;
-        Connection::new(&RenderingServer::singleton(), "frame_pre_draw", move |_| {
+    /// Updates the layer in every frame, and again just before it is drawn, when all scripts have
+    /// run.
+    pub fn poll(self: &Arc<Self>, tree: &Gd<SceneTree>) -> [Connection; 2] {
+        let (owner, pending) = (self.owner, Arc::clone(self));
+        let before_draw = Connection::new(&RenderingServer::singleton(), "frame_pre_draw", move |_| {
             if let Ok(mut owner) = Gd::<Object>::try_from_instance_id(owner) {
                 owner.call(UPDATE, &[]);
             }
-        })
+        });
+        [Connection::new(tree, "process_frame", move |_| pending.queue()), before_draw]
     }
 
     /// Has the layer read its tiles anew whenever `source` changes.
@@ -126,7 +135,7 @@ impl PendingChanges {
 
     pub fn take(&self) -> Changes {
         let mut state = self.state();
-        state.is_queued = false;
+        (state.is_queued, state.has_news) = (false, false);
         std::mem::take(&mut state.changes)
     }
 

@@ -72,14 +72,8 @@ impl Session {
         let links = resolve(layer, lattice, &listed, &mut problems);
         let sources = sources(layer, &links, |layer| !silent.contains(&layer));
         let tree = layer.get_tree();
-        self.polling = (!silent.is_empty()).then(|| {
-            self.polling.take().unwrap_or_else(|| {
-                [
-                    pending.update_on(&tree, "process_frame"),
-                    pending.update_before_draw(),
-                ]
-            })
-        });
+        let poll = || self.polling.take().unwrap_or_else(|| pending.poll(&tree));
+        self.polling = (!silent.is_empty()).then(poll);
 
         // The old reader lasts until the new one is done, and lends it its textures' pixels.
         let old = (self.reader)
