@@ -11,6 +11,7 @@ use godot::prelude::*;
 
 use super::connection::Connection;
 use super::rid::OwnedRid;
+use super::singleton::Singleton;
 
 /// The order of a frame's work.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -29,7 +30,7 @@ struct Schedule {
 }
 
 thread_local! {
-    static SCHEDULE: RefCell<Weak<Schedule>> = const { RefCell::new(Weak::new()) };
+    static SCHEDULE: Singleton<Schedule> = const { Singleton::new() };
 }
 
 /// A handler that runs before each frame for as long as this is held. For the main thread.
@@ -40,14 +41,11 @@ pub struct BeforeDraw {
 
 impl BeforeDraw {
     pub fn new(stage: Stage, handler: impl Fn() + 'static) -> Self {
-        let schedule = SCHEDULE.with_borrow(Weak::upgrade).unwrap_or_else(|| {
-            let server = RenderingServer::singleton();
-            Rc::new(Schedule {
-                handlers: RefCell::default(),
-                _connection: Connection::new(&server, "frame_pre_draw", |_| run()),
-            })
-        });
-        SCHEDULE.set(Rc::downgrade(&schedule));
+        let make = || Schedule {
+            handlers: RefCell::default(),
+            _connection: Connection::new(&RenderingServer::singleton(), "frame_pre_draw", |_| run()),
+        };
+        let schedule = SCHEDULE.with(|it| it.get_or_make(make));
         let handler: Rc<dyn Fn()> = Rc::new(handler);
         let mut handlers = schedule.handlers.borrow_mut();
         handlers.retain(|(_, handler)| handler.strong_count() > 0);
@@ -63,7 +61,7 @@ impl BeforeDraw {
 
 /// Handlers can reach scripts, which may add or end others.
 fn run() {
-    let schedule = SCHEDULE.with_borrow(Weak::upgrade);
+    let schedule = SCHEDULE.with(Singleton::get);
     let handlers = schedule.map(|schedule| schedule.handlers.borrow().clone());
     for (_, handler) in handlers.into_iter().flatten() {
         if let Some(handler) = handler.upgrade() {

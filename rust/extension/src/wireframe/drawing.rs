@@ -3,7 +3,7 @@
 //! While they have few nodes between them, each is followed in every frame, for any camera. Past
 //! that only the nodes in view have stand-ins, so that the rest cost neither us nor the engine.
 
-use godot::classes::{Engine, GeometryInstance3D, GridMap, Viewport};
+use godot::classes::{Engine, GeometryInstance3D, GridMap};
 use godot::prelude::*;
 use keyline_core::scene3d::lens::Frustum;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -17,7 +17,7 @@ use crate::engine::property::recheck;
 use crate::engine::warning::Warning;
 use crate::scene3d::camera::nodes_in;
 use crate::scene3d::nodes::{Purpose, Reader};
-use crate::scene3d::tree::{NodesOf, TreeWatch, at_or_under, in_tree, lineage};
+use crate::scene3d::tree::{TreeWatch, at_or_under, in_tree, lineage};
 
 /// Up to this many nodes are followed wherever they are.
 const FEW: usize = 64;
@@ -62,13 +62,12 @@ pub struct Drawing {
     /// Conversions that last until the end of the next frame.
     pub kept: Vec<Conversion>,
     reader: Reader,
-    viewports: NodesOf<Viewport>,
-    tree: TreeWatch,
-    root: Gd<Node>,
+    watch: TreeWatch,
+    tree: Gd<SceneTree>,
 }
 
 impl Drawing {
-    pub fn new(root: Gd<Node>) -> Self {
+    pub fn new(tree: Gd<SceneTree>) -> Self {
         Self {
             members: FxHashMap::default(),
             overlays: FxHashMap::default(),
@@ -79,9 +78,8 @@ impl Drawing {
             touched: FxHashSet::default(),
             kept: Vec::new(),
             reader: Reader::new(Purpose::Copy),
-            viewports: NodesOf::default(),
-            tree: TreeWatch::new(&root.get_tree()),
-            root,
+            watch: TreeWatch::new(&tree),
+            tree,
         }
     }
 
@@ -214,8 +212,7 @@ impl Drawing {
 
     /// Brings all wires up to date, for the frame that is about to be drawn.
     pub fn update(&mut self) {
-        let changes = self.tree.take();
-        self.viewports.update(&changes);
+        let changes = self.watch.take();
         changes.removed.iter().for_each(|node| self.leave(*node));
         for node in changes
             .added
@@ -238,7 +235,7 @@ impl Drawing {
         let is_few = self.members.len() <= FEW;
         let views = match is_few && self.grids.is_empty() {
             true => Views::default(),
-            false => Views::new(self.viewports.get(&self.root)),
+            false => Views::new(&self.tree),
         };
         // New members tell which worlds there are.
         for node in &self.due {

@@ -1,7 +1,7 @@
 //! An overlay's link to the one [`Drawing`] that all overlays share.
 
 use std::cell::RefCell;
-use std::rc::{Rc, Weak};
+use std::rc::Rc;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use godot::prelude::*;
@@ -11,6 +11,7 @@ use super::cache::Conversion;
 use super::drawing::Drawing;
 use super::passes::Appearance;
 use crate::engine::frame::{self, BeforeDraw, Stage};
+use crate::engine::singleton::Singleton;
 use crate::scene3d::tree::in_tree;
 
 /// What an overlay has asked for since the last frame. It may ask from a thread group, where the
@@ -32,7 +33,7 @@ struct Shared {
 }
 
 thread_local! {
-    static SHARED: RefCell<Weak<Shared>> = const { RefCell::new(Weak::new()) };
+    static SHARED: Singleton<Shared> = const { Singleton::new() };
 }
 
 impl Shared {
@@ -84,21 +85,18 @@ impl Link {
         overlay: &Gd<Node>,
         appearance: Option<Appearance>,
         unwrapped: Vec<Conversion>,
-    ) -> Option<Self> {
-        let root = overlay.get_tree().get_root()?;
-        let shared = SHARED.with_borrow(Weak::upgrade).unwrap_or_else(|| {
-            Rc::new(Shared {
-                drawing: Drawing::new(root.upcast()).into(),
-                requests: Mutex::default(),
-                unwrapped: RefCell::default(),
-                _before_draw: BeforeDraw::new(Stage::Scene, || {
-                    if let Some(shared) = SHARED.with_borrow(Weak::upgrade) {
-                        shared.prepare_frame();
-                    }
-                }),
-            })
-        });
-        SHARED.set(Rc::downgrade(&shared));
+    ) -> Self {
+        let make = || Shared {
+            drawing: Drawing::new(overlay.get_tree()).into(),
+            requests: Mutex::default(),
+            unwrapped: RefCell::default(),
+            _before_draw: BeforeDraw::new(Stage::Scene, || {
+                if let Some(shared) = SHARED.with(Singleton::get) {
+                    shared.prepare_frame();
+                }
+            }),
+        };
+        let shared = SHARED.with(|it| it.get_or_make(make));
         let link = Self {
             id: overlay.instance_id(),
             shared,
@@ -109,7 +107,7 @@ impl Link {
             .insert(link.id, unwrapped);
         link.set(appearance);
         link.grant_now();
-        Some(link)
+        link
     }
 
     /// `None` turns the overlay off. For any thread.

@@ -145,7 +145,7 @@ impl INode for WireframeOverlay3D {
             {
                 let (node, unwrapped) =
                     (self.to_gd().upcast(), std::mem::take(&mut self.unwrapped));
-                self.link = Link::new(&node, self.appearance(), unwrapped);
+                self.link = Some(Link::new(&node, self.appearance(), unwrapped));
             }
             NodeNotification::EXIT_TREE => {
                 self.unwrapped = self.link.take().map(Link::end).unwrap_or_default()

@@ -1,10 +1,10 @@
 //! What the tree's cameras see of each world.
 
-use godot::classes::Viewport;
 use godot::prelude::*;
 use keyline_core::scene3d::lens::{Footprint, Frustum};
 use rustc_hash::FxHashMap;
 
+use crate::engine::viewports;
 use crate::scene3d::camera::{CameraState, camera_of, is_drawing, pixel_size};
 
 /// By scenario.
@@ -12,9 +12,9 @@ use crate::scene3d::camera::{CameraState, camera_of, is_drawing, pixel_size};
 pub struct Views(FxHashMap<u64, Option<Vec<Frustum>>>);
 
 impl Views {
-    pub fn new<'a>(viewports: impl Iterator<Item = &'a Gd<Viewport>>) -> Self {
+    pub fn new(tree: &Gd<SceneTree>) -> Self {
         let mut all = Self::default();
-        for viewport in viewports {
+        for viewport in &viewports::shown(tree) {
             let Some((camera, world)) = camera_of(viewport).zip(viewport.find_world_3d()) else {
                 continue;
             };
