@@ -13,6 +13,9 @@ func test_some_test_runs_every_example():
 
 
 func test_links_and_pictures_exist():
+	if OS.has_feature("web"):
+		skip("a web export lacks the repository that the manual links to")
+		return
 	var link := RegEx.create_from_string("\\]\\(([^)#:]+)[)#]")
 	for page in DocExample.pages():
 		for found in link.search_all(FileAccess.get_file_as_string(page)):

@@ -7,6 +7,8 @@ extends Node
 ## How many checks have been made. A test that makes none fails.
 var checks := 0
 
+var _is_void := false
+
 
 ## The bytes of this process that are in memory, which Godot's own count leaves Rust's out of. With
 ## "VmHWM", the most that there have been. Only Linux tells: elsewhere it is 0.
@@ -30,7 +32,7 @@ func after_each():
 ## Fails the test unless `condition` holds, and returns it. The test goes on.
 func check(condition: bool, what := "") -> bool:
 	checks += 1
-	if not condition:
+	if not condition and not _is_void:
 		var frames_up := get_stack().filter(func(at): return not "/runner/" in at.source)
 		var where: String = "{source}:{line}: ".format(frames_up[0]) if frames_up else ""
 		print("@@fail ", where, what if what else "check failed")
@@ -82,8 +84,13 @@ func corpus(path: String) -> String:
 
 
 ## Runs a SceneTree script in an engine of its own, on this renderer, and returns what it printed.
-## Checks that it ends well and logs no problem, up to any "@@last" that it prints.
+## Checks that it ends well and logs no problem, up to any "@@last" that it prints. On the web it
+## skips the test, whose later checks would have nothing to look at.
 func run_game(script: String, arguments := [], engine_options := []) -> String:
+	if OS.has_feature("web"):
+		skip("a browser cannot start a second engine")
+		_is_void = true
+		return ""
 	var options := ["--path", ProjectSettings.globalize_path("res://"), "--script", script]
 	options += engine_options
 	if TestRunner.option("renderer") == "headless":

@@ -12,17 +12,19 @@ use anyhow::{Context, Result};
 use duct::cmd;
 use serde_json::Value;
 
-use crate::platforms::cross::{self, Tools};
+use crate::platforms::cross;
 use crate::platforms::{Platform, System};
 use crate::tools;
 
 const PREFACE: &str = "\
-Keyline's libraries contain the Rust standard library (MIT OR Apache-2.0,
-https://github.com/rust-lang/rust), whose own notices are in THIRD_PARTY_RUST.html, and the crates
-below, all unmodified. The source of each is at the address given. The crates under MPL-2.0 are
-subject to the Mozilla Public License 2.0, whose text is at https://mozilla.org/MPL/2.0/.
+Keyline's library contains the Rust standard library (MIT OR Apache-2.0,
+https://github.com/rust-lang/rust) and the crates below, all unmodified. The source of each is at
+the address given. The crates under MPL-2.0 are subject to the Mozilla Public License 2.0, whose
+text is at https://mozilla.org/MPL/2.0/.
 
 ";
+const RUST: &str = "\
+The notices of the standard library, and of the crates within it, are in THIRD_PARTY_RUST.html.";
 const MINGW: &str = "\
 The Windows library contains start-up code from the mingw-w64 runtime (https://www.mingw-w64.org),
 whose notices follow, and parts of GCC's libgcc (https://gcc.gnu.org), under GPL-3.0-or-later with
@@ -33,9 +35,17 @@ The libraries for Linux, macOS and Android may contain parts of LLVM's libunwind
 compiler-rt (https://ziglang.org; MIT, Copyright (c) Zig contributors). Those for Android contain
 start-up code from the NDK (BSD-2-Clause, Copyright (C) The Android Open Source Project).";
 
-/// The files of notices, by name, for a zip with these platforms' libraries and perhaps the host's.
-pub fn collect(platforms: &[Platform], with_host: bool) -> Result<[(&'static str, String); 2]> {
-    let rust = if with_host || platforms.iter().all(|each| each.needs_sdk()) {
+/// The files of notices, by name, for a zip with libraries for `targets`. `built` are the platforms
+/// that `--platforms` linked, each with a runtime that we know.
+pub fn collect(
+    targets: &BTreeSet<&str>,
+    built: &[Platform],
+) -> Result<Vec<(&'static str, String)>> {
+    let mut notices = crates(targets)?;
+    if built.is_empty() {
+        return Ok(vec![("THIRD_PARTY.txt", notices)]);
+    }
+    let rust = if built.iter().all(|each| each.needs_sdk()) {
         cmd!("rustc", "--print=sysroot").read()?.into()
     } else {
         cross::toolchain()?
@@ -45,11 +55,9 @@ pub fn collect(platforms: &[Platform], with_host: bool) -> Result<[(&'static str
     };
     let rust = |file: &str| read(&rust.join("share/doc/rust").join(file));
 
-    let targets = platforms.iter().map(|each| each.target);
-    let mut notices = crates(&targets.chain(with_host.then_some("host-tuple")).collect())?;
-    let has = |system| platforms.iter().any(|each| each.system == system);
+    writeln!(notices, "\n==== Rust ====\n\n{RUST}")?;
+    let has = |system| built.iter().any(|each| each.system == system);
     if has(System::Windows) {
-        Tools::mingw()?;
         let mingw = read("/usr/share/doc/mingw-w64-common/copyright".as_ref())?;
         let exception = rust("licenses/GCC-exception-3.1.txt")?;
         writeln!(
@@ -69,7 +77,7 @@ pub fn collect(platforms: &[Platform], with_host: bool) -> Result<[(&'static str
             writeln!(notices, "{}", rust(&format!("licenses/{licence}.txt"))?)?;
         }
     }
-    Ok([
+    Ok(vec![
         ("THIRD_PARTY.txt", notices),
         ("THIRD_PARTY_RUST.html", rust("COPYRIGHT-library.html")?),
     ])

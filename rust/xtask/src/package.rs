@@ -47,11 +47,6 @@ pub fn run(options: &Options) -> Result<()> {
             );
         }
     }
-    let is_given = |each: &Platform| contents.contains_key(&Path::new("bin").join(each.library));
-    let others: Vec<_> = PLATFORMS
-        .into_iter()
-        .filter(|each| platforms.contains(each) || is_given(each))
-        .collect();
     if platforms.is_empty() {
         addon::build(Profile::Shipped)?;
         let library = fs::read(folder.join(addon::library()))?;
@@ -62,7 +57,12 @@ pub fn run(options: &Options) -> Result<()> {
         contents.insert(Path::new("bin").join(platform.library), library);
     }
     contents.insert("LICENSE".into(), fs::read("LICENSE")?);
-    for (file, text) in notices::collect(&others, platforms.is_empty())? {
+    let is_held = |each: &&Platform| contents.contains_key(&Path::new("bin").join(each.library));
+    let targets = PLATFORMS.iter().filter(is_held).map(|each| each.target);
+    let targets = targets
+        .chain(platforms.is_empty().then_some("host-tuple"))
+        .collect();
+    for (file, text) in notices::collect(&targets, &platforms)? {
         contents.insert(file.into(), text.into_bytes());
     }
 

@@ -116,7 +116,6 @@ fn check_contents(project: &Path) -> Result<()> {
     for file in [
         "README.md",
         "LICENSE",
-        "THIRD_PARTY_RUST.html",
         "icons",
         "shaders",
         "keyline.gdextension",

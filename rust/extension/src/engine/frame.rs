@@ -43,7 +43,9 @@ impl BeforeDraw {
     pub fn new(stage: Stage, handler: impl Fn() + 'static) -> Self {
         let make = || Schedule {
             handlers: RefCell::default(),
-            _connection: Connection::new(&RenderingServer::singleton(), "frame_pre_draw", |_| run()),
+            _connection: Connection::new(&RenderingServer::singleton(), "frame_pre_draw", |_| {
+                run()
+            }),
         };
         let schedule = SCHEDULE.with(|it| it.get_or_make(make));
         let handler: Rc<dyn Fn()> = Rc::new(handler);

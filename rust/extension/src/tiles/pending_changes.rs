@@ -116,12 +116,16 @@ impl PendingChanges {
     /// run.
     pub fn poll(self: &Arc<Self>, tree: &Gd<SceneTree>) -> [Connection; 2] {
         let (owner, pending) = (self.owner, Arc::clone(self));
-        let before_draw = Connection::new(&RenderingServer::singleton(), "frame_pre_draw", move |_| {
-            if let Ok(mut owner) = Gd::<Object>::try_from_instance_id(owner) {
-                owner.call(UPDATE, &[]);
-            }
-        });
-        [Connection::new(tree, "process_frame", move |_| pending.queue()), before_draw]
+        let before_draw =
+            Connection::new(&RenderingServer::singleton(), "frame_pre_draw", move |_| {
+                if let Ok(mut owner) = Gd::<Object>::try_from_instance_id(owner) {
+                    owner.call(UPDATE, &[]);
+                }
+            });
+        [
+            Connection::new(tree, "process_frame", move |_| pending.queue()),
+            before_draw,
+        ]
     }
 
     /// Has the layer read its tiles anew whenever `source` changes.
