@@ -31,7 +31,7 @@ struct Varied {
 impl Varied {
     fn new(size: i32, side: i32) -> Self {
         let mask = |kind: i32| {
-            let is_solid = |pixel: IVec2| noise(pixel * 4 / size + kind * 9) % 3 > 0;
+            let is_solid = |pixel: IVec2| !noise(pixel * 4 / size + kind * 9).is_multiple_of(3);
             Mask::from_fn(IVec2::splat(size), |pixel| 255 * u8::from(is_solid(pixel)))
         };
         let masks: Vec<_> = (0..64).map(mask).collect();
