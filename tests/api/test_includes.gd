@@ -2,6 +2,7 @@ extends TestCase
 ## The includes that are compiled together with users' shaders.
 
 const INCLUDES := [
+	"line",
 	"outline/codec",
 	"outline/paint",
 	"outline/internal/proxy/id_pass",

@@ -9,5 +9,6 @@ mod engine;
 mod entry;
 mod outline;
 mod scene3d;
+mod style;
 mod tiles;
 mod wireframe;

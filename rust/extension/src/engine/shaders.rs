@@ -25,3 +25,12 @@ pub fn shared(key: &str, make: impl FnOnce() -> Option<Gd<Shader>>) -> Option<Gd
     }
     shaders.get(key)?.try_to().ok()
 }
+
+/// A uniform's value as it is now. Arrays are shared by reference, so a change made in place would
+/// go unseen without a copy.
+pub fn snapshot(value: Variant) -> Variant {
+    match value.get_type().ord() >= VariantType::ARRAY.ord() {
+        true => value.call("duplicate", &[]),
+        false => value,
+    }
+}

@@ -17,12 +17,13 @@ use super::hosts::{GROUP, Rigs};
 use super::loose::Loose;
 use super::render::ViewNode;
 use super::rig::ViewNodes;
-use super::settings::{Settings, rgba};
+use super::settings::Settings;
 use super::target::OutlineTarget3D;
 use crate::engine::frame::{self, BeforeDraw, Stage};
 use crate::engine::property::{assign, choose, clamp, recheck, relist};
 use crate::engine::warning::Warning;
 use crate::scene3d::materials::DRAWN_BY_STAND_INS;
+use crate::style::rgba;
 
 const SECOND: &str = "OutlineCompositor: there are two compositors in this viewport, and only the \
     first one draws. Remove or disable one.";

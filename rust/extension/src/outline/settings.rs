@@ -45,7 +45,3 @@ pub struct Outline {
     /// The MultiMesh instances to outline, if not all.
     pub instances: Option<Arc<BTreeSet<i64>>>,
 }
-
-pub fn rgba(color: Color) -> [f32; 4] {
-    [color.r, color.g, color.b, color.a]
-}

@@ -14,10 +14,11 @@ use keyline_core::outline::styles::{Style, Visibility};
 
 use super::hosts::GROUP;
 use super::marks::{self, Attachment, Mark};
-use super::settings::{Outline, Split, rgba};
+use super::settings::{Outline, Split};
 use crate::engine::connection::Connection;
 use crate::engine::property::{assign, choose, clamp, recheck, relist};
 use crate::scene3d::nodes::has_geometry;
+use crate::style::rgba;
 
 const NO_COMPOSITOR: &str = "OutlineTarget3D: there is no compositor to draw its outline. Add an \
     OutlineCompositor to this scene, or to the one that it is used in.";

@@ -6,7 +6,7 @@
 mod dither;
 pub mod text;
 
-use text::{assigns, overwrites, replace_words, statements, uniform_name, words};
+use text::{assigns, overwrites, replace_words, statements, uniform_name, without_include, words};
 
 /// The render modes that decide which pixels a surface covers.
 const SHAPING_MODES: [&str; 8] = [
@@ -81,7 +81,8 @@ pub struct ShaderSource {
 impl ShaderSource {
     /// Returns `None` for anything but a spatial shader.
     pub fn parse(code: &str) -> Option<Self> {
-        let code = without_marks(code);
+        // The copy includes our codec by itself.
+        let code = without_include(code, "keyline/shaders/outline/codec.gdshaderinc");
         let parts: Vec<Part> = (statements(&code).into_iter())
             .map(|range| Part::new(&code[range]))
             .collect();
@@ -222,24 +223,6 @@ fn copy(parts: &[Part], dithers: bool) -> String {
     }
     body.extend(missing.into_iter().map(|stage| wrapped(stage, "")));
     body
-}
-
-/// Godot marks where each include begins and ends. This drops the marks, and all of our codec,
-/// which the copy includes by itself.
-fn without_marks(code: &str) -> String {
-    let mut in_codec = false;
-    let lines = code.lines().map(|line| {
-        let (text, mark) = line.split_once("@@").unwrap_or((line, ""));
-        let kept = if in_codec { "" } else { text };
-        if mark
-            .trim_end()
-            .ends_with("keyline/shaders/outline/codec.gdshaderinc")
-        {
-            in_codec = mark.starts_with('>');
-        }
-        kept
-    });
-    lines.collect::<Vec<_>>().join("\n")
 }
 
 fn as_plain_uniform(declaration: &str) -> String {

@@ -49,6 +49,36 @@ pub fn replace_words(code: &str, instead: impl Fn(&str, &str) -> Option<String>)
     new + rest
 }
 
+/// All of `code`, as words, quoted texts and single other characters.
+pub fn tokens(mut code: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let first = code.chars().next()?;
+        let length = match first {
+            '"' => code[1..].find('"').map(|at| at + 2),
+            _ if is_in_word(first) => code.find(|letter| !is_in_word(letter)),
+            _ => Some(first.len_utf8()),
+        };
+        let token;
+        (token, code) = code.split_at(length.unwrap_or(code.len()));
+        Some(token)
+    })
+}
+
+/// Godot marks where each include of preprocessed code begins and ends. This drops the marks, and
+/// all of the include whose path has this ending.
+pub fn without_include(code: &str, ending: &str) -> String {
+    let mut is_within = false;
+    let lines = code.lines().map(|line| {
+        let (text, mark) = line.split_once("@@").unwrap_or((line, ""));
+        let kept = if is_within { "" } else { text };
+        if mark.trim_end().ends_with(ending) {
+            is_within = mark.starts_with('>');
+        }
+        kept
+    });
+    lines.collect::<Vec<_>>().join("\n")
+}
+
 pub fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|letter| !is_in_word(letter))
         .filter(|word| !word.is_empty())

@@ -9,6 +9,7 @@ use keyline_core::scene3d::shader::ShaderSource;
 
 use super::look::{Body, Cut, Depth, Extent, Fading, Look, LookKey, OPAQUE, Opacity, Program};
 use super::standard::{Programs, RENDER_MODES, Standard};
+use crate::engine::shaders;
 use crate::engine::watch::Watch;
 
 /// The metadata that marks a texture which stand-ins draw into, and so cannot read.
@@ -140,8 +141,6 @@ fn for_stand_in(value: Variant) -> Variant {
         {
             Variant::nil()
         }
-        // Arrays are shared by reference, so a change made in place would go unseen without a copy.
-        kind if kind.ord() >= VariantType::ARRAY.ord() => value.call("duplicate", &[]),
-        _ => value,
+        _ => shaders::snapshot(value),
     }
 }

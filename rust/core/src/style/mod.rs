@@ -1,4 +1,9 @@
-//! What a line's placement, corners and width mean, for tiles and 3D alike.
+//! How a line looks, and what its placement, corners and width mean, for every feature.
+
+mod look;
+pub mod paint;
+
+pub use look::{Rgba, Style, Unit, for_shader};
 
 /// The side of a shape's edge that the line lies on. The values are those of the public constants.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

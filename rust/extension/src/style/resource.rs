@@ -1,0 +1,442 @@
+//! The resource that holds a look.
+
+use std::sync::Arc;
+
+use godot::classes::ShaderMaterial;
+use godot::prelude::*;
+use keyline_core::style::{Corners, Placement, Style, Unit};
+
+use super::shared::{SharedStyle, rgba};
+use crate::engine::frame;
+use crate::engine::property::{assign, choose, clamp};
+
+const MAX_LENGTH: f32 = 4096.0;
+const MAX_DISTANCE: f32 = 1e9;
+
+/// One look for the lines of tiles, sprites and models.
+///
+/// Give it to the `outline_style` of any number of nodes. An edit shows on all of them by the next
+/// frame. There are ready ones in `addons/keyline/styles`.
+///
+/// ```gdscript
+/// var team := OutlineStyle.new()
+/// team.color = Color.CRIMSON
+/// team.width = 2
+/// team.smooth = true
+/// team.glow_width = 8
+/// team.glow_color = Color(Color.CRIMSON, 0.6)
+/// ```
+#[derive(GodotClass)]
+#[class(tool, init, base = Resource)]
+pub struct OutlineStyle {
+    /// The colour of the line. Where the viewport is HDR, a colour above 1 can bloom.
+    #[export]
+    #[var(set)]
+    #[init(val = Color::WHITE)]
+    color: Color,
+
+    /// The width of the line, in [member width_unit].
+    #[export(range = (0.0, 32.0, 0.01, or_greater))]
+    #[var(set)]
+    #[init(val = 1.0)]
+    width: f32,
+
+    /// The side of the shape's edge that the line lies on.
+    #[export(enum = (Inside, Outside, Centered))]
+    #[var(set)]
+    #[init(val = Self::PLACEMENT_OUTSIDE)]
+    placement: i32,
+
+    /// The shape of the line around a corner.
+    #[export(enum = (Round, Square, Diamond))]
+    #[var(set)]
+    corners: i32,
+
+    /// Anti-aliases both edges of the line. When off, each pixel is inked whole or not at all.
+    #[export]
+    #[var(set)]
+    smooth: bool,
+
+    /// Whether the line, glow and fill cover what is under them, or add their light to it.
+    #[export(enum = (Mix, Add))]
+    #[var(set)]
+    blend_mode: i32,
+
+    /// At 1 the line is [member color] times the art nearest to it, so a grey gives a darker shade
+    /// of the art.
+    #[export(range = (0.0, 1.0, 0.01))]
+    #[var(set)]
+    art_tint: f32,
+
+    /// A canvas_item material that colours the line, in 3D too.
+    /// `addons/keyline/shaders/line.gdshaderinc` lists what its shader can read.
+    #[export]
+    #[var(set)]
+    material: Option<Gd<ShaderMaterial>>,
+
+    /// What the width, glow, dashes and wobble are measured in.
+    #[export_group(name = "Size")]
+    #[export(enum = (Pixels, World, Screen))]
+    #[var(set)]
+    width_unit: i32,
+
+    /// The line is never narrower than this many rendered pixels.
+    #[export(range = (0.0, 64.0, 0.1, suffix = "px"))]
+    #[var(set)]
+    min_width: f32,
+
+    /// The line is never wider than this many rendered pixels.
+    #[export(range = (0.0, 64.0, 0.1, or_greater, suffix = "px"))]
+    #[var(set)]
+    #[init(val = 64.0)]
+    max_width: f32,
+
+    /// A colour laid over the parts of the shape that are seen. Clear by default.
+    #[export_group(name = "Fill and Hidden Parts")]
+    #[export]
+    #[var(set)]
+    #[init(val = Color::TRANSPARENT_WHITE)]
+    fill_color: Color,
+
+    /// The colour of the line around parts that are behind something, on a target that shows those.
+    #[export]
+    #[var(set)]
+    #[init(val = Color::from_rgb(0.25, 0.75, 1.0))]
+    hidden_color: Color,
+
+    /// A colour laid over those parts. Clear by default.
+    #[export]
+    #[var(set)]
+    #[init(val = Color::TRANSPARENT_WHITE)]
+    hidden_fill_color: Color,
+
+    /// How far a soft glow reaches beyond the line.
+    #[export_group(name = "Glow")]
+    #[export(range = (0.0, 32.0, 0.01, or_greater))]
+    #[var(set)]
+    glow_width: f32,
+
+    /// How far a soft glow reaches into the shape.
+    #[export(range = (0.0, 32.0, 0.01, or_greater))]
+    #[var(set)]
+    inner_glow_width: f32,
+
+    /// The colour of both glows, where they are strongest.
+    #[export]
+    #[var(set)]
+    #[init(val = Color::WHITE)]
+    glow_color: Color,
+
+    /// The length of each dash. At 0 the line is unbroken.
+    #[export_group(name = "Dashes")]
+    #[export(range = (0.0, 32.0, 0.01, or_greater))]
+    #[var(set)]
+    dash_length: f32,
+
+    /// The length between dashes.
+    #[export(range = (0.0, 32.0, 0.01, or_greater))]
+    #[var(set)]
+    #[init(val = 4.0)]
+    dash_gap: f32,
+
+    /// How far the dashes march in a second, clockwise. Negative is anticlockwise.
+    #[export(range = (-64.0, 64.0, 0.01, or_greater, or_less))]
+    #[var(set)]
+    dash_speed: f32,
+
+    /// How far the line strays from its edge, as if drawn by hand.
+    #[export_group(name = "Hand-drawn")]
+    #[export(range = (0.0, 8.0, 0.01, or_greater))]
+    #[var(set)]
+    wobble: f32,
+
+    /// The length of one swing of the wobble.
+    #[export(range = (0.001, 128.0, 0.001, or_greater))]
+    #[var(set)]
+    #[init(val = 16.0)]
+    wobble_size: f32,
+
+    /// How many times a second the wobble is drawn anew. At 0 it holds still.
+    #[export(range = (0.0, 24.0, 0.1, or_greater))]
+    #[var(set)]
+    wobble_fps: f32,
+
+    /// In 3D, the distance from the camera at which the line starts to fade.
+    #[export_group(name = "Distance Fade")]
+    #[export(range = (0.0, 200.0, 0.1, or_greater, suffix = "m"))]
+    #[var(set)]
+    fade_begin: f32,
+
+    /// In 3D, the distance at which the line is gone. At 0 it never fades.
+    #[export(range = (0.0, 200.0, 0.1, or_greater, suffix = "m"))]
+    #[var(set)]
+    fade_end: f32,
+
+    shared: Arc<SharedStyle>,
+    base: Base<Resource>,
+}
+
+#[godot_api]
+impl OutlineStyle {
+    /// The line lies on the shape.
+    #[constant]
+    const PLACEMENT_INSIDE: i32 = Placement::Inside as i32;
+    /// The line lies around the shape.
+    #[constant]
+    const PLACEMENT_OUTSIDE: i32 = Placement::Outside as i32;
+    /// Half of the line lies on each side of the edge.
+    #[constant]
+    const PLACEMENT_CENTERED: i32 = Placement::Centered as i32;
+    /// The line turns a corner in an arc.
+    #[constant]
+    const CORNERS_ROUND: i32 = Corners::Round as i32;
+    /// The line fills an upright corner.
+    #[constant]
+    const CORNERS_SQUARE: i32 = Corners::Square as i32;
+    /// The line cuts across a corner.
+    #[constant]
+    const CORNERS_DIAMOND: i32 = Corners::Diamond as i32;
+    /// The art's pixels in 2D, and rendered pixels in 3D.
+    #[constant]
+    const UNIT_PIXELS: i32 = Unit::Pixels as i32;
+    /// Metres in 3D, so that lines thin with distance. In 2D, the world's pixels, whatever the
+    /// node's scale.
+    #[constant]
+    const UNIT_WORLD: i32 = Unit::World as i32;
+    /// Pixels of the project's base resolution, at any zoom or window size.
+    #[constant]
+    const UNIT_SCREEN: i32 = Unit::Screen as i32;
+    /// The line covers what is under it.
+    #[constant]
+    const BLEND_MIX: i32 = 0;
+    /// The line adds its light to what is under it.
+    #[constant]
+    const BLEND_ADD: i32 = 1;
+
+    /// Sets [member color].
+    #[func]
+    fn set_color(&mut self, value: Color) {
+        self.edit(|it| assign(&mut it.color, value));
+    }
+
+    /// Sets [member width].
+    #[func]
+    fn set_width(&mut self, value: f32) {
+        self.edit(|it| clamp(&mut it.width, value, 0.0..=MAX_LENGTH));
+    }
+
+    /// Sets [member placement].
+    #[func]
+    fn set_placement(&mut self, value: i32) {
+        self.edit(|it| {
+            choose(
+                &mut it.placement,
+                value,
+                Self::PLACEMENT_CENTERED,
+                "OutlineStyle.placement",
+            )
+        });
+    }
+
+    /// Sets [member corners].
+    #[func]
+    fn set_corners(&mut self, value: i32) {
+        self.edit(|it| {
+            choose(
+                &mut it.corners,
+                value,
+                Self::CORNERS_DIAMOND,
+                "OutlineStyle.corners",
+            )
+        });
+    }
+
+    /// Sets [member smooth].
+    #[func]
+    fn set_smooth(&mut self, value: bool) {
+        self.edit(|it| assign(&mut it.smooth, value));
+    }
+
+    /// Sets [member blend_mode].
+    #[func]
+    fn set_blend_mode(&mut self, value: i32) {
+        self.edit(|it| {
+            choose(
+                &mut it.blend_mode,
+                value,
+                Self::BLEND_ADD,
+                "OutlineStyle.blend_mode",
+            )
+        });
+    }
+
+    /// Sets [member art_tint].
+    #[func]
+    fn set_art_tint(&mut self, value: f32) {
+        self.edit(|it| clamp(&mut it.art_tint, value, 0.0..=1.0));
+    }
+
+    /// Sets [member material].
+    #[func]
+    fn set_material(&mut self, value: Option<Gd<ShaderMaterial>>) {
+        self.edit(|it| assign(&mut it.material, value));
+        self.shared.paint();
+    }
+
+    /// Sets [member width_unit].
+    #[func]
+    fn set_width_unit(&mut self, value: i32) {
+        self.edit(|it| {
+            choose(
+                &mut it.width_unit,
+                value,
+                Self::UNIT_SCREEN,
+                "OutlineStyle.width_unit",
+            )
+        });
+    }
+
+    /// Sets [member min_width].
+    #[func]
+    fn set_min_width(&mut self, value: f32) {
+        self.edit(|it| clamp(&mut it.min_width, value, 0.0..=MAX_LENGTH));
+    }
+
+    /// Sets [member max_width].
+    #[func]
+    fn set_max_width(&mut self, value: f32) {
+        self.edit(|it| clamp(&mut it.max_width, value, 0.0..=MAX_LENGTH));
+    }
+
+    /// Sets [member fill_color].
+    #[func]
+    fn set_fill_color(&mut self, value: Color) {
+        self.edit(|it| assign(&mut it.fill_color, value));
+    }
+
+    /// Sets [member hidden_color].
+    #[func]
+    fn set_hidden_color(&mut self, value: Color) {
+        self.edit(|it| assign(&mut it.hidden_color, value));
+    }
+
+    /// Sets [member hidden_fill_color].
+    #[func]
+    fn set_hidden_fill_color(&mut self, value: Color) {
+        self.edit(|it| assign(&mut it.hidden_fill_color, value));
+    }
+
+    /// Sets [member glow_width].
+    #[func]
+    fn set_glow_width(&mut self, value: f32) {
+        self.edit(|it| clamp(&mut it.glow_width, value, 0.0..=MAX_LENGTH));
+    }
+
+    /// Sets [member inner_glow_width].
+    #[func]
+    fn set_inner_glow_width(&mut self, value: f32) {
+        self.edit(|it| clamp(&mut it.inner_glow_width, value, 0.0..=MAX_LENGTH));
+    }
+
+    /// Sets [member glow_color].
+    #[func]
+    fn set_glow_color(&mut self, value: Color) {
+        self.edit(|it| assign(&mut it.glow_color, value));
+    }
+
+    /// Sets [member dash_length].
+    #[func]
+    fn set_dash_length(&mut self, value: f32) {
+        self.edit(|it| clamp(&mut it.dash_length, value, 0.0..=MAX_LENGTH));
+    }
+
+    /// Sets [member dash_gap].
+    #[func]
+    fn set_dash_gap(&mut self, value: f32) {
+        self.edit(|it| clamp(&mut it.dash_gap, value, 0.0..=MAX_LENGTH));
+    }
+
+    /// Sets [member dash_speed].
+    #[func]
+    fn set_dash_speed(&mut self, value: f32) {
+        let value = if value.is_nan() { 0.0 } else { value };
+        self.edit(|it| clamp(&mut it.dash_speed, value, -MAX_LENGTH..=MAX_LENGTH));
+    }
+
+    /// Sets [member wobble].
+    #[func]
+    fn set_wobble(&mut self, value: f32) {
+        self.edit(|it| clamp(&mut it.wobble, value, 0.0..=MAX_LENGTH));
+    }
+
+    /// Sets [member wobble_size].
+    #[func]
+    fn set_wobble_size(&mut self, value: f32) {
+        self.edit(|it| clamp(&mut it.wobble_size, value, 0.001..=MAX_LENGTH));
+    }
+
+    /// Sets [member wobble_fps].
+    #[func]
+    fn set_wobble_fps(&mut self, value: f32) {
+        self.edit(|it| clamp(&mut it.wobble_fps, value, 0.0..=240.0));
+    }
+
+    /// Sets [member fade_begin].
+    #[func]
+    fn set_fade_begin(&mut self, value: f32) {
+        self.edit(|it| clamp(&mut it.fade_begin, value, 0.0..=MAX_DISTANCE));
+    }
+
+    /// Sets [member fade_end].
+    #[func]
+    fn set_fade_end(&mut self, value: f32) {
+        self.edit(|it| clamp(&mut it.fade_end, value, 0.0..=MAX_DISTANCE));
+    }
+}
+
+impl OutlineStyle {
+    /// Its values, now and after every edit. Each edit also emits `changed`.
+    pub fn shared(&self) -> Arc<SharedStyle> {
+        self.publish();
+        self.shared.clone()
+    }
+
+    fn edit(&mut self, edit: impl FnOnce(&mut Self) -> bool) {
+        if edit(self) {
+            self.publish();
+            frame::request();
+            self.base_mut().emit_changed();
+        }
+    }
+
+    fn publish(&self) {
+        let style = Style {
+            placement: Placement::from_constant(self.placement).unwrap_or(Placement::Outside),
+            corners: Corners::from_constant(self.corners).unwrap_or(Corners::Round),
+            unit: [Unit::Pixels, Unit::World, Unit::Screen][self.width_unit as usize],
+            adds: self.blend_mode == Self::BLEND_ADD,
+            color: rgba(self.color),
+            fill_color: rgba(self.fill_color),
+            hidden_color: rgba(self.hidden_color),
+            hidden_fill_color: rgba(self.hidden_fill_color),
+            glow_color: rgba(self.glow_color),
+            width: self.width,
+            smooth: self.smooth,
+            art_tint: self.art_tint,
+            min_width: self.min_width,
+            max_width: self.max_width,
+            glow_width: self.glow_width,
+            inner_glow_width: self.inner_glow_width,
+            dash_length: self.dash_length,
+            dash_gap: self.dash_gap,
+            dash_speed: self.dash_speed,
+            wobble: self.wobble,
+            wobble_size: self.wobble_size,
+            wobble_fps: self.wobble_fps,
+            fade_begin: self.fade_begin,
+            fade_end: self.fade_end,
+        };
+        self.shared
+            .set(style, self.material.as_ref().map(Gd::instance_id));
+    }
+}
