@@ -53,7 +53,10 @@ const CONFIGURED: [(&str, &str); 4] = [
         "pcre2/src/pcre2_chartables.c.dist",
     ),
 ];
-const ADDED: [(&str, &str); 3] = [
+const ADDED: [(&str, &str); 5] = [
+    // Godot lists these files of PCRE2 10.47, and needs nothing that Debian's 10.46 lacks.
+    ("pcre2/src/pcre2_match_next.c", ""),
+    ("pcre2/src/pcre2_compile_cgroup.c", ""),
     ("certs/ca-bundle.crt", ""),
     (
         "mbedtls/include/godot_core_mbedtls_config.h",
@@ -110,7 +113,10 @@ fn fetch(version: &str, scratch: &Path) -> Result<PathBuf> {
         fs::copy(third_party.join(original), third_party.join(file))?;
     }
     for (file, text) in ADDED {
-        workspace::write(&third_party.join(file), text.as_bytes())?;
+        let path = third_party.join(file);
+        if !path.exists() {
+            workspace::write(&path, text.as_bytes())?;
+        }
     }
     Ok(godot)
 }
