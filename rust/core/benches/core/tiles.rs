@@ -7,8 +7,8 @@ use keyline_core::parallel::with_threads;
 use keyline_core::raster::{Area, Mask};
 use keyline_core::style::{Corners, Placement};
 use keyline_core::tiles::{
-    Art, BakeStyle, DrawOrder, Lattice, Map, Outliner, PageId, Pages, Renderer, Request, Role,
-    SectorPicture, SideCodes, TileId, Timing, View,
+    Art, BakeStyle, DrawOrder, Effects, Lattice, Map, Outliner, PageId, Pages, Renderer, Request,
+    Role, SectorPicture, SideCodes, TileId, Timing, View,
 };
 
 const TILE: IVec2 = IVec2::splat(16);
@@ -71,9 +71,11 @@ fn draw(outliner: &mut Outliner, map: &mut Map, width: f32, smooth: bool) -> usi
             alpha_cut: 128,
             linear: smooth,
             snapped: false,
+            effects: Effects::empty(),
+            min_hole: 0,
         },
         order: DrawOrder::Quadrants { size: 16 },
-        width,
+        line: width.into(),
         views: &[View {
             min: DVec2::MIN,
             max: DVec2::MAX,

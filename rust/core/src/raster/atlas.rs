@@ -41,7 +41,7 @@ pub struct Placed {
 
 pub struct Atlas {
     /// The bytes of a texel in each plane.
-    texel_sizes: &'static [usize],
+    texel_sizes: Vec<usize>,
     /// A page that has emptied leaves a gap, so that the others keep their indices. A page's size
     /// goes with its index.
     pages: Vec<Option<Page>>,
@@ -53,9 +53,9 @@ pub struct Atlas {
 
 impl Atlas {
     /// An atlas whose pictures have a plane for each of `texel_sizes`, which are in bytes.
-    pub fn new(texel_sizes: &'static [usize]) -> Self {
+    pub fn new(texel_sizes: &[usize]) -> Self {
         Self {
-            texel_sizes,
+            texel_sizes: texel_sizes.to_vec(),
             pages: Vec::new(),
             changed: Vec::new(),
             cursor: 0,
@@ -90,7 +90,8 @@ impl Atlas {
                 continue;
             };
             let corner = allocation.rectangle.min;
-            for ((to, from), texel_size) in page.planes.iter_mut().zip(planes).zip(self.texel_sizes)
+            for ((to, from), texel_size) in
+                page.planes.iter_mut().zip(planes).zip(&self.texel_sizes)
             {
                 for (y, row) in (corner.y..).zip(from.chunks_exact(size.x as usize * texel_size)) {
                     let start = (y * side + corner.x) as usize * texel_size;

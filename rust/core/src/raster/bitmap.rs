@@ -93,6 +93,11 @@ impl<T: Copy + Default> Bitmap<T> {
         })
     }
 
+    /// The pixel that is nearest to a point.
+    pub fn nearest(&self, point: IVec2) -> T {
+        self.get(point.min(self.size - 1).max(IVec2::ZERO))
+    }
+
     pub fn map(mut self, change: impl Fn(T) -> T) -> Self {
         for pixel in &mut self.pixels {
             *pixel = change(*pixel);

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use glam::IVec2;
 use keyline_core::raster::{Area, Mask};
 use keyline_core::style::{Corners, Placement, Reach};
-use keyline_core::tiles::{Art, BakeStyle, Lattice, Map, Role, TileId, TileSpec, Timing};
+use keyline_core::tiles::{Art, BakeStyle, Effects, Lattice, Map, Role, TileId, TileSpec, Timing};
 
 use crate::screen::Screen;
 
@@ -16,6 +16,8 @@ pub const PLAIN: BakeStyle = BakeStyle {
     alpha_cut: 128,
     linear: false,
     snapped: false,
+    effects: Effects::empty(),
+    min_hole: 0,
 };
 
 pub fn still(mask: Mask, offset: IVec2) -> TileSpec {

@@ -70,7 +70,7 @@ impl Screen {
         let request = Request {
             style: self.style,
             order: DrawOrder::Quadrants { size: 16 },
-            width: self.width,
+            line: self.width.into(),
             views: &self.views,
         };
         let mut steps = 0..steps;

@@ -5,5 +5,6 @@ mod edit;
 mod export;
 mod menus;
 mod outline_nodes;
+mod swatch;
 mod unwrap_mesh;
 mod wire_import;

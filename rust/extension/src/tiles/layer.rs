@@ -6,10 +6,10 @@ use std::sync::{Arc, Weak};
 
 use glam::IVec2;
 use godot::classes::notify::CanvasItemNotification;
-use godot::classes::{ITileMapLayer, TileMapLayer};
+use godot::classes::{Engine, ITileMapLayer, TileMapLayer};
 use godot::prelude::*;
-use godot::register::info::{PropertyInfo, PropertyUsageFlags};
-use keyline_core::style::{Corners, Placement};
+use godot::register::info::{PropertyHint, PropertyHintInfo, PropertyInfo, PropertyUsageFlags};
+use keyline_core::style::{Corners, Placement, Style};
 use keyline_core::tiles::{MAX_WIDTH, Role, SideCodes, Stacking};
 
 use super::chunk_signals::ChunkSignals;
@@ -17,15 +17,26 @@ use super::convert::{to_area, to_glam, to_godot};
 use super::edit_hook::advice_if_swallowed;
 use super::links::layer_list::LayerList;
 use super::links::stacking::{Outlined, stacking_of};
+use super::look::Look;
 use super::pending_changes::PendingChanges;
 use super::problems::Problems;
+use super::read::tile_rules::data_layer_names;
+use super::regions::{HeldStyle, RegionList};
 use super::session::Session;
-use super::settings::{Grouping, Look, Rules, Settings, Shape};
+use super::settings::{Grouping, Rules, Settings, Shape};
 use super::side_query::read_codes;
 use crate::engine::connection::Connection;
-use crate::engine::property::{assign, choose, clamp};
+use crate::engine::property::{assign, choose, clamp, relist};
+use crate::style::{OutlineStyle, rgba};
 
 const MAX_CHUNK_SIZE: i64 = 256;
+const MAX_HOLE_SIZE: i64 = 4096;
+/// The properties that name a custom data layer, and the type that it must have.
+const DATA_LAYERS: [(&str, Option<VariantType>); 3] = [
+    ("group_data_layer", None),
+    ("color_data_layer", Some(VariantType::COLOR)),
+    ("exclude_data_layer", Some(VariantType::BOOL)),
+];
 
 /// A TileMapLayer that draws an outline around its tiles.
 ///
@@ -55,6 +66,18 @@ pub struct OutlineTileMapLayer {
     #[var(set, hint = ENUM, hint_string = "Cell,Silhouette")]
     #[init(val = Self::SHAPE_SILHOUETTE)]
     outline_shape: i32,
+
+    /// A look to share with other nodes, with glow, fill, dashes and more. It takes the place of
+    /// this node's own colour, width, placement, corners and smoothing, which keep their values.
+    #[export]
+    #[var(set)]
+    outline_style: Option<Gd<OutlineStyle>>,
+
+    /// Fades this layer's line, glow and fill, and its regions. A shared style is left alone.
+    #[export(range = (0.0, 1.0, 0.01))]
+    #[var(set)]
+    #[init(val = 1.0)]
+    outline_opacity: f32,
 
     /// The colour of the line, for tiles that have none of their own in `color_data_layer`.
     #[export]
@@ -95,10 +118,16 @@ pub struct OutlineTileMapLayer {
     #[init(val = 0.5)]
     alpha_threshold: f32,
 
+    /// Holes in the shape that have fewer pixels than this get no line. One that is over 64 pixels
+    /// long always gets one.
+    #[export(range = (0.0, 256.0, 1.0, or_greater, suffix = "px"))]
+    #[var(set)]
+    min_hole_size: i64,
+
     /// Where lines also fall between solid cells.
     #[export_group(name = "Outline Tiles")]
     #[export]
-    #[var(set, hint = ENUM, hint_string = "None,Terrain,Source,Custom Data")]
+    #[var(set, hint = ENUM, hint_string = "None,Terrain,Source,Custom Data,Tile")]
     outline_grouping: i32,
 
     /// The TileSet custom data layer, of any type, that `GROUP_CUSTOM_DATA` compares.
@@ -140,6 +169,11 @@ pub struct OutlineTileMapLayer {
     #[init(val = 16)]
     chunk_size: i64,
 
+    /// `outline_style`, as updates read it.
+    held_style: Option<HeldStyle>,
+    regions: RegionList,
+    /// The choices for each of `DATA_LAYERS`, as the inspector last heard.
+    listed_layers: [Vec<String>; 3],
     /// These two are set while the layer is in the tree. Only the main thread touches the session.
     session: Option<Rc<RefCell<Session>>>,
     pending: Option<Arc<PendingChanges>>,
@@ -200,6 +234,9 @@ impl OutlineTileMapLayer {
     /// Lines also fall between tiles with different values in `group_data_layer`.
     #[constant]
     const GROUP_CUSTOM_DATA: i32 = Grouping::CustomData as i32;
+    /// Lines also fall wherever different tiles meet. A flipped or turned tile is still the same.
+    #[constant]
+    const GROUP_TILE: i32 = Grouping::Tile as i32;
 
     /// Emitted once for each chunk whose side codes changed, also through a neighbouring chunk or
     /// a linked layer. It comes after each batch of edits, before the frame is drawn.
@@ -227,6 +264,28 @@ impl OutlineTileMapLayer {
             size,
         );
         codes.into_iter().map(i32::from).collect()
+    }
+
+    /// Outlines and fills a set of cells in a style of their own, such as a movement range or a
+    /// realm. It follows the cells' shape, needs no tiles, and shows with `outline_enabled` off too.
+    ///
+    /// `id` is any name or number. Setting it again replaces that region, and a new one lies over
+    /// the others. With a `style` of `null` it takes the layer's look. Regions are not saved.
+    ///
+    /// ```gdscript
+    /// ground.set_region("reach", ground.get_surrounding_cells(unit_cell), reach_style)
+    /// ```
+    #[func]
+    fn set_region(&mut self, id: Variant, cells: AnyArray, style: Option<Gd<OutlineStyle>>) {
+        self.regions.set(id, &cells, style.map(HeldStyle::from));
+        self.queue_update();
+    }
+
+    /// Removes the region that [method set_region] made with this `id`, if there is one.
+    #[func]
+    fn clear_region(&mut self, id: Variant) {
+        self.regions.clear(&id);
+        self.queue_update();
     }
 
     /// Whether the line has work left: edits to catch up with, or parts near the view to prepare.
@@ -275,6 +334,28 @@ impl OutlineTileMapLayer {
         let name = "OutlineTileMapLayer.outline_shape";
         if choose(&mut self.outline_shape, shape, Self::SHAPE_SILHOUETTE, name) {
             self.queue_update_and_relist();
+        }
+    }
+
+    #[func]
+    fn set_outline_style(&mut self, style: Option<Gd<OutlineStyle>>) {
+        if assign(&mut self.outline_style, style) {
+            self.held_style = self.outline_style.clone().map(HeldStyle::from);
+            self.queue_update_and_relist();
+        }
+    }
+
+    #[func]
+    fn set_outline_opacity(&mut self, opacity: f32) {
+        if clamp(&mut self.outline_opacity, opacity, 0.0..=1.0) {
+            self.queue_update();
+        }
+    }
+
+    #[func]
+    fn set_min_hole_size(&mut self, pixels: i64) {
+        if clamp(&mut self.min_hole_size, pixels, 0..=MAX_HOLE_SIZE) {
+            self.queue_update();
         }
     }
 
@@ -342,12 +423,7 @@ impl OutlineTileMapLayer {
     #[func]
     fn set_outline_grouping(&mut self, grouping: i32) {
         let name = "OutlineTileMapLayer.outline_grouping";
-        if choose(
-            &mut self.outline_grouping,
-            grouping,
-            Self::GROUP_CUSTOM_DATA,
-            name,
-        ) {
+        if choose(&mut self.outline_grouping, grouping, Self::GROUP_TILE, name) {
             self.queue_update_and_relist();
         }
     }
@@ -428,7 +504,7 @@ impl ITileMapLayer for OutlineTileMapLayer {
             Notification::ENTER_TREE | Notification::EXTENSION_RELOADED
                 if self.base().is_inside_tree() =>
             {
-                let pending = PendingChanges::new(self.base().instance_id());
+                let pending = PendingChanges::new(Some(self.base().instance_id()));
                 self.session = Some(Session::start(self.layer(), &pending));
                 self.pending = Some(pending);
                 self.queue_updates();
@@ -448,7 +524,17 @@ impl ITileMapLayer for OutlineTileMapLayer {
     }
 
     fn on_validate_property(&self, property: &mut PropertyInfo) {
-        let irrelevant = match property.property_name.to_string().as_str() {
+        let name = property.property_name.to_string();
+        if let Some(&(_, kind)) = DATA_LAYERS.iter().find(|(listed, _)| *listed == name) {
+            let names = data_layer_names(self.base().get_tile_set(), kind);
+            property.hint_info = PropertyHintInfo {
+                hint: PropertyHint::ENUM_SUGGESTION,
+                hint_string: (&names.join(",")).into(),
+            };
+        }
+        let irrelevant = match name.as_str() {
+            "outline_color" | "outline_width" | "outline_placement" | "outline_corners"
+            | "outline_smooth" => self.outline_style.is_some(),
             "alpha_threshold" => self.outline_shape == Self::SHAPE_CELL,
             "group_data_layer" => self.outline_grouping != Self::GROUP_CUSTOM_DATA,
             _ => false,
@@ -490,6 +576,12 @@ impl OutlineTileMapLayer {
         if assign(&mut bound.swallows_edits, swallows) || has_moved {
             bound.queue_updates();
         }
+        if Engine::singleton().is_editor_hint() {
+            let names = DATA_LAYERS.map(|(_, kind)| data_layer_names(layer.get_tile_set(), kind));
+            if assign(&mut bound.listed_layers, names) {
+                relist(&mut layer);
+            }
+        }
         let chunks = bound.chunk_signals.take_round(report.changed_chunks);
         let holder = (bound.pending.as_ref()).filter(|_| bound.chunk_signals.is_holding());
         bound.next_frame = holder.map(|it| it.update_on(&layer.get_tree(), "process_frame"));
@@ -510,6 +602,15 @@ impl OutlineTileMapLayer {
 
     fn settings(&self) -> Settings {
         const CHECKED: &str = "setters refuse other values";
+        let own = Style {
+            color: rgba(self.outline_color),
+            width: self.outline_width,
+            placement: Placement::from_constant(self.outline_placement).expect(CHECKED),
+            corners: Corners::from_constant(self.outline_corners).expect(CHECKED),
+            smooth: self.outline_smooth,
+            ..Style::default()
+        };
+        let shared = self.held_style.as_ref().map(|style| &style.shared);
         Settings {
             enabled: self.outline_enabled,
             rules: Rules {
@@ -518,16 +619,15 @@ impl OutlineTileMapLayer {
                 color_layer: self.color_data_layer.clone(),
                 group_layer: self.group_data_layer.clone(),
                 exclude_layer: self.exclude_data_layer.clone(),
+                reads_colors: false,
             },
             look: Look {
-                color: self.outline_color,
-                width: self.outline_width,
-                placement: Placement::from_constant(self.outline_placement).expect(CHECKED),
-                corners: Corners::from_constant(self.outline_corners).expect(CHECKED),
-                smooth: self.outline_smooth,
                 unshaded: self.outline_unshaded,
-                alpha_threshold: self.alpha_threshold,
+                min_hole_size: self.min_hole_size as u16,
+                ..Look::new(shared, own, self.outline_opacity, self.alpha_threshold)
             },
+            style: self.held_style.clone(),
+            regions: self.regions.clone(),
             linked_layers: self.linked_layers.clone(),
             bounds: Some(to_area(self.map_bounds)).filter(|bounds| !bounds.is_empty()),
             chunk_size: self.chunk_size as i32,
@@ -556,9 +656,8 @@ impl OutlineTileMapLayer {
 
     fn queue_update_and_relist(&self) {
         self.queue_update();
-        // It emits a signal, whose handlers must not find the layer bound.
         if self.pending.is_some() {
-            (self.layer()).call_deferred("notify_property_list_changed", &[]);
+            relist(&mut self.layer());
         }
     }
 }

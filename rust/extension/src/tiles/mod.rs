@@ -6,6 +6,8 @@
 //!
 //! A session finds the layers that count ([`links`]), reads their cells and art into the core's map
 //! ([`read`]), and shows the quads that the core makes of it ([`draw`]).
+//!
+//! [`PlainLayer`] and its [`Look`] do the last two for any TileMapLayer. Other features may use them.
 
 mod chunk_signals;
 mod convert;
@@ -13,11 +15,16 @@ mod draw;
 mod edit_hook;
 mod layer;
 mod links;
+mod look;
 mod pending_changes;
+mod plain_layer;
 mod problems;
 mod read;
+mod regions;
 mod session;
 mod settings;
 mod side_query;
 
 pub use layer::OutlineTileMapLayer;
+pub use look::Look;
+pub use plain_layer::PlainLayer;

@@ -2,17 +2,17 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use godot::classes::RenderingServer;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::engine::connection::Connection;
+use crate::engine::frame::{self, BeforeDraw, Stage};
 
 /// The layer's method that catches up with its changes.
 const UPDATE: &str = "_update_outline";
 
 /// Reading one cell costs about as much as reading this many in bulk.
-const BULK_ADVANTAGE: usize = 8;
+pub const BULK_ADVANTAGE: usize = 8;
 
 /// The cells of one layer that must be read again.
 pub enum Edits {
@@ -39,12 +39,13 @@ struct State {
 
 /// Can be added to from any thread, without binding the layer that it belongs to.
 pub struct PendingChanges {
-    owner: InstanceId,
+    /// With none, whoever holds this takes the changes before each frame.
+    owner: Option<InstanceId>,
     state: Mutex<State>,
 }
 
 impl PendingChanges {
-    pub fn new(owner: InstanceId) -> Arc<Self> {
+    pub fn new(owner: Option<InstanceId>) -> Arc<Self> {
         Arc::new(Self {
             owner,
             state: Mutex::default(),
@@ -62,8 +63,9 @@ impl PendingChanges {
             return;
         }
         // A deferred closure would still be queued when a hot reload unloads its code.
-        if let Ok(mut owner) = Gd::<Object>::try_from_instance_id(self.owner) {
-            owner.call_deferred(UPDATE, &[]);
+        match self.owner() {
+            Some(mut owner) => _ = owner.call_deferred(UPDATE, &[]),
+            None => frame::request(),
         }
     }
 
@@ -114,18 +116,13 @@ impl PendingChanges {
 
     /// Updates the layer in every frame, and again just before it is drawn, when all scripts have
     /// run.
-    pub fn poll(self: &Arc<Self>, tree: &Gd<SceneTree>) -> [Connection; 2] {
-        let (owner, pending) = (self.owner, Arc::clone(self));
-        let before_draw =
-            Connection::new(&RenderingServer::singleton(), "frame_pre_draw", move |_| {
-                if let Ok(mut owner) = Gd::<Object>::try_from_instance_id(owner) {
-                    owner.call(UPDATE, &[]);
-                }
-            });
-        [
-            Connection::new(tree, "process_frame", move |_| pending.queue()),
-            before_draw,
-        ]
+    pub fn poll(self: &Arc<Self>, tree: &Gd<SceneTree>) -> (Connection, BeforeDraw) {
+        let (early, late) = (Arc::clone(self), Arc::clone(self));
+        let update = move || _ = late.owner().map(|mut owner| owner.call(UPDATE, &[]));
+        (
+            Connection::new(tree, "process_frame", move |_| early.queue()),
+            BeforeDraw::new(Stage::Scene, update),
+        )
     }
 
     /// Has the layer read its tiles anew whenever `source` changes.
@@ -141,6 +138,10 @@ impl PendingChanges {
         let mut state = self.state();
         (state.is_queued, state.has_news) = (false, false);
         std::mem::take(&mut state.changes)
+    }
+
+    fn owner(&self) -> Option<Gd<Object>> {
+        Gd::try_from_instance_id(self.owner?).ok()
     }
 
     fn state(&self) -> MutexGuard<'_, State> {

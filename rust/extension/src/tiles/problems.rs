@@ -2,8 +2,16 @@
 
 use godot::classes::Engine;
 use godot::prelude::*;
+use keyline_core::tiles::{MEMORY_LIMIT, Status};
 
 use crate::engine::warning::Warning;
+
+pub fn out_of_memory(status: Status) -> Option<String> {
+    let limit = MEMORY_LIMIT >> 20;
+    status.is_out_of_memory.then(|| format!(
+        "The line of what is in view needs more than {limit} MiB, so parts are missing. Show fewer tiles at once."
+    ))
+}
 
 #[derive(Default)]
 pub struct Problems(Vec<(String, Warning)>);
@@ -20,8 +28,8 @@ impl Problems {
         for problem in current {
             let lasting = old.iter().position(|(message, _)| *message == problem);
             let mut warning = lasting.map_or_else(Warning::default, |at| old.swap_remove(at).1);
-            let name = layer.get_name();
-            warning.raise_if(logs, &format!("OutlineTileMapLayer \"{name}\": {problem}"));
+            let (class, name) = (layer.get_class(), layer.get_name());
+            warning.raise_if(logs, &format!("{class} \"{name}\": {problem}"));
             self.0.push((problem, warning));
         }
         true

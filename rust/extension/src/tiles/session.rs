@@ -7,18 +7,22 @@ use std::sync::Arc;
 use glam::IVec2;
 use godot::classes::TileMapLayer;
 use godot::prelude::*;
-use keyline_core::tiles::{MEMORY_LIMIT, SideCodes, Status};
+use keyline_core::tiles::{Effects, SideCodes, Status};
+use rustc_hash::FxHashMap;
 
-use super::draw::drawing::Drawing;
+use super::draw::drawing::{Drawing, Figure};
 use super::draw::scheduler::{Turns, ViewFollower};
 use super::draw::viewports::Viewports;
 use super::links::placement::resolve;
 use super::links::stacking::{sources, subscribe};
 use super::pending_changes::PendingChanges;
+use super::problems::out_of_memory;
 use super::read::map_reader::MapReader;
 use super::read::tile_rules::lattice_of;
-use super::settings::Settings;
+use super::regions::Regions;
+use super::settings::{Rules, Settings};
 use crate::engine::connection::Connection;
+use crate::engine::frame::BeforeDraw;
 
 pub struct Session {
     this: Weak<RefCell<Self>>,
@@ -26,12 +30,15 @@ pub struct Session {
     pending: Arc<PendingChanges>,
     reader: Option<MapReader>,
     drawing: Option<Drawing>,
-    /// Of the drawing, while it is shown.
+    regions: Regions,
+    /// Of the drawings, while any is shown.
     status: Option<Status>,
     /// Set while what is drawn depends on the viewports.
     turns: Option<Turns>,
     /// Set while some layer reports no edits, and must be looked at in every frame.
-    polling: Option<[Connection; 2]>,
+    polling: Option<(Connection, BeforeDraw)>,
+    /// By the styles of the layer and its regions.
+    style_watches: FxHashMap<InstanceId, Connection>,
     _watches: [Connection; 2],
 }
 
@@ -51,6 +58,8 @@ impl Session {
                 pending: Arc::clone(pending),
                 reader: None,
                 drawing: None,
+                regions: Regions::default(),
+                style_watches: FxHashMap::default(),
                 status: None,
                 turns: None,
                 polling: None,
@@ -75,35 +84,55 @@ impl Session {
         let poll = || self.polling.take().unwrap_or_else(|| pending.poll(&tree));
         self.polling = (!silent.is_empty()).then(poll);
 
+        let mut watched = std::mem::take(&mut self.style_watches);
+        for style in settings.style.iter().chain(settings.regions.styles()) {
+            let id = style.resource.instance_id();
+            let watch = || {
+                (watched.remove(&id))
+                    .unwrap_or_else(|| pending.update_on(&style.resource, "changed"))
+            };
+            self.style_watches.entry(id).or_insert_with(watch);
+        }
+
+        let look = &settings.look;
+        let effects = (self.drawing.as_ref()).map_or(look.effects(), |it| it.effects_for(look));
+        let rules = Rules {
+            reads_colors: effects.contains(Effects::ART),
+            ..settings.rules.clone()
+        };
         // The old reader lasts until the new one is done, and lends it its textures' pixels.
-        let old = (self.reader)
-            .take_if(|it| changes.tiles_changed || !it.is_for(&settings.rules, &sources));
-        let reader = (self.reader)
-            .get_or_insert_with(|| MapReader::new(lattice, settings.rules.clone(), pending));
-        reader.follow(sources, &changes);
+        let old = (self.reader).take_if(|it| changes.tiles_changed || !it.is_for(&rules, &sources));
+        let is_edited =
+            self.reader.is_none() || !reports || changes.edits.contains_key(&layer.instance_id());
+        let reader = (self.reader).get_or_insert_with(|| MapReader::new(lattice, rules, pending));
+        reader.follow(sources, &changes, None);
         drop(old);
         problems.extend(reader.problems());
         reader.map.set_bounds(settings.bounds);
         let changed_chunks = codes.update(&mut reader.map, settings.chunk_size);
 
-        if settings.enabled && layer.is_enabled() && layer.is_visible_in_tree() {
+        let is_visible = layer.is_enabled() && layer.is_visible_in_tree();
+        if settings.enabled && is_visible {
             let drawing = self.drawing.get_or_insert_with(|| Drawing::new(layer));
-            drawing.show(layer, &reader.map, settings.look);
+            drawing.show(
+                layer,
+                &reader.map,
+                look.clone(),
+                Figure::of(&settings.rules),
+            );
         } else if let Some(drawing) = &mut self.drawing {
             drawing.hide();
         }
-        if let Some(drawing) = &mut self.drawing {
-            if changes.edits.contains_key(&layer.instance_id()) {
-                drawing.raise();
-            }
-            self.draw(&Viewports::of(&tree));
+        (self.regions).show((layer, &reader.map), &settings.regions, look, is_edited);
+        if !is_visible {
+            self.regions.drawings().for_each(Drawing::hide);
         }
-        if self.is_out_of_memory() {
-            problems.push(format!(
-                "The line of what is in view needs more than {} MiB, so parts are missing. Show fewer tiles at once.",
-                MEMORY_LIMIT >> 20
-            ));
+        // A new drawing goes last among the layer's items, so each is raised in its turn.
+        if is_edited || self.regions.drawings().next().is_some() {
+            (self.drawing.iter_mut().chain(self.regions.drawings())).for_each(Drawing::raise);
         }
+        self.draw(&Viewports::of(&tree));
+        problems.extend(self.status.and_then(out_of_memory));
         Report {
             changed_chunks,
             problems,
@@ -112,7 +141,8 @@ impl Session {
 
     fn draw(&mut self, viewports: &Viewports) {
         let both = self.drawing.as_mut().zip(self.reader.as_mut());
-        self.status = both.and_then(|(drawing, reader)| drawing.draw(&mut reader.map, viewports));
+        let own = both.and_then(|(drawing, reader)| drawing.draw(&mut reader.map, viewports));
+        self.status = self.regions.draw(viewports).chain(own).reduce(Status::and);
         (self.pending).set_drawing(self.status.is_some_and(|status| status.is_busy));
         if self.status.is_none_or(|status| status.is_complete) {
             self.turns = None;

@@ -2,9 +2,10 @@
 
 use godot::prelude::*;
 use keyline_core::raster::Area;
-use keyline_core::style::{Corners, Placement};
 
 use super::links::layer_list::LayerList;
+use super::look::Look;
+use super::regions::{HeldStyle, RegionList};
 
 /// The values are those of the public constants.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,13 +29,20 @@ pub enum Grouping {
     Terrain = 1,
     Source = 2,
     CustomData = 3,
+    Tile = 4,
 }
 
 impl Grouping {
     pub fn from_constant(value: i32) -> Option<Self> {
-        [Self::None, Self::Terrain, Self::Source, Self::CustomData]
-            .into_iter()
-            .find(|&grouping| grouping as i32 == value)
+        [
+            Self::None,
+            Self::Terrain,
+            Self::Source,
+            Self::CustomData,
+            Self::Tile,
+        ]
+        .into_iter()
+        .find(|&grouping| grouping as i32 == value)
     }
 }
 
@@ -46,24 +54,30 @@ pub struct Rules {
     pub color_layer: GString,
     pub group_layer: GString,
     pub exclude_layer: GString,
+    /// Whether the art's colours are read, for a line that takes them on.
+    pub reads_colors: bool,
 }
 
-/// How the line looks.
-#[derive(Clone, Copy, PartialEq)]
-pub struct Look {
-    pub color: Color,
-    pub width: f32,
-    pub placement: Placement,
-    pub corners: Corners,
-    pub smooth: bool,
-    pub unshaded: bool,
-    pub alpha_threshold: f32,
+impl Rules {
+    /// The art's silhouette, with no groups or data layers.
+    pub fn of_art(reads_colors: bool) -> Self {
+        Self {
+            shape: Shape::Silhouette,
+            grouping: Grouping::None,
+            color_layer: GString::new(),
+            group_layer: GString::new(),
+            exclude_layer: GString::new(),
+            reads_colors,
+        }
+    }
 }
 
 pub struct Settings {
     pub enabled: bool,
     pub rules: Rules,
     pub look: Look,
+    pub style: Option<HeldStyle>,
+    pub regions: RegionList,
     pub linked_layers: LayerList,
     pub bounds: Option<Area>,
     pub chunk_size: i32,

@@ -1,4 +1,5 @@
-// Draws the distance patches of an OutlineTileMapLayer. Define SMOOTH for an anti-aliased line.
+// Draws the distance patches of a tile layer. rust/extension/src/tiles/draw/material.rs chooses the
+// defines: SMOOTH for an anti-aliased line, and EFFECTS for more than a band of one colour.
 //
 // A texel is 16 bits, in red and green. The top bit says whether this quad may ink the pixel, so no
 // pixel is blended twice. The low bits are a signed distance, negative inside the shape.
@@ -7,24 +8,35 @@
 //   them are 4 marks, each of which inks a border or a quarter of the texel whatever its distance.
 // - Smooth: 14 bits of the distance to the edge itself, in 128ths of a pixel. The bit above them
 //   says that the edge is a seam between two groups.
+//
+// A page is square. The planes that effects need lie below it, and effects.gdshaderinc reads them.
 
-// How far the line reaches to each side of the edge, in the layer's pixels.
-uniform float inside = 1.0;
-uniform float outside = 0.0;
-uniform vec4 line_color : source_color = vec4(0.0, 0.0, 0.0, 1.0);
+#include "../../internal/style.gdshaderinc"
+
+// The style's constants for its unit and corners, and rendered pixels to a pixel of UNIT_SCREEN.
+uniform int width_unit;
+uniform int corners;
+uniform float screen_unit = 1.0;
 // Whether the art is filtered linearly, and whether its vertices are snapped to screen pixels.
 uniform bool filtered = false;
 uniform bool snapped = false;
 
-varying vec2 texel;
+// The texel, and the place on the layer.
+varying vec4 spot;
 varying flat vec4 ink;
-// The least and greatest value to ink. Then for a smooth line the size of a screen pixel, and for
-// a hard one the marks that count, and whether it is thinner than a screen pixel.
+// The least and greatest value to ink. Then for a smooth line the least width in screen pixels. For
+// a hard one, the marks that count, and whether it is THIN or FINE.
 varying flat vec4 band;
+// Texels to a pixel, and the lengths of the unit and of a screen pixel. Those two are negative on a
+// mirrored layer, and for a tile with its own colour.
+varying flat vec4 sizes;
+#ifdef PAINTED
+// The place in the world, and the direction there of the layer's x.
+varying vec4 world;
+#endif
 #ifndef SMOOTH
 // The texels from a screen pixel to the next, across and down.
 varying flat vec4 strides;
-varying flat vec2 texels_per_pixel;
 #endif
 
 const int OWNED = 32768;
@@ -32,13 +44,22 @@ const int SEAM = 16384;
 const float HARD_ZERO = 1023.5;
 const float SMOOTH_ZERO = 8192.0;
 const float SMOOTH_STEPS = 128.0;
+// A hard line that is thinner than a screen pixel, and one whose width is not in the art's pixels.
+const float THIN = 1.0;
+const float FINE = -1.0;
 // Settles a sample that falls exactly between two texels.
 const float NUDGE = 0.004;
 
 // Macros, since passing TEXTURE to a function is an error in a headless run.
 #define FETCH(at) int(dot(texelFetch(TEXTURE, ivec2(at), 0).rg, vec2(255.0, 255.0 * 256.0)) + 0.5)
-#define SQUARED(at) (abs(float(FETCH(at) & 2047) - HARD_ZERO) + 0.5)
-#define DISTANCE(at) float(FETCH(at) & 16383)
+#define FETCH_FOUR(at) ivec4(FETCH(at), FETCH(at + vec2(1.0, 0.0)), FETCH(at + vec2(0.0, 1.0)), FETCH(at + 1.0))
+#define SIGNED(at) (float(FETCH(at) & 2047) - HARD_ZERO)
+#define SQUARED(at) (abs(SIGNED(at)) + 0.5)
+
+float bilinear(vec4 four, vec2 weight) {
+	vec2 rows = mix(four.xz, four.yw, weight.x);
+	return mix(rows.x, rows.y, weight.y);
+}
 
 void vertex() {
 	// Each source coordinate holds 9 bits of texel, 6 of inset and 1 that marks the far side. Then
@@ -56,78 +77,76 @@ void vertex() {
 	mat4 whole = CANVAS_MATRIX * MODEL_MATRIX;
 	mat2 to_screen = mat2(whole[0].xy * coarseness, whole[1].xy * coarseness);
 	float footprint = 1.0 / max(min(length(to_screen[0]), length(to_screen[1])), 0.001);
-	vec2 reach = vec2(inside, outside) / coarseness;
+	float growth = max(min(length(MODEL_MATRIX[0].xy), length(MODEL_MATRIX[1].xy)), 0.00001);
+	float unit = width_unit == 2 ? screen_unit * footprint : 1.0 / (coarseness * (width_unit == 1 ? growth : 1.0));
 	// Zoomed out, the line widens on this side to one screen pixel, or it would fall between them.
-	vec2 widening = inside > 0.0 ? vec2(1.0, 0.0) : vec2(0.0, 1.0);
+	vec2 widening = style_line.y != 1.0 ? vec2(1.0, 0.0) : vec2(0.0, 1.0);
 
 #ifdef SMOOTH
-	reach += widening * max(min(inside + outside, 1.0) * footprint - reach.x - reach.y, 0.0);
-	band = vec4(-reach.x, reach.y, footprint, 0.0);
+	vec2 reach = keyline_reach(style_line, true, unit, footprint);
+	float least = width_unit == 2 ? 0.0 : min(min((reach.x + reach.y) * coarseness, 1.0), style_line.w);
+	reach += widening * max(least * footprint - reach.x - reach.y, 0.0);
+	band = vec4(-reach.x, reach.y, least, 0.0);
 	float needed = floor(max(reach.x, reach.y) + 0.5 * footprint + 1.5);
 #else
-	float shows = step(1.0, inside + outside);
-	reach = max(reach, widening * shows) + 0.0001;
-	bool is_thin = shows > 0.0 && footprint > floor(reach.x) + floor(reach.y) + 0.002;
-	// Only along an upright edge does a whole row of screen pixels fall between two texels.
-	bool is_upright = min(abs(to_screen[0].x), abs(to_screen[0].y)) * footprint < 0.001;
-	bool has_marks = shows > 0.0 && (filtered ? footprint < 0.67 : is_upright);
-	vec2 values = HARD_ZERO + vec2(-1.0, 1.0) * floor(reach * reach);
-	band = vec4(values, has_marks ? 15.0 : 0.0, float(is_thin));
-	float needed = floor(is_thin ? footprint + 2.0 : max(reach.x, reach.y));
+	float on_screen = style_line.x * unit / footprint;
+	bool by_art = width_unit == 0 && on_screen >= style_line.z && on_screen <= style_line.w;
+	vec2 reach = by_art
+			? keyline_reach(style_line, false, 1.0, footprint * coarseness) / coarseness
+			: keyline_reach(style_line, false, 1.0001 * unit / footprint, 1.0) * footprint;
+	float shows = step(min(by_art ? 1.0 : 0.999 * footprint * coarseness, 1.0), (reach.x + reach.y) * coarseness);
+	float needed;
+	if (!by_art && footprint < 0.999) {
+		reach = max(reach, widening * shows * footprint) * shows;
+		band = vec4(-reach.x, reach.y, 0.0, FINE);
+		needed = floor(max(reach.x, reach.y) + 1.5);
+	} else {
+		reach = max(reach, widening * shows) + 0.0001;
+		bool is_thin = shows > 0.0 && footprint > floor(reach.x) + floor(reach.y) + 0.002;
+		// Only along an upright edge does a whole row of screen pixels fall between two texels.
+		bool is_upright = min(abs(to_screen[0].x), abs(to_screen[0].y)) * footprint < 0.001;
+		bool has_marks = shows > 0.0 && (filtered ? footprint < 0.67 : is_upright);
+		vec2 values = HARD_ZERO + vec2(-1.0, 1.0) * floor(reach * reach);
+		band = vec4(values, has_marks ? 15.0 : 0.0, is_thin ? THIN : 0.0);
+		needed = floor(is_thin ? footprint + 2.0 : max(reach.x, reach.y));
+	}
 
 	mat2 to_layer = inverse(to_screen);
 	float share = 1.0 - dot(floor(reach), widening.yx) / footprint;
 	strides = vec4(to_layer[0], to_layer[1]) * scale.xyxy * share;
-	texels_per_pixel = scale;
+#endif
+#ifdef EFFECTS
+	vec2 extent = reach + (style_glows.yx + 2.0 * style_wobble.x) * unit;
+	needed = max(needed, floor(max(extent.x, extent.y) + 0.5 * footprint + 1.5));
 #endif
 
 	// The quad is as large as the widest line needs. Shrink it to this one.
 	vec2 shrink = inward * max(inset - needed, 0.0);
 	VERTEX = needed < nearest ? vec2(0.0) : VERTEX + shrink;
-	texel = vec2(bits & ivec2(511)) + shrink * scale;
+	spot = vec4(vec2(bits & ivec2(511)) + shrink * scale, VERTEX / coarseness);
 #ifndef SMOOTH
-	texel += NUDGE;
+	spot.xy += NUDGE;
 	if (snapped && scale != vec2(1.0)) {
 		// Art between pixels snaps otherwise than this quad, and ends up as if it had not moved.
-		vec2 on_screen = (CANVAS_MATRIX * (MODEL_MATRIX * vec4(VERTEX, 0.0, 1.0))).xy;
-		texel += to_layer * (floor(on_screen + 0.5) - on_screen) * scale;
+		vec2 unsnapped = (CANVAS_MATRIX * (MODEL_MATRIX * vec4(VERTEX, 0.0, 1.0))).xy;
+		spot.xy += to_layer * (floor(unsnapped + 0.5) - unsnapped) * scale;
 	}
 #endif
 	// Godot looks up a page's normal and specular maps by this.
-	UV = texel * TEXTURE_PIXEL_SIZE;
-	ink = has_own_color ? COLOR : COLOR * line_color;
-}
-
-#ifdef SMOOTH
-
-void fragment() {
-	int own = FETCH(texel + NUDGE);
-	float value = float(own & 16383);
-	vec2 corner = floor(texel - 0.5);
-	vec2 weight = texel - 0.5 - corner;
-	vec4 around = vec4(
-			DISTANCE(corner), DISTANCE(corner + vec2(1.0, 0.0)),
-			DISTANCE(corner + vec2(0.0, 1.0)), DISTANCE(corner + 1.0));
-	// A distance changes by little from one pixel to the next; a leap is an edge that has no line.
-	around = clamp(around, value - 2.0 * SMOOTH_STEPS, value + 2.0 * SMOOTH_STEPS);
-	vec2 rows = mix(around.xz, around.yw, weight.x);
-	float to_edge = (mix(rows.x, rows.y, weight.y) - SMOOTH_ZERO) / SMOOTH_STEPS;
-	vec2 pixel = to_edge + vec2(-0.5, 0.5) * band.z;
-	float boost = 1.0;
-	if ((own & SEAM) != 0) {
-		// The other group inks the rest of this screen pixel. Blended one over the other, in
-		// either order, the two parts must add up to the line's alpha.
-		pixel = inside > 0.0 ? min(pixel, 0.0) : max(pixel, 0.0);
-		float part = max((pixel.y - pixel.x) / band.z, 0.001);
-		float alpha = clamp(ink.a, 0.01, 0.98);
-		boost = (1.0 - pow(1.0 - alpha, part)) / (alpha * part);
-	}
-	float overlap = min(pixel.y, band.y) - max(pixel.x, band.x);
-	float coverage = clamp(boost * overlap / band.z, 0.0, 1.0);
-	COLOR = vec4(ink.rgb, own >= OWNED ? ink.a * coverage : 0.0);
-}
-
+	UV = spot.xy * TEXTURE_PIXEL_SIZE.x;
+	sizes = vec4(scale, determinant(to_screen) < 0.0 ? -unit : unit, has_own_color ? -footprint : footprint);
+#ifdef EFFECTS
+	ink = COLOR;
 #else
+	ink = has_own_color ? COLOR : COLOR * style_color;
+#endif
+#ifdef PAINTED
+	world = vec4((MODEL_MATRIX * vec4(VERTEX, 0.0, 1.0)).xy, normalize(MODEL_MATRIX[0].xy));
+#endif
+	KEYLINE_USER_VERTEX
+}
+
+#ifndef SMOOTH
 
 // Whether a move of `texels` from `from` leads toward the edge, and is long enough to cross it.
 // `toward` is how much nearer the edge is to the right, left, bottom and top.
@@ -137,18 +156,79 @@ bool crosses(vec2 from, vec2 texels, vec2 scale, vec4 toward, float squared) {
 	return dot(move, toward) > 0.0 && dot(move, move) >= squared;
 }
 
+// How far a point `within` a texel is from the edge, by way of the texel `beside` it. `values` are
+// the signed ones of that, of this texel, and of the one on the other side.
+float by_way_of(vec2 beside, vec2 within, vec2 scale, vec3 values) {
+	vec2 off = abs(beside) * mix(within, 1.0 - within, max(beside, 0.0)) / scale;
+	float path = corners == 0 ? length(off) : (corners == 1 ? max(off.x, off.y) : off.x + off.y);
+	// Across a seam the values have the same sign, and grow again.
+	bool is_across = values.x * values.y < 0.0
+			|| (max(abs(values.x), abs(values.y)) < 1.0 && abs(values.z) > 3.0 && beside.x * beside.y == 0.0);
+	return is_across ? path : path + sqrt(abs(values.x) + 0.5);
+}
+
+#endif
+
 void fragment() {
+	vec2 texel = spot.xy;
+	float footprint = abs(sizes.w);
+	vec2 first = floor(texel - 0.5);
+	vec2 weight = texel - 0.5 - first;
+	// What is left of the ink, where it lies under the art.
+	float showing = 1.0;
+
+#ifdef SMOOTH
+	ivec4 four = FETCH_FOUR(first);
+	ivec2 column = weight.x + NUDGE < 0.5 ? four.xz : four.yw;
+	int own = weight.y + NUDGE < 0.5 ? column.x : column.y;
+	float value = float(own & 16383);
+	// A distance changes by little from one pixel to the next; a leap is an edge that has no line.
+	vec4 around = clamp(vec4(four & ivec4(16383)), value - 2.0 * SMOOTH_STEPS, value + 2.0 * SMOOTH_STEPS);
+	float gap = (bilinear(around, weight) - SMOOTH_ZERO) / SMOOTH_STEPS;
+	float coverage = keyline_overlap(gap, footprint, band.x, band.y);
+#if defined(UNDER_ART) || defined(ONTO_ART)
+	// The art's own edge lets the background through, so the line must not stop short at it.
+	float clear = clamp(gap / footprint + 0.5, 0.0, 1.0);
+#ifdef UNDER_ART
+	coverage = clear > 0.001 ? min(coverage / clear, 1.0) : min(band.y / footprint, 1.0);
+	showing = clamp((gap + max(0.5 * footprint, 1.25 - 0.75 * footprint)) / (0.1 * footprint), 0.0, 1.0);
+#else
+	coverage *= (own & SEAM) == 0 ? min(2.0, 1.0 / max(clear, 0.001)) : 1.0;
+#endif
+#endif
+#ifdef SEAMS
+	if ((own & SEAM) != 0) {
+		// The other group inks the rest of this screen pixel. Blended one over the other, in
+		// either order, the two parts must add up to the line's alpha.
+		vec2 pixel = gap + vec2(-0.5, 0.5) * footprint;
+		pixel = style_line.y != 1.0 ? min(pixel, 0.0) : max(pixel, 0.0);
+		float boost = 1.0;
+#ifndef ADDS
+		float part = max((pixel.y - pixel.x) / footprint, 0.001);
+		float alpha = ink.a;
+#ifdef EFFECTS
+		alpha *= sizes.w < 0.0 ? 1.0 : style_color.a;
+#endif
+		alpha = clamp(alpha, 0.01, 0.98);
+		boost = (1.0 - pow(1.0 - alpha, part)) / (alpha * part);
+#endif
+		coverage = clamp(boost * (min(pixel.y, band.y) - max(pixel.x, band.x)) / footprint, 0.0, 1.0);
+	}
+#endif
+
+#else
 	int own = FETCH(texel);
 	float value = float(own & 2047);
+	float squared = abs(value - HARD_ZERO) + 0.5;
+	float gap = sign(value - HARD_ZERO) * (sqrt(squared) - 0.5);
 	vec2 within = fract(texel);
 	ivec2 part = ivec2(filtered ? step(0.5, within) : step(within, vec2(2.0 * NUDGE)));
 	int marks = (own >> 11) & int(band.z);
 	bool inked = (value > band.x && value < band.y) || ((marks >> (part.x + 2 * part.y)) & 1) == 1;
-	if (band.w > 0.0 && !inked && (value < HARD_ZERO) == (inside > 0.0)) {
+	if (band.w == THIN && !inked && (value < HARD_ZERO) == (style_line.y != 1.0)) {
 		// Ink this screen pixel if the next on any side may lie across the edge. That is the line of
 		// width 1 around the art as the screen shows it.
-		float squared = abs(value - HARD_ZERO) + 0.5;
-		vec2 scale = texels_per_pixel;
+		vec2 scale = sizes.xy;
 		vec2 right = vec2(scale.x, 0.0);
 		vec2 down = vec2(0.0, scale.y);
 		vec4 beside = vec4(
@@ -160,7 +240,30 @@ void fragment() {
 				|| crosses(texel, strides.zw, scale, toward, squared)
 				|| crosses(texel, -strides.zw, scale, toward, squared);
 	}
-	COLOR = vec4(ink.rgb, inked && own >= OWNED ? ink.a : 0.0);
-}
-
+#ifdef MAY_BE_FINE
+	if (band.w == FINE) {
+		// Measure from this screen pixel to the squares of the art's pixels.
+		float distance_here = sqrt(squared);
+		for (int i = 0; i < 4; i++) {
+			vec2 beside = i == 3 ? vec2(1.0, 0.0) : vec2(float(i - 1), 1.0);
+			vec3 values = vec3(SIGNED(texel + beside), value - HARD_ZERO, SIGNED(texel - beside));
+			distance_here = min(distance_here, by_way_of(beside, within, sizes.xy, values));
+			distance_here = min(distance_here, by_way_of(-beside, within, sizes.xy, values.zyx));
+		}
+		// No neighbour is nearer between the parts of one pixel, or in the corner of a seam.
+		distance_here = distance_here < sqrt(squared) ? distance_here : abs(gap);
+		gap = sign(gap) * max(distance_here, 0.0001);
+		inked = gap > band.x && gap < band.y;
+	}
 #endif
+	float coverage = float(inked);
+#endif
+
+#ifdef EFFECTS
+#include "effects.gdshaderinc"
+	COLOR = ink * straight(keyline_ink(look, edge, coverage, FRAGCOORD.xy));
+#else
+	COLOR = vec4(ink.rgb, ink.a * coverage);
+#endif
+	COLOR.a *= own >= OWNED ? showing : 0.0;
+}

@@ -2,11 +2,14 @@
 
 use glam::{DVec2, I64Vec2, IVec2};
 
+use super::style::BakeStyle;
 use crate::raster::Area;
 use crate::tiles::map::lattice::{Lattice, QUARTERS};
 
 /// Cells smaller than this many pixels share a block.
 const MIN_BLOCK_SIZE: i32 = 8;
+/// The same where patches look far beyond their blocks, which is then most of their cost.
+const MIN_FAR_BLOCK_SIZE: i32 = 48;
 /// Cells larger than this are cut into several blocks, so that baking one is a small step.
 const MAX_BLOCK_SIZE: i32 = 64;
 /// A sector is up to this many pixels across, and up to this many blocks.
@@ -28,9 +31,13 @@ pub(crate) struct Blocks {
 }
 
 impl Blocks {
-    pub fn new(lattice: Lattice) -> Self {
+    pub fn new(lattice: Lattice, style: BakeStyle) -> Self {
         let grid = lattice.period() * lattice.pitch() / QUARTERS;
-        let period = grid * ((grid + MIN_BLOCK_SIZE - 1) / grid);
+        let least = match style.looks_far() {
+            true => MIN_FAR_BLOCK_SIZE,
+            false => MIN_BLOCK_SIZE,
+        };
+        let period = grid * ((grid + least - 1) / grid);
         let parts = (period + MAX_BLOCK_SIZE - 1) / MAX_BLOCK_SIZE;
         let per_sector = (SECTOR_SIZE * parts / period).min(IVec2::splat(SECTOR_BLOCKS));
         Self {

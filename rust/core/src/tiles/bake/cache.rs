@@ -22,26 +22,37 @@ pub struct PageId {
     index: u16,
 }
 
-/// The textures that quads are cut from. A page's first plane has the two bytes of each texel of
-/// a patch. For tiles with normal maps, two more planes have their normals and their specular.
-pub struct Pages([Atlas; 2]);
-
-impl Default for Pages {
-    fn default() -> Self {
-        Self([Atlas::new(&[2]), Atlas::new(&[2, 2, 4])])
-    }
+/// The textures that quads are cut from. A page begins with the planes that the shader reads, of
+/// two bytes a texel. For tiles with normal maps, two more have their normals and their specular.
+pub struct Pages {
+    /// Without those two, and with them.
+    atlases: [Atlas; 2],
+    own_planes: usize,
 }
 
 impl Pages {
+    fn new(own_planes: usize) -> Self {
+        let own = vec![2; own_planes];
+        Self {
+            atlases: [Atlas::new(&own), Atlas::new(&[&own[..], &[2, 4]].concat())],
+            own_planes,
+        }
+    }
+
+    /// How many planes the shader reads.
+    pub fn own_planes(&self) -> usize {
+        self.own_planes
+    }
+
     /// `None` if the page has been dropped.
     pub fn get(&self, id: PageId) -> Option<&Page> {
-        self.0[usize::from(id.shaded)].page(id.index)
+        self.atlases[usize::from(id.shaded)].page(id.index)
     }
 
     /// The pages that were written to or dropped since the last call.
     pub(crate) fn take_changed(&mut self) -> Vec<PageId> {
         let changed = |shaded| {
-            let indices = self.0[usize::from(shaded)].take_changed();
+            let indices = self.atlases[usize::from(shaded)].take_changed();
             indices
                 .into_iter()
                 .map(move |index| PageId { shaded, index })
@@ -82,7 +93,6 @@ impl Patch {
     }
 }
 
-#[derive(Default)]
 pub(crate) struct PatchCache {
     pub pages: Pages,
     ids: FxHashMap<Arc<[u8]>, PatchId>,
@@ -96,6 +106,19 @@ pub(crate) struct PatchCache {
 }
 
 impl PatchCache {
+    pub fn new(own_planes: usize) -> Self {
+        Self {
+            pages: Pages::new(own_planes),
+            ids: FxHashMap::default(),
+            patches: Vec::new(),
+            free_ids: Vec::new(),
+            idle: VecDeque::new(),
+            overhead: 0,
+            bytes: 0,
+            idle_bytes: 0,
+        }
+    }
+
     pub fn find(&self, key: &[u8]) -> Option<PatchId> {
         self.ids.get(key).copied()
     }
@@ -110,7 +133,7 @@ impl PatchCache {
 
     /// The bytes that pages and keys take.
     pub fn memory(&self) -> usize {
-        self.pages.0.iter().map(Atlas::bytes).sum::<usize>() + self.overhead
+        self.pages.atlases.iter().map(Atlas::bytes).sum::<usize>() + self.overhead
     }
 
     /// Whether it takes over `limit`, unless most of that is gaps which new patches can fill.
@@ -120,11 +143,11 @@ impl PatchCache {
 
     pub fn insert(&mut self, key: Arc<[u8]>, pieces: &[Piece]) {
         let store = |piece: &Piece| {
-            let shaded = piece.planes.len() > 1;
+            let shaded = piece.planes.len() > self.pages.own_planes;
             StoredPiece {
                 class: piece.class,
                 footprint: piece.footprint,
-                placed: self.pages.0[usize::from(shaded)].insert(piece.size, &piece.planes),
+                placed: self.pages.atlases[usize::from(shaded)].insert(piece.size, &piece.planes),
                 shaded,
             }
         };
@@ -180,7 +203,7 @@ impl PatchCache {
             }
             let patch = std::mem::take(patch);
             for piece in &patch.pieces {
-                self.pages.0[usize::from(piece.shaded)].remove(piece.placed);
+                self.pages.atlases[usize::from(piece.shaded)].remove(piece.placed);
             }
             self.ids.remove(&patch.key);
             self.free_ids.push(id);

@@ -80,7 +80,7 @@ pub(super) fn mark_quarters(figure: &Figure, field: &mut Field) {
         for (index, pixel) in figure.area.points().enumerate() {
             let is_solid = raster.alpha[index] >= painter.style.alpha_cut;
             let owner = match figure.owner_at(pixel) {
-                Some(owner) if inks_clear && !is_solid => owner,
+                Some(owner) if inks_clear && !is_solid && !figure.is_by_hole(pixel) => owner,
                 None if !inks_clear && is_solid => raster.top[index],
                 _ => continue,
             };

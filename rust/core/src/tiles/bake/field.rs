@@ -7,7 +7,8 @@ use glam::{I8Vec2, IVec2, ivec2};
 
 use super::paint::{Painter, Raster};
 use super::recipe::Shape;
-use crate::raster::{Area, nearest_seeds, squared_length};
+use super::style::{Detail, Effects};
+use crate::raster::{Area, nearest_seeds, small_holes, squared_length};
 use crate::style::Placement;
 
 /// Steps to a pixel in a smooth field.
@@ -50,6 +51,8 @@ impl Sample {
 pub(super) struct Field {
     pub area: Area,
     pub samples: Vec<Sample>,
+    /// Whether it holds only the seams of an outside line, which lie over the figure's own field.
+    pub is_of_seams: bool,
 }
 
 impl Field {
@@ -67,17 +70,39 @@ pub(super) struct Figure<'a> {
     pub painter: Painter<'a>,
     pub raster: Raster,
     pub area: Area,
-    reach: i32,
+    pub reach: i32,
+    /// The pixels of the small holes, which the raster has as solid. Empty if none were sought.
+    holes: Vec<bool>,
 }
 
 impl<'a> Figure<'a> {
-    pub fn new(painter: Painter<'a>, area: Area, reach: i32) -> Self {
+    pub fn new(painter: Painter<'a>, area: Area, detail: Detail) -> Self {
+        let Painter { style, window, .. } = painter;
+        let mut raster = painter.paint(None);
+        let (span, mut holes) = (style.hole_span(detail.stride), Vec::new());
+        if span > 0 {
+            let is_solid = |&alpha| alpha >= style.alpha_cut;
+            let solid: Vec<_> = raster.alpha.iter().map(is_solid).collect();
+            let pixels = usize::from(style.min_hole).div_ceil(detail.stride.pow(2) as usize);
+            holes = small_holes(&solid, window, pixels, span);
+            // A hole joins the tile to its left.
+            for (index, _) in holes.iter().enumerate().filter(|&(_, &hole)| hole) {
+                (raster.alpha[index], raster.top[index]) = (u8::MAX, raster.top[index - 1]);
+            }
+        }
         Self {
             painter,
-            raster: painter.paint(None),
+            raster,
             area,
-            reach,
+            reach: detail.reach,
+            holes,
         }
+    }
+
+    /// Whether a pixel lies in or beside a small hole.
+    pub fn is_by_hole(&self, pixel: IVec2) -> bool {
+        let mut around = Area::point(pixel).grown(1).points();
+        !self.holes.is_empty() && around.any(|it| self.holes[self.painter.window.index(it)])
     }
 
     /// The first field of a hard line is that of the figure's edge. An outside line has another
@@ -95,12 +120,12 @@ impl<'a> Figure<'a> {
         }
 
         let mut edge = self.blank_field();
-        if style.smooth || style.placement != Placement::Inside {
+        if style.smooth || style.inks_clear() {
             self.measure_clear(&mut edge);
         }
         let mut fields = Vec::new();
         if groups.is_empty() || outside_only {
-            if style.smooth || !outside_only {
+            if style.smooth || style.inks_solid() {
                 let is_clear = |&alpha| alpha < style.alpha_cut;
                 let seeds: Vec<_> = self.raster.alpha.iter().map(is_clear).collect();
                 self.measure_solid(&mut edge, &seeds, None, &self.raster.alpha);
@@ -129,6 +154,7 @@ impl<'a> Figure<'a> {
                 for sample in &mut field.samples {
                     sample.value = -sample.value;
                 }
+                field.is_of_seams = true;
             }
             self.drop_unlined(&mut field);
             fields.push(field);
@@ -149,14 +175,14 @@ impl<'a> Figure<'a> {
         &self.painter.shapes[usize::from(index)]
     }
 
-    fn seeds(&self, is_seed: impl Fn(Option<&Shape>) -> bool) -> Vec<bool> {
+    pub fn seeds(&self, is_seed: impl Fn(Option<&Shape>) -> bool) -> Vec<bool> {
         (0..self.raster.alpha.len())
             .map(|index| is_seed(self.owner(index).map(|owner| self.shape(owner))))
             .collect()
     }
 
     /// The pixels that a group's own line is measured to.
-    fn seeds_around(&self, group: u16) -> Vec<bool> {
+    pub fn seeds_around(&self, group: u16) -> Vec<bool> {
         let counts_air = self.painter.style.placement != Placement::Outside;
         self.seeds(|top| top.map_or(counts_air, |top| !top.joins(group)))
     }
@@ -168,16 +194,21 @@ impl<'a> Figure<'a> {
 
     /// A field in which every pixel is out of reach.
     fn blank_field(&self) -> Field {
-        let samples = if self.painter.style.smooth {
-            let far = self.smooth_far();
-            let value = |pixel| self.owner_at(pixel).map_or(far, |_| -far);
-            (self.area.points().map(value).map(Sample::unowned)).collect()
-        } else {
-            vec![Sample::unowned(HARD_FAR); self.area.len()]
+        let far = match self.painter.style.smooth {
+            true => self.smooth_far(),
+            false => HARD_FAR,
         };
+        let mut samples = Vec::with_capacity(self.area.len());
+        let cut = self.painter.style.alpha_cut;
+        for y in self.area.min.y..self.area.max.y {
+            let row = &self.raster.alpha[self.painter.window.index(self.area.min.with_y(y))..];
+            let sample = |&alpha| Sample::unowned(if alpha < cut { far } else { -far });
+            samples.extend(row[..self.area.size().x as usize].iter().map(sample));
+        }
         Field {
             area: self.area,
             samples,
+            is_of_seams: false,
         }
     }
 
@@ -188,11 +219,11 @@ impl<'a> Figure<'a> {
     /// Disowns the smooth samples that lie past the fringe on the side that has no line.
     fn drop_unlined(&self, field: &mut Field) {
         let style = self.painter.style;
-        let lined = match style.placement {
+        let lined = match (style.inks_solid() && !field.is_of_seams, style.inks_clear()) {
             _ if !style.smooth => return,
-            Placement::Inside => i16::MIN..=FRINGE,
-            Placement::Outside => -FRINGE..=i16::MAX,
-            Placement::Centered => return,
+            (true, true) => return,
+            (true, false) => i16::MIN..=FRINGE,
+            (false, _) => -FRINGE..=i16::MAX,
         };
         for sample in &mut field.samples {
             if !lined.contains(&sample.value) {
@@ -240,7 +271,16 @@ impl<'a> Figure<'a> {
     /// Measures the solid pixels, or those of one group, to `seeds`. Each is inked by its own tile.
     /// A smooth field needs the `alpha` of what is measured.
     fn measure_solid(&self, field: &mut Field, seeds: &[bool], group: Option<u16>, alpha: &[u8]) {
-        let has_seams = self.painter.style.smooth && group.is_some();
+        let style = self.painter.style;
+        let has_seams = style.smooth && group.is_some();
+        let is_of_seams = style.placement == Placement::Outside && group.is_some();
+        if style.effects.contains(Effects::FILL) && !is_of_seams {
+            for (pixel, sample) in self.area.points().zip(&mut field.samples) {
+                let is_measured =
+                    |&owner: &u16| group.is_none_or(|it| self.shape(owner).group == it);
+                sample.owner = (self.owner_at(pixel).filter(is_measured)).unwrap_or(sample.owner);
+            }
+        }
         self.for_nearest(seeds, self.reach, |pixel, offset| {
             if let Some(owner) = self.owner_at(pixel)
                 && group.is_none_or(|group| self.shape(owner).group == group)

@@ -4,6 +4,7 @@ pub(crate) mod blocks;
 pub(crate) mod cache;
 mod contact;
 mod field;
+pub(crate) mod guides;
 mod paint;
 pub(crate) mod patch;
 pub(crate) mod plan;

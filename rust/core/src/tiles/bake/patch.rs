@@ -4,12 +4,13 @@ use glam::{IVec2, ivec2};
 use smallvec::SmallVec;
 
 use super::contact::{mark_quarters, mark_ties};
-use super::field::{Field, Figure, SMOOTH_STEPS, Sample};
+use super::field::{Field, Figure, HARD_FAR, SMOOTH_STEPS, Sample};
+use super::guides::{Guide, Guides, blur_margin};
 use super::paint::{Painter, Sampling, centre_in_quarters, parts_of_a_pixel};
 use super::recipe::{Recipe, Shape};
-use super::style::BakeStyle;
-use crate::raster::Area;
-use crate::tiles::map::art::Shading;
+use super::style::{BakeStyle, Effects};
+use crate::raster::{Area, Bitmap};
+use crate::tiles::map::art::Rgb;
 use crate::tiles::map::lattice::QUARTERS;
 use crate::tiles::map::layers::Map;
 
@@ -17,6 +18,8 @@ use crate::tiles::map::layers::Map;
 const PIECE_SIZE: i32 = 32;
 /// A texel has this bit if its piece may ink it. `outline.gdshaderinc` describes the rest.
 const OWNED: u16 = 0x8000;
+/// Steps to a pixel in a soft distance.
+const SOFT_STEPS: f32 = 256.0;
 
 /// How a piece's texels compare to the layer's pixels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,6 +43,8 @@ pub(crate) struct Footprint {
     pub nearest: u8,
     /// Left, top, right, bottom: a line `w` wide leaves `inset - w` pixels of that side clear.
     pub insets: [u8; 4],
+    /// Whether it may lie over another piece.
+    pub is_on_top: bool,
 }
 
 /// The pixels of one class in one square of a block.
@@ -49,7 +54,8 @@ pub(crate) struct Piece {
     pub footprint: Footprint,
     /// In texels, with a border of one pixel.
     pub size: IVec2,
-    /// The distances, and for tiles with normal maps their normals and specular.
+    /// The distances and what the effects need, and for tiles with normal maps their normals and
+    /// specular.
     pub planes: Vec<Vec<u8>>,
 }
 
@@ -65,21 +71,26 @@ pub(crate) fn bake(map: &Map, style: BakeStyle, key: &[u8]) -> Vec<Piece> {
         shapes: &recipe.shapes,
         // A hard patch's border looks one pixel past the shapes that were gathered. What it finds
         // there is as far off as the patch reaches, which the shader makes no use of.
-        window: block.grown(detail.reach + style.slack().max(1)),
-        sampling: Sampling::At(IVec2::splat(QUARTERS / 2)),
+        window: block.grown((detail.margin(style) / detail.stride).max(detail.reach + 1)),
+        sampling: match detail.stride {
+            1 => Sampling::At(IVec2::splat(QUARTERS / 2)),
+            _ => Sampling::Coarse {
+                pixels,
+                texels: block.size(),
+            },
+        },
     };
     let figure = |sampling| {
         let painter = Painter {
             sampling,
             ..painter
         };
-        Figure::new(painter, block.grown(1), detail.reach)
+        Figure::new(painter, block.grown(1), detail)
     };
 
     let mut scale = IVec2::ONE;
     let fields = if detail.stride > 1 {
-        let texels = block.size();
-        figure(Sampling::Coarse { pixels, texels }).fields()
+        figure(painter.sampling).fields()
     } else if !style.smooth && !style.linear {
         // Zoomed in, art between pixels shows its offset. Each part of a pixel gets a transform of
         // its own, so that the line is exact wherever in its pixel the screen samples it.
@@ -103,19 +114,25 @@ pub(crate) fn bake(map: &Map, style: BakeStyle, key: &[u8]) -> Vec<Piece> {
         fields
     };
 
-    let cutter = Cutter {
-        map,
-        smooth: style.smooth,
-        recipe: &recipe,
-        block,
-        scale,
-    };
+    let blurred = blur_margin(style.effects, detail.reach);
+    let mut guides =
+        (blurred > 0).then(|| Guides::new(Figure::new(painter, block.grown(blurred), detail)));
     let mut pieces = Vec::new();
-    for field in &fields {
+    let is_inked = |field: &&Field| field.samples.iter().any(|it| it.owner != Sample::UNOWNED);
+    for field in fields.iter().filter(is_inked) {
+        let cutter = Cutter {
+            map,
+            style,
+            recipe: &recipe,
+            block,
+            scale,
+            field,
+            guides: (guides.as_mut()).map_or(Vec::new(), |it| it.of(field, scale)),
+        };
         for square in block.coarse(IVec2::splat(PIECE_SIZE)).points() {
             let square = Area::point(square).scaled(PIECE_SIZE).intersection(block);
-            let extents = cutter.measure_classes(field, square);
-            pieces.extend(extents.iter().map(|extent| cutter.cut(field, extent)));
+            let extents = cutter.measure_classes(square);
+            pieces.extend(extents.iter().map(|extent| cutter.cut(extent)));
         }
     }
     pieces
@@ -137,7 +154,11 @@ fn interleave(mut phases: Vec<Vec<Field>>, parts: IVec2) -> Vec<Field> {
                 samples.extend(of_row.iter().map(|fields| fields[index].samples[at]));
             }
         }
-        Field { area, samples }
+        Field {
+            area,
+            samples,
+            is_of_seams: phases[0][index].is_of_seams,
+        }
     };
     (0..phases[0].len()).map(weave).collect()
 }
@@ -160,14 +181,17 @@ struct Extent {
     nearest: i32,
 }
 
-/// Cuts fields into pieces. Its pixels are those of the raster, so coarse ones in a coarse patch.
+/// Cuts a field into pieces. Its pixels are those of the raster, so coarse ones in a coarse patch.
 struct Cutter<'a> {
     map: &'a Map,
-    smooth: bool,
+    style: BakeStyle,
     recipe: &'a Recipe,
     block: Area,
     /// Texels to a pixel.
     scale: IVec2,
+    field: &'a Field,
+    /// One for each sample, if the effects need any.
+    guides: Vec<Guide>,
 }
 
 impl Cutter<'_> {
@@ -175,7 +199,23 @@ impl Cutter<'_> {
         self.recipe.shapes.get(usize::from(sample.owner))
     }
 
-    fn measure_classes(&self, field: &Field, square: Area) -> SmallVec<[Extent; 4]> {
+    /// The least reach of a style that inks a texel.
+    fn distance(&self, texel: IVec2, sample: Sample) -> i32 {
+        let (effects, size) = (self.style.effects, f32::from(sample.value.abs()));
+        let distance = match sample.marks {
+            _ if effects.contains(Effects::FILL) && sample.value < 0 => return 0,
+            _ if self.style.smooth => size / SMOOTH_STEPS,
+            0 => size.sqrt(),
+            _ => 1.0,
+        };
+        if !effects.intersects(Effects::GLOW) {
+            return distance as i32;
+        }
+        distance.min(self.guides[self.field.area.index(texel)].soft.abs()) as i32
+    }
+
+    fn measure_classes(&self, square: Area) -> SmallVec<[Extent; 4]> {
+        let field = self.field;
         let mut extents = SmallVec::<[Extent; 4]>::new();
         let texels = scaled(square, self.scale);
         let shift = self.scale.map(|scale| scale.ilog2() as i32);
@@ -185,12 +225,7 @@ impl Cutter<'_> {
                 let Some(shape) = self.owner(sample).filter(|shape| shape.is_own()) else {
                     continue;
                 };
-                let size = f32::from(sample.value.abs());
-                let distance = match sample.marks {
-                    _ if self.smooth => (size / SMOOTH_STEPS) as i32,
-                    0 => size.sqrt() as i32,
-                    _ => 1,
-                };
+                let distance = self.distance(ivec2(x, y), sample);
                 let pixel = Area::point(ivec2(x, y) >> shift);
                 let core = pixel.grown(-distance);
                 match extents.iter_mut().find(|it| it.class == shape.class) {
@@ -213,7 +248,8 @@ impl Cutter<'_> {
         extents
     }
 
-    fn cut(&self, field: &Field, extent: &Extent) -> Piece {
+    fn cut(&self, extent: &Extent) -> Piece {
+        let (field, palette) = (self.field, &self.map.palette);
         let inner = scaled(extent.pixels, self.scale);
         let outer = scaled(extent.pixels.grown(1), self.scale);
         // The border is owned as the texel next to it is, since a sample may stray onto it.
@@ -223,17 +259,38 @@ impl Cutter<'_> {
             let sample = field.at(within(texel));
             let is_owned = (self.owner(sample)).is_some_and(|shape| shape.class == extent.class);
             let (value, marks) = (field.at(texel).value, u16::from(sample.marks));
-            let bits = if self.smooth {
+            let bits = if self.style.smooth {
                 marks << 14 | (0x2000 + value) as u16
             } else {
+                let value = value.clamp(-HARD_FAR, HARD_FAR);
                 // No distance is 0, which makes room for both -1024 and 1024.
                 marks << 11 | (0x400 + value - i16::from(value > 0)) as u16
             };
             distances.extend_from_slice(&((OWNED * u16::from(is_owned)) | bits).to_le_bytes());
         });
         let mut planes = vec![distances];
-        if self.map.palette.shading(extent.shape.shading).is_some() {
-            let shading = |texel| self.shading(field, within(texel));
+        let guide = |texel| self.guides[field.area.index(texel)];
+        if self.style.effects.planes() > 1 {
+            let bits = |Guide { soft, is_seam, .. }| {
+                u16::from(is_seam) << 15 | (16384.5 + soft * SOFT_STEPS) as u16
+            };
+            let all = outer.points().map(guide).map(bits);
+            planes.push(all.flat_map(u16::to_le_bytes).collect());
+        }
+        if self.style.effects.planes() > 2 {
+            let color = |texel| self.nearest_art(within(texel), |it| palette.colors(it.colors));
+            let colors: Vec<Rgb> = (outer.points().map(color))
+                .map(|color| color.unwrap_or([u8::MAX; 3]))
+                .collect();
+            let first = |(texel, color): (IVec2, &Rgb)| [guide(texel).outward, color[0]];
+            planes.push(outer.points().zip(&colors).flat_map(first).collect());
+            planes.push(colors.iter().flat_map(|&[_, g, b]| [g, b]).collect());
+        }
+        if palette.shading(extent.shape.shading).is_some() {
+            let shading = |texel| {
+                let found = self.nearest_art(within(texel), |it| palette.shading(it.shading));
+                found.unwrap_or_default()
+            };
             let shadings: Vec<_> = outer.points().map(shading).collect();
             planes.push(shadings.iter().flat_map(|it| it.normal).collect());
             planes.push(shadings.iter().flat_map(|it| it.specular).collect());
@@ -246,18 +303,19 @@ impl Cutter<'_> {
         }
     }
 
-    /// The shading of the art that is nearest to a texel.
-    fn shading(&self, field: &Field, texel: IVec2) -> Shading {
-        let sample = field.at(texel);
-        let shape = self.owner(sample);
-        let found = shape.and_then(|it| Some((it, self.map.palette.shading(it.shading)?)));
-        let Some((shape, (map, corner))) = found else {
-            return Shading::default();
-        };
+    /// The pixel of art that is nearest to a texel, in one of its tile's maps.
+    fn nearest_art<'m, T: Copy + Default + 'm>(
+        &self,
+        texel: IVec2,
+        map_of: impl Fn(&Shape) -> Option<&'m (Bitmap<T>, IVec2)>,
+    ) -> Option<T> {
+        let sample = self.field.at(texel);
+        let shape = self.owner(sample)?;
+        let (map, corner) = map_of(shape)?;
         let on_art = texel + sample.to_owner.as_ivec2() * self.scale;
         let at = centre_in_quarters(on_art, self.recipe.size, self.block.size() * self.scale);
         let pixel = (at - IVec2::from(shape.corner) - corner) / QUARTERS;
-        map.get(pixel.min(map.size() - 1).max(IVec2::ZERO))
+        Some(map.nearest(pixel))
     }
 
     fn footprint(&self, extent: &Extent) -> Footprint {
@@ -272,6 +330,7 @@ impl Cutter<'_> {
             resolution: Resolution::Exact(self.scale.as_u8vec2().into()),
             nearest: extent.nearest as u8,
             insets: [before.x, before.y, after.x, after.y].map(|inset| inset as u8),
+            is_on_top: self.field.is_of_seams,
         };
         match self.recipe.detail.stride {
             1 => exact,

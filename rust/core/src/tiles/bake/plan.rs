@@ -8,9 +8,8 @@ use smallvec::SmallVec;
 use super::blocks::Blocks;
 use super::cache::{PatchCache, PatchId};
 use super::recipe::{Recipe, Shape};
-use super::style::{BakeStyle, Detail};
+use super::style::{BakeStyle, Detail, Effects};
 use crate::raster::Area;
-use crate::style::Placement;
 use crate::tiles::map::lattice::QUARTERS;
 use crate::tiles::map::layers::{Map, Role};
 use crate::tiles::map::palette::{Frame, Group, NONE, Tile};
@@ -187,14 +186,18 @@ impl<'a> Planner<'a> {
     /// False if a glance tells that no line of the outlined layer falls in a block.
     fn may_be_inked(&self, block: Area, detail: Detail, near: &Surroundings) -> bool {
         let margin = detail.margin(self.style);
-        let inked_within = match self.style.placement {
-            Placement::Inside => self.style.slack() * detail.stride,
-            _ => margin,
+        let inked_within = if self.style.inks_clear() || self.style.min_hole > 1 {
+            margin
+        } else {
+            self.style.slack() * detail.stride
         };
         let inked = block.grown(inked_within).scaled(QUARTERS);
         let inks = |it: &&Neighbour| self.role(it) == Role::Own && it.area().intersects(inked);
         if !near.tiles.iter().any(inks) {
             return false;
+        }
+        if self.style.effects.contains(Effects::FILL) {
+            return true;
         }
         let (lattice, first) = (&self.map.lattice, near.tiles[0]);
         let is_alike = |it: &&Neighbour| {
@@ -282,10 +285,12 @@ impl Writer<'_> {
         let mut groups = SmallVec::<[Option<Group>; 4]>::new();
         let mut classes = SmallVec::new();
         self.shapes.clear();
+        let has_colors = planner.style.effects.contains(Effects::ART);
         let mut add = |frame: Frame, centre: IVec2, group, class| {
             self.shapes.push(Shape {
                 mask: frame.mask,
                 shading: frame.shading,
+                colors: if has_colors { frame.colors } else { NONE },
                 corner: (frame.area.min + centre - block.min * QUARTERS).into(),
                 group,
                 class,

@@ -12,6 +12,7 @@ use super::style::Detail;
 pub(super) struct Shape {
     pub mask: u32,
     pub shading: u32,
+    pub colors: u32,
     /// In quarter pixels from the block's corner.
     pub corner: [i32; 2],
     pub group: u16,

@@ -1,8 +1,61 @@
 //! The settings that patches depend on.
 
-use crate::style::{Corners, Placement};
+use bitflags::bitflags;
 
-/// Width and colour are not among them.
+use super::guides::blur_margin;
+use crate::style::{Corners, Placement, Style};
+
+/// The most texels that any patch reaches, and the most that a hard line can be wide.
+const MAX_REACH: i32 = 62;
+pub(crate) const MAX_HARD_REACH: i32 = 32;
+/// A hole that is longer than this many pixels keeps its line, however few it has.
+const MAX_HOLE_SPAN: i32 = 64;
+
+bitflags! {
+    /// What a style needs of patches, beyond the distances of a plain line.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Effects: u8 {
+        const FILL = 1;
+        const OUTER_GLOW = 2;
+        const INNER_GLOW = 4;
+        const WOBBLE = 8;
+        /// The direction of the edge.
+        const DIRECTION = 16;
+        /// The colour of the nearest art.
+        const ART = 32;
+    }
+}
+
+impl Effects {
+    pub const GLOW: Self = Self::OUTER_GLOW.union(Self::INNER_GLOW);
+    /// Those that ink the shape itself, wherever the line lies.
+    pub const ON_SHAPE: Self = Self::FILL.union(Self::INNER_GLOW).union(Self::WOBBLE);
+
+    /// `painted` tells whether the style has a material.
+    pub fn of(style: &Style, painted: bool) -> Self {
+        let all = [
+            (Self::FILL, style.fill_color[3] > 0.0),
+            (Self::OUTER_GLOW, style.glow_width > 0.0),
+            (Self::INNER_GLOW, style.inner_glow_width > 0.0),
+            (Self::WOBBLE, style.wobble > 0.0),
+            (Self::DIRECTION, painted || style.has_dashes()),
+            (Self::ART, painted || style.art_tint > 0.0),
+        ];
+        let used = all.into_iter().filter(|&(_, is_used)| is_used);
+        used.map(|(effect, _)| effect).collect()
+    }
+
+    /// How many planes of two bytes a texel has. `outline.gdshaderinc` describes them.
+    pub fn planes(self) -> usize {
+        match self {
+            _ if self.intersects(Self::DIRECTION | Self::ART) => 4,
+            _ if self.intersects(Self::GLOW | Self::WOBBLE) => 2,
+            _ => 1,
+        }
+    }
+}
+
+/// Lengths and colours are not among them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct BakeStyle {
     pub placement: Placement,
@@ -14,6 +67,9 @@ pub struct BakeStyle {
     pub linear: bool,
     /// Whether the art's vertices are snapped to screen pixels.
     pub snapped: bool,
+    pub effects: Effects,
+    /// Holes of fewer pixels count as solid.
+    pub min_hole: u16,
 }
 
 impl BakeStyle {
@@ -22,16 +78,37 @@ impl BakeStyle {
         ((threshold * 255.0 - 1e-3).ceil() as u8).max(1)
     }
 
-    /// How much farther than its reach a patch looks, in texels.
+    /// How much farther than its reach a line looks, in texels.
     pub(crate) fn slack(self) -> i32 {
         if self.smooth { 2 } else { 0 }
     }
 
-    /// How far patches must reach for a line `width` wide.
-    pub(crate) fn reach_for(self, width: f32) -> i32 {
-        let reach = self.placement.reach(width, self.smooth);
-        // A smooth line is measured from the edge, half a pixel short, and fades over one more.
-        reach.inside.max(reach.outside).ceil() as i32 + i32::from(self.smooth)
+    pub(crate) fn inks_solid(self) -> bool {
+        self.placement != Placement::Outside || self.effects.intersects(Effects::ON_SHAPE)
+    }
+
+    pub(crate) fn inks_clear(self) -> bool {
+        self.placement != Placement::Inside
+            || (self.effects).intersects(Effects::OUTER_GLOW | Effects::WOBBLE)
+    }
+
+    /// The most texels that a patch can reach.
+    pub(crate) fn max_reach(self) -> i32 {
+        if self.smooth || !self.effects.is_empty() {
+            MAX_REACH
+        } else {
+            MAX_HARD_REACH
+        }
+    }
+
+    /// The most texels across that a hole without a line can be.
+    pub(crate) fn hole_span(self, stride: i32) -> i32 {
+        (i32::from(self.min_hole) - 1).clamp(0, MAX_HOLE_SPAN) / stride
+    }
+
+    /// Whether patches look so far that small blocks would hardly ever share one.
+    pub(crate) fn looks_far(self) -> bool {
+        self.effects.intersects(Effects::GLOW) || self.hole_span(1) > 8
     }
 }
 
@@ -47,6 +124,8 @@ pub(crate) struct Detail {
 impl Detail {
     /// How many pixels beyond its block a patch looks.
     pub fn margin(self, style: BakeStyle) -> i32 {
-        (self.reach + style.slack()) * self.stride
+        let slack = style.slack().max(blur_margin(style.effects, self.reach));
+        let holes = style.hole_span(self.stride);
+        (self.reach + slack + holes + holes.min(1)) * self.stride
     }
 }

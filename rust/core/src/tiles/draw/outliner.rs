@@ -6,6 +6,7 @@ use std::collections::BinaryHeap;
 use glam::IVec2;
 use rustc_hash::FxHashSet;
 
+use super::line::Line;
 use super::quad::Renderer;
 use super::sectors::Sectors;
 use super::view::View;
@@ -28,7 +29,7 @@ const BATCH: usize = 64;
 pub struct Request<'a> {
     pub style: BakeStyle,
     pub order: DrawOrder,
-    pub width: f32,
+    pub line: Line,
     pub views: &'a [View],
 }
 
@@ -41,6 +42,17 @@ pub struct Status {
     pub is_complete: bool,
     /// What is seen needs more than [`MEMORY_LIMIT`], so parts of it have no line.
     pub is_out_of_memory: bool,
+}
+
+impl Status {
+    /// Of two outlines together.
+    pub fn and(self, other: Self) -> Self {
+        Self {
+            is_busy: self.is_busy || other.is_busy,
+            is_complete: self.is_complete && other.is_complete,
+            is_out_of_memory: self.is_out_of_memory || other.is_out_of_memory,
+        }
+    }
 }
 
 /// Turns a [`Map`] into quads. [`Self::update`] is all there is to call, as often as one likes.
@@ -68,6 +80,11 @@ impl Outliner {
             Outline::new(map, request)
         });
         outline.update(map, request, renderer, has_time)
+    }
+
+    /// The most pixels from a tile's art at which it has any bearing on the outline.
+    pub fn margin(&self) -> i32 {
+        self.0.as_ref().map_or(0, |outline| outline.margin)
     }
 
     pub fn patch_count(&self) -> usize {
@@ -155,7 +172,7 @@ impl Outline {
         let (blocks, extent) = (self.sectors.blocks, map.palette.extent);
         let new = Wants::new(
             (map, blocks, request.style),
-            (request.width, &mut self.trend),
+            (request.line, &mut self.trend),
             request.views,
             self.coarse,
         );

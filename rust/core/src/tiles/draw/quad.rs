@@ -47,6 +47,11 @@ pub struct Quad {
 }
 
 impl Quad {
+    /// Whether it must be drawn after the quads that are not.
+    pub fn is_on_top(&self) -> bool {
+        self.footprint.is_on_top
+    }
+
     /// In pixels from the sector's corner.
     pub fn area(&self) -> Area {
         let corner = IVec2::from(self.footprint.corner.map(i32::from));

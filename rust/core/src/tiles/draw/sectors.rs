@@ -49,10 +49,10 @@ pub(super) struct Sectors {
 impl Sectors {
     pub fn new(map: &Map, style: BakeStyle, order: DrawOrder) -> Self {
         Self {
-            blocks: Blocks::new(map.lattice),
+            blocks: Blocks::new(map.lattice, style),
             style,
             order,
-            cache: PatchCache::default(),
+            cache: PatchCache::new(style.effects.planes()),
             drawn: FxHashMap::default(),
             job: None,
         }

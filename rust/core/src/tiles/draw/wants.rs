@@ -6,6 +6,7 @@
 
 use glam::IVec2;
 
+use super::line::Line;
 use super::view::View;
 use crate::raster::Area;
 use crate::tiles::bake::blocks::Blocks;
@@ -15,7 +16,7 @@ use crate::tiles::map::lattice::QUARTERS;
 use crate::tiles::map::layers::Map;
 use crate::tiles::map::palette::MAX_TILE_SIZE;
 
-/// The widest line, in pixels.
+/// The widest line that is exact in any style, in pixels.
 pub const MAX_WIDTH: f32 = 32.0;
 const MIN_REACH: i32 = 2;
 /// To keep a line closed when zoomed out, exact patches reach as far as a tile is long, within
@@ -83,24 +84,29 @@ pub(super) struct WidthTrend {
 }
 
 impl WidthTrend {
-    /// The reach that `width` needs, and the reach to bake. A line that has grown once may again,
-    /// so it gets all that is cheap; one that keeps growing gets the widest, for a tween to find.
-    fn follow(&mut self, style: BakeStyle, width: f32, cheap: i32) -> (i32, i32) {
-        let needed = style.reach_for(width);
+    /// The reach to bake. A line that has grown once may again, so it gets all that is cheap; one
+    /// that keeps growing gets the widest, for a tween to find.
+    fn follow(&mut self, style: BakeStyle, line: Line, cheap: i32) -> i32 {
+        let needed = line.need(style, 1.0).reach;
+        let extent = line.style.extent(1.0, 1.0);
+        let width = extent.inside + extent.outside;
         match self.width.replace(width) {
             Some(old) if width > old => self.rises = self.rises.saturating_add(1),
             Some(old) if width < old => self.rises = 0,
             Some(_) => {}
             None => self.ahead = needed,
         }
-        let widest = style.reach_for(MAX_WIDTH);
+        let widest = match Line::from(MAX_WIDTH).need(style, 1.0).reach {
+            widest if widest < needed => (needed + 15) / 16 * 16,
+            widest => widest,
+        };
         if self.rises > 0 {
             self.ahead = self.ahead.max(cheap.min(widest));
         }
         if needed > self.ahead || (self.rises > 2 && 2 * needed > self.ahead) {
-            self.ahead = widest;
+            self.ahead = self.ahead.max(widest);
         }
-        (needed, self.ahead)
+        self.ahead
     }
 }
 
@@ -110,13 +116,14 @@ pub(super) struct Wants {
     /// Whether they take in all of the map, at any zoom.
     pub is_whole: bool,
     zoom_reach: i32,
+    max_reach: i32,
 }
 
 impl Wants {
     /// With `coarse`, views that are zoomed out make do with a texel for every screen pixel or so.
     pub fn new(
         (map, blocks, style): (&Map, Blocks, BakeStyle),
-        (width, trend): (f32, &mut WidthTrend),
+        (line, trend): (Line, &mut WidthTrend),
         views: &[View],
         coarse: bool,
     ) -> Self {
@@ -130,7 +137,7 @@ impl Wants {
         }
         let zoom_reach = (tile_size.min_element().max(ZOOM_REACH.0) - style.slack())
             .min(ZOOM_REACH.1 + i32::from(style.smooth));
-        let (line, line_ahead) = trend.follow(style, width, zoom_reach);
+        let steady = (!line.follows_view()).then(|| trend.follow(style, line, zoom_reach));
         let stride = |footprint: f64| match footprint as i32 {
             pixels @ 2.. if coarse => 1 << pixels.min(MAX_STRIDE).ilog2(),
             _ => 1,
@@ -143,12 +150,18 @@ impl Wants {
         let want = |view: &View| {
             let seen = blocks.sectors_between(view.min, view.max);
             let zoom_ahead = zoom(view.footprint * ZOOM_AHEAD).unsigned_abs();
+            let need = line.need(style, view.footprint);
+            let line_ahead = steady.unwrap_or_else(|| {
+                let reach = line.need(style, view.footprint * ZOOM_AHEAD).reach;
+                (reach.max(need.reach) + 3) / 4 * 4
+            });
+            let stride = |footprint| stride(footprint).max(need.stride);
             Want {
                 seen,
                 near: seen.grown(1 + (seen.size().max_element() / 16).min(8)),
                 now: Demand {
                     stride: stride(view.footprint),
-                    line,
+                    line: need.reach,
                     zoom: zoom(view.footprint),
                 },
                 ahead: Demand {
@@ -160,14 +173,16 @@ impl Wants {
         };
         let mut all: Vec<_> = views.iter().map(want).collect();
 
-        let is_whole = !coarse && is_small(map);
-        if is_whole {
+        let is_exact = line.need(style, 1.0).stride == 1;
+        let whole = steady.filter(|_| is_exact && !coarse && is_small(map));
+        if let Some(line_ahead) = whole {
             let demand = Demand {
                 stride: 1,
                 line: line_ahead,
                 zoom: zoom_reach,
             };
-            let margin = line_ahead.max(zoom_reach) + style.slack();
+            let reach = line_ahead.max(zoom_reach);
+            let margin = Detail { stride: 1, reach }.margin(style);
             let chunks = map.own_cells().flat_map(CellGrid::chunks);
             let cells = chunks.map(cells_of).reduce(Area::union);
             all.extend(cells.map(|cells| Want {
@@ -179,8 +194,9 @@ impl Wants {
         }
         Self {
             all,
-            is_whole,
+            is_whole: whole.is_some(),
             zoom_reach,
+            max_reach: style.max_reach(),
         }
     }
 
@@ -198,7 +214,10 @@ impl Wants {
         };
         let meets = |demand: Demand| {
             drawn.is_some_and(|drawn| {
-                drawn.stride <= demand.stride && drawn.reach >= self.reach(drawn.stride, demand)
+                // A patch may be too fine to reach as far as a wide line does.
+                drawn.stride <= demand.stride
+                    && drawn.reach >= self.reach(drawn.stride, demand)
+                    && (drawn.stride >= ahead.stride || drawn.reach * drawn.stride >= demand.line)
             })
         };
         let is_wasteful = drawn.is_some_and(|drawn| drawn.stride < kept.stride);
@@ -247,9 +266,9 @@ impl Wants {
         let reach = if stride == 1 {
             demand.line.max(demand.zoom.min(self.zoom_reach))
         } else {
-            (demand.line.max(demand.zoom) / stride + 1).min(ZOOM_REACH.1)
+            (demand.line / stride + 1).max((demand.zoom / stride + 1).min(ZOOM_REACH.1))
         };
-        reach.max(MIN_REACH)
+        reach.min(self.max_reach).max(MIN_REACH)
     }
 }
 

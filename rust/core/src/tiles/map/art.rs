@@ -77,10 +77,13 @@ impl Shading {
     }
 }
 
-/// A tile's shading in each frame, centred `offset` pixels from the cell's centre.
+/// A colour of the art, in sRGB.
+pub type Rgb = [u8; 3];
+
+/// A tile's shading or colours in each frame, centred `offset` pixels from the cell's centre.
 #[derive(Clone, Debug)]
-pub struct ShadingMaps {
-    pub frames: Vec<Bitmap<Shading>>,
+pub struct PixelMaps<T> {
+    pub frames: Vec<Bitmap<T>>,
     pub offset: IVec2,
 }
 

@@ -71,6 +71,10 @@ impl CellGrid {
         old != tile
     }
 
+    pub fn get(&self, cell: IVec2) -> TileId {
+        self.chunk(chunk_of(cell))[index_of(cell)]
+    }
+
     pub(crate) fn cell_count(&self) -> usize {
         self.uses.iter().sum()
     }

@@ -2,11 +2,11 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use glam::IVec2;
+use glam::{DVec2, IVec2};
 use rustc_hash::FxHashMap;
 
 use super::cell_grid::{CellGrid, cells_of, chunk_of};
-use super::lattice::Lattice;
+use super::lattice::{Lattice, QUARTERS};
 use super::palette::{Palette, TileId, TileLimit, TileSpec};
 use crate::raster::Area;
 
@@ -123,6 +123,22 @@ impl Map {
     /// Whether the tile's shape changes with time.
     pub fn is_animated(&self, tile: TileId) -> bool {
         self.palette.tile(tile).timing.is_some()
+    }
+
+    /// The slots whose art may lie in a rectangle of pixels, within the map's limits.
+    pub fn slots_between(&self, min: DVec2, max: DVec2) -> Area {
+        let slot = |pixel: DVec2, offset: IVec2| {
+            let first_centre = (offset + self.lattice.cell_box().max).as_dvec2();
+            let slot =
+                (pixel * f64::from(QUARTERS) - first_centre) / self.lattice.pitch().as_dvec2();
+            let farthest = IVec2::splat(2 * MAX_CELL);
+            slot.ceil().as_ivec2().clamp(-farthest, farthest)
+        };
+        let slots = Area {
+            min: slot(min, self.palette.extent.max),
+            max: slot(max, self.palette.extent.min),
+        };
+        slots.grown((!self.lattice.is_square()).into())
     }
 
     pub fn cells(&self, layer: usize) -> &CellGrid {

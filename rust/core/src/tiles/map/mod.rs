@@ -5,5 +5,6 @@ pub(crate) mod cell_grid;
 pub(crate) mod lattice;
 pub(crate) mod layers;
 pub(crate) mod palette;
+pub(crate) mod region;
 pub(crate) mod sides;
 pub(crate) mod timeline;

@@ -8,7 +8,7 @@ use glam::IVec2;
 use rustc_hash::FxHashMap;
 use thiserror::Error;
 
-use super::art::{Art, Shading, ShadingMaps};
+use super::art::{Art, PixelMaps, Rgb, Shading};
 use super::lattice::{Lattice, QUARTERS};
 use super::timeline::Timing;
 use crate::raster::{Area, Bitmap, Mask, Orientation};
@@ -54,7 +54,9 @@ pub struct Ink {
 pub struct TileSpec {
     pub art: Art,
     /// Only a tile with a normal map has any.
-    pub shading: Option<ShadingMaps>,
+    pub shading: Option<PixelMaps<Shading>>,
+    /// Only a line that takes on the art's colours needs them.
+    pub colors: Option<PixelMaps<Rgb>>,
     pub group: Group,
     pub ink: Ink,
     pub y_sort_origin: i32,
@@ -65,6 +67,7 @@ impl From<Art> for TileSpec {
         Self {
             art,
             shading: None,
+            colors: None,
             group: Group::MIN,
             ink: Ink::default(),
             y_sort_origin: 0,
@@ -72,7 +75,8 @@ impl From<Art> for TileSpec {
     }
 }
 
-/// The index that stands for no mask, which is the cell's own polygon, or for no shading.
+/// The index that stands for no mask, which is the cell's own polygon, or for no shading or
+/// colours.
 pub(crate) const NONE: u32 = u32::MAX;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -81,6 +85,8 @@ pub(crate) struct Frame {
     pub mask: u32,
     /// For [`Palette::shading`].
     pub shading: u32,
+    /// For [`Palette::colors`].
+    pub colors: u32,
     /// In quarter pixels from the cell's centre.
     pub area: Area,
 }
@@ -128,12 +134,13 @@ pub(crate) struct Palette {
     tiles: Vec<Tile>,
     masks: Interned<Mask>,
     shadings: Interned<(Bitmap<Shading>, IVec2)>,
+    colors: Interned<(Bitmap<Rgb>, IVec2)>,
     pub inks: Vec<Ink>,
     /// The tiles whose art is left out.
     pub refused: Vec<(TileId, TileLimit)>,
     /// Holds the cell and all art, in quarter pixels from the cell's centre.
     pub extent: Area,
-    /// Whether tiles differ in ink, group or shading, so that it matters which is on top.
+    /// Whether tiles differ in ink, group or pixels, so that it matters which is on top.
     pub varied: bool,
 }
 
@@ -144,6 +151,7 @@ impl Palette {
             tiles: vec![Tile::default()],
             masks: Interned::default(),
             shadings: Interned::default(),
+            colors: Interned::default(),
             inks: Vec::new(),
             refused: Vec::new(),
             extent: lattice.cell_box(),
@@ -162,6 +170,11 @@ impl Palette {
     /// A frame's shading, and its corner in quarter pixels from that of the frame's area.
     pub fn shading(&self, index: u32) -> Option<&(Bitmap<Shading>, IVec2)> {
         self.shadings.get(index)
+    }
+
+    /// Like [`Self::shading`].
+    pub fn colors(&self, index: u32) -> Option<&(Bitmap<Rgb>, IVec2)> {
+        self.colors.get(index)
     }
 
     pub fn add(&mut self, spec: TileSpec) -> TileId {
@@ -190,6 +203,13 @@ impl Palette {
                 frame.shading = self.shadings.add((map, corner));
             }
         }
+        if let Some(maps) = spec.colors {
+            self.varied = true;
+            for (frame, map) in frames.iter_mut().zip(maps.frames) {
+                let corner = corner_of(map.size(), maps.offset) - frame.area.min;
+                frame.colors = self.colors.add((map, corner));
+            }
+        }
         let known_ink = self.inks.iter().position(|ink| *ink == spec.ink);
         let ink = known_ink.unwrap_or_else(|| {
             self.inks.push(spec.ink);
@@ -215,6 +235,7 @@ impl Palette {
         Frame {
             mask: NONE,
             shading: NONE,
+            colors: NONE,
             area: self.lattice.cell_box(),
         }
     }
@@ -240,6 +261,7 @@ impl Palette {
         Frame {
             mask: self.masks.add(mask),
             shading: NONE,
+            colors: NONE,
             area,
         }
     }

@@ -10,6 +10,22 @@ use super::page_textures::PageTextures;
 use crate::engine::rid::OwnedRid;
 use crate::tiles::convert::to_vector;
 
+/// Dashes and wobble start afresh after this many pixels, within which a float places a quad well.
+const ANCHOR_SPAN: i64 = 1 << 17;
+
+/// How the quads lie among the layer's tiles. The outliner starts afresh whenever `is_under` or
+/// `is_anchored` changes.
+#[derive(Clone, Copy, Default)]
+pub struct Placing {
+    /// Canvases of a higher rank are drawn later.
+    pub rank: i32,
+    /// Whether they are drawn before their tiles.
+    pub is_under: bool,
+    /// Whether the shader must find their places on the layer in their vertices.
+    pub is_anchored: bool,
+    pub opacity: f32,
+}
+
 /// The quads that a y-sorted layer draws at one height and z-index.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct RowKey {
@@ -33,6 +49,7 @@ pub struct Canvas {
     layer_item: Rid,
     material: Rid,
     modulate: Color,
+    placing: Placing,
     y_sorted: bool,
     /// Where in a pixel the layer's own items lie, so that transform snapping moves ours alike.
     origin_fraction: DVec2,
@@ -57,8 +74,9 @@ impl Renderer for Canvas {
     }
 
     fn draw(&mut self, mut picture: SectorPicture, pages: &Pages) {
-        // The order of quads does not show: this one batches best.
-        (picture.quads).sort_unstable_by_key(|quad| (quad.ink.z_index, quad.sort_y, quad.page));
+        // But for the few that lie on top, the order of quads does not show: this one batches best.
+        (picture.quads)
+            .sort_unstable_by_key(|it| (it.ink.z_index, it.sort_y, it.is_on_top(), it.page));
         for quads in picture.quads.chunk_by(|a, b| a.page == b.page) {
             self.pages.add(quads[0].page, pages);
         }
@@ -83,6 +101,7 @@ impl Canvas {
             layer_item,
             material: Rid::Invalid,
             modulate: Color::WHITE,
+            placing: Placing::default(),
             y_sorted: false,
             origin_fraction: DVec2::ZERO,
             light_mask: 1,
@@ -96,8 +115,16 @@ impl Canvas {
     }
 
     /// Follows the layer. The outliner starts afresh whenever its grid or y-sorting changes.
-    pub fn show(&mut self, layer: &Gd<TileMapLayer>, lattice: Lattice, material: Rid) {
+    pub fn show(
+        &mut self,
+        layer: &Gd<TileMapLayer>,
+        lattice: Lattice,
+        material: Rid,
+        placing: Placing,
+    ) {
         (self.material, self.modulate) = (material, layer.get_self_modulate());
+        self.modulate.a *= placing.opacity;
+        self.placing = placing;
         self.y_sorted = layer.is_y_sort_enabled();
         self.set_up_root();
         let first_centre = lattice.centre(lattice.slot_of(IVec2::ZERO)).as_dvec2();
@@ -128,11 +155,12 @@ impl Canvas {
     fn set_up_root(&mut self) {
         let (server, root) = (&mut self.server, self.root.rid());
         // The layer's tiles have the lowest indices, and its child nodes count from 0.
-        server.canvas_item_set_draw_index(root, -1);
+        server.canvas_item_set_draw_index(root, i32::MIN / 2 + self.placing.rank);
+        server.canvas_item_set_draw_behind_parent(root, self.placing.is_under && !self.y_sorted);
         server.canvas_item_set_sort_children_by_y(root, self.y_sorted);
         server.canvas_item_set_material(root, self.material);
         server.canvas_item_set_modulate(root, self.modulate);
-        server.canvas_item_set_visible(root, true);
+        server.canvas_item_set_visible(root, self.modulate.a > 0.0);
     }
 
     fn draw_sector(&mut self, picture: &SectorPicture) {
@@ -151,13 +179,7 @@ impl Canvas {
                 None => self.add_item(origin, z_index),
             };
             self.server.canvas_item_clear(item.rid());
-            record(
-                &mut self.server,
-                &self.pages,
-                item.rid(),
-                -self.origin_fraction,
-                quads,
-            );
+            self.record((item.rid(), origin), picture.corner, quads);
             self.sector_items
                 .entry(picture.sector)
                 .or_default()
@@ -171,8 +193,9 @@ impl Canvas {
             corner,
             quads,
         } = picture;
+        let top = corner.y - i64::from(self.placing.is_under);
         let key_of = |quad: &Quad| RowKey {
-            y: corner.y * i64::from(QUARTERS) + i64::from(quad.sort_y),
+            y: top * i64::from(QUARTERS) + i64::from(quad.sort_y),
             z_index: quad.ink.z_index,
         };
         let mut vacated = self.sector_rows.remove(&sector).unwrap_or_default();
@@ -187,10 +210,7 @@ impl Canvas {
             match row.quads.insert(corner, quads.to_vec()) {
                 Some(old) if old == quads => {}
                 Some(_) => _ = self.changed_rows.insert(key),
-                None => {
-                    let corner = corner.as_dvec2() - key.origin();
-                    record(&mut self.server, &self.pages, row.item.rid(), corner, quads);
-                }
+                None => self.record((row.item.rid(), key.origin()), corner, quads),
             }
             self.rows.insert(key, row);
         }
@@ -208,17 +228,24 @@ impl Canvas {
                 continue;
             };
             self.server.canvas_item_clear(row.item.rid());
-            for (corner, quads) in &row.quads {
-                record(
-                    &mut self.server,
-                    &self.pages,
-                    row.item.rid(),
-                    corner.as_dvec2() - key.origin(),
-                    quads,
-                );
+            for (&corner, quads) in &row.quads {
+                self.record((row.item.rid(), key.origin()), corner, quads);
             }
             self.rows.insert(key, row);
         }
+    }
+
+    /// Adds the quads of the sector at `corner` to an item that lies at `origin`.
+    fn record(&mut self, (item, origin): (Rid, DVec2), corner: I64Vec2, quads: &[Quad]) {
+        let mut in_item = corner.as_dvec2() - origin;
+        if self.placing.is_anchored {
+            let half = I64Vec2::splat(ANCHOR_SPAN / 2);
+            let on_layer = ((corner + half).rem_euclid(2 * half) - half).as_dvec2();
+            let shift = Transform2D::IDENTITY.translated(to_vector(in_item - on_layer));
+            self.server.canvas_item_add_set_transform(item, shift);
+            in_item = on_layer;
+        }
+        record(&mut self.server, &self.pages, item, in_item, quads);
     }
 
     fn add_item(&mut self, origin: DVec2, z_index: i32) -> OwnedRid {

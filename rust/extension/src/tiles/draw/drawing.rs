@@ -3,23 +3,63 @@
 use godot::classes::{CanvasItem, TileMapLayer, Viewport};
 use godot::obj::EngineEnum;
 use godot::prelude::*;
+use keyline_core::raster::Area;
+use keyline_core::style::{Placement, Unit};
 use keyline_core::tiles::{
-    BakeStyle, DrawOrder, FilterSetting, Map, Outliner, Request, Status, filters_linearly,
+    BakeStyle, DrawOrder, Effects, FilterSetting, Line, Map, Outliner, Request, Status,
+    filters_linearly,
 };
 
 use super::budget;
-use super::canvas::Canvas;
-use super::material::{ArtSampling, LineMaterial};
+use super::canvas::{Canvas, Placing};
+use super::material::{Contact, Setting, TileMaterial};
 use super::viewports::Viewports;
-use crate::tiles::settings::Look;
+use crate::style::screen_unit;
+use crate::tiles::look::Look;
+use crate::tiles::settings::{Grouping, Rules, Shape};
+
+/// What is outlined, as far as drawing it goes.
+#[derive(Clone, Copy, Default)]
+pub struct Figure {
+    /// Among the drawings of one layer, from the bottom up.
+    pub rank: i32,
+    /// Whether its edge is that of the art, and whether all of the art is part of it.
+    pub follows_art: bool,
+    pub has_all_art: bool,
+    pub has_seams: bool,
+}
+
+impl Figure {
+    pub fn of(rules: &Rules) -> Self {
+        Self {
+            rank: 0,
+            follows_art: rules.shape == Shape::Silhouette,
+            has_all_art: rules.exclude_layer.is_empty(),
+            has_seams: rules.grouping != Grouping::None,
+        }
+    }
+
+    fn contact(self, look: &Look, effects: Effects) -> Contact {
+        if !(self.follows_art && look.style.smooth && look.style.placement == Placement::Outside) {
+            return Contact::AtEdge;
+        }
+        // Art that is no part of the figure would hide a line that lay under it.
+        let is_clear_around = self.has_all_art && look.alpha_threshold <= 0.5;
+        match is_clear_around && !self.has_seams && !effects.intersects(Effects::ON_SHAPE) {
+            true => Contact::UnderArt,
+            false => Contact::OntoArt,
+        }
+    }
+}
 
 pub struct Drawing {
     layer: Gd<CanvasItem>,
     outliner: Outliner,
     canvas: Canvas,
-    material: LineMaterial,
-    /// The line to draw, while it is shown.
-    request: Option<Request<'static>>,
+    material: TileMaterial,
+    /// What was last shown.
+    state: Option<(Look, Setting, DrawOrder)>,
+    is_shown: bool,
 }
 
 impl Drawing {
@@ -29,41 +69,61 @@ impl Drawing {
             layer: layer.clone().upcast(),
             outliner: Outliner::default(),
             canvas: Canvas::new(layer.get_canvas_item()),
-            material: LineMaterial::new(),
-            request: None,
+            material: TileMaterial::default(),
+            state: None,
+            is_shown: false,
         }
     }
 
+    /// The effects that a look is baked with. One that its style has had stays, so that a glow which
+    /// pulses to nothing, or a fill which blinks, is baked once.
+    pub fn effects_for(&self, look: &Look) -> Effects {
+        let same = self
+            .state
+            .as_ref()
+            .filter(|(old, ..)| old.has_source_of(look));
+        same.map_or(Effects::empty(), |(_, setting, _)| setting.bake.effects) | look.effects()
+    }
+
     /// Takes on the look, and all that the line shares with the layer's tiles.
-    pub fn show(&mut self, layer: &Gd<TileMapLayer>, map: &Map, look: Look) {
+    pub fn show(&mut self, layer: &Gd<TileMapLayer>, map: &Map, look: Look, figure: Figure) {
         let snapped =
             (layer.get_viewport()).is_some_and(|it| it.is_snap_2d_vertices_to_pixel_enabled());
-        let sampling = ArtSampling {
-            // Snapped art lies on whole screen pixels, and has nothing to blend.
-            filtered: !snapped && filters_linearly(filter_settings(layer.clone().upcast())),
-            snapped,
-        };
-        let material = self.material.apply(look, sampling);
-        self.canvas.show(layer, map.lattice(), material);
-        self.request = Some(Request {
-            style: BakeStyle {
-                placement: look.placement,
-                corners: look.corners,
-                smooth: look.smooth,
+        // Snapped art lies on whole screen pixels, and has nothing to blend.
+        let filtered = !snapped && filters_linearly(filter_settings(layer.clone().upcast()));
+        let effects = self.effects_for(&look);
+        let setting = Setting {
+            bake: BakeStyle {
+                placement: look.style.placement,
+                corners: look.style.corners,
+                smooth: look.style.smooth,
                 alpha_cut: BakeStyle::cut_at(look.alpha_threshold),
-                linear: look.smooth || sampling.filtered,
+                linear: look.style.smooth || filtered,
                 snapped,
+                effects,
+                min_hole: look.min_hole_size,
             },
-            order: draw_order(layer),
-            width: look.width,
-            views: &[],
-        });
+            contact: figure.contact(&look, effects),
+            has_seams: figure.has_seams,
+            filtered,
+            screen_unit: screen_unit_of(&self.layer, &look),
+        };
+        let placing = Placing {
+            rank: figure.rank,
+            is_under: setting.contact == Contact::UnderArt,
+            is_anchored: effects.intersects(Effects::DIRECTION | Effects::WOBBLE),
+            opacity: look.opacity,
+        };
+        let material = self.material.apply(&look, setting);
+        self.canvas.show(layer, map.lattice(), material, placing);
+        (self.state, self.is_shown) = (Some((look, setting, draw_order(layer))), true);
     }
 
     /// What is drawn is kept, for when it is shown again.
     pub fn hide(&mut self) {
-        self.request = None;
-        self.canvas.hide();
+        if std::mem::take(&mut self.is_shown) {
+            self.canvas.hide();
+        }
     }
 
     /// Call this after Godot has redrawn tiles of the layer.
@@ -71,16 +131,44 @@ impl Drawing {
         self.canvas.raise();
     }
 
+    /// For each view, the slots whose tiles have a bearing on the line in it.
+    pub fn slots_seen(&self, map: &Map, viewports: &Viewports) -> Vec<Area> {
+        let margin = f64::from(self.outliner.margin());
+        let views = viewports.views_of(&self.layer).into_iter();
+        (views.map(|view| map.slots_between(view.min - margin, view.max + margin))).collect()
+    }
+
     /// Draws what the viewports see, and with the frame's spare time what they may see next. A
     /// hidden drawing has no status.
     pub fn draw(&mut self, map: &mut Map, viewports: &Viewports) -> Option<Status> {
-        let request = self.request?;
+        let (look, setting, order) = self.state.as_mut().filter(|_| self.is_shown)?;
+        let screen_unit = screen_unit_of(&self.layer, look);
+        if std::mem::replace(&mut setting.screen_unit, screen_unit) != screen_unit {
+            self.material.apply(look, *setting);
+        }
+        let Transform2D { a, b, .. } = self.layer.get_global_transform();
+        let line = Line {
+            style: look.style,
+            world_unit: a.length().min(b.length()).max(1e-5).recip(),
+            screen_unit,
+        };
         Some(budget::spend(|has_time| {
-            let views = &viewports.views_of(&self.layer);
-            let request = Request { views, ..request };
+            let request = Request {
+                style: setting.bake,
+                order: *order,
+                line,
+                views: &viewports.views_of(&self.layer),
+            };
             (self.outliner).update(map, request, &mut self.canvas, has_time)
         }))
     }
+}
+
+fn screen_unit_of(layer: &Gd<CanvasItem>, look: &Look) -> f32 {
+    let viewport = (look.style.unit == Unit::Screen).then(|| layer.get_viewport());
+    viewport
+        .flatten()
+        .map_or(1.0, |viewport| screen_unit(&viewport))
 }
 
 fn draw_order(layer: &Gd<TileMapLayer>) -> DrawOrder {

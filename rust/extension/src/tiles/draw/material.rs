@@ -1,54 +1,103 @@
 //! The material that inks a layer's quads.
 
-use godot::classes::ShaderMaterial;
+use std::sync::Arc;
+
 use godot::prelude::*;
+use keyline_core::style::{Style, Unit};
+use keyline_core::tiles::{BakeStyle, Effects};
 
-use crate::engine::shaders;
-use crate::tiles::settings::Look;
+use crate::style::{LineMaterial, set_style};
+use crate::tiles::look::Look;
 
-/// How Godot samples the layer's art.
+/// How a smooth outside line meets the art, so that no background shows between the two.
 #[derive(Clone, Copy, PartialEq)]
-pub struct ArtSampling {
+pub enum Contact {
+    /// It ends at the edge, where there may be no art.
+    AtEdge,
+    /// It is drawn before the tiles, and goes on under their edges.
+    UnderArt,
+    /// It is drawn after them, and covers some of their edges.
+    OntoArt,
+}
+
+/// What the shader must know beside the look.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Setting {
+    pub bake: BakeStyle,
+    pub contact: Contact,
+    pub has_seams: bool,
+    /// Whether the art is filtered linearly.
     pub filtered: bool,
-    /// Whether vertices are snapped to screen pixels.
-    pub snapped: bool,
+    pub screen_unit: f32,
 }
 
-pub struct LineMaterial {
-    material: Gd<ShaderMaterial>,
-    /// What it is set up for.
-    state: Option<(Look, ArtSampling)>,
+#[derive(Default)]
+pub struct TileMaterial {
+    /// With its defines, and the address of the style whose material it draws.
+    line: Option<((Vec<&'static str>, Option<usize>), LineMaterial)>,
+    /// What its uniforms hold.
+    state: Option<(Style, Setting)>,
 }
 
-impl LineMaterial {
-    pub fn new() -> Self {
-        Self {
-            material: ShaderMaterial::new_gd(),
-            state: None,
-        }
-    }
-
+impl TileMaterial {
     /// Sets the material up, and returns it.
-    pub fn apply(&mut self, look: Look, sampling: ArtSampling) -> Rid {
-        let old = self.state.replace((look, sampling));
-        if old.is_none_or(|(old, _)| (old.smooth, old.unshaded) != (look.smooth, look.unshaded)) {
-            let edge = if look.smooth { "smooth" } else { "hard" };
-            let light = if look.unshaded { "_unshaded" } else { "" };
-            let shader = shaders::load(&format!("tiles/internal/{edge}{light}.gdshader"));
-            self.material.set_shader(shader.as_ref());
-        }
-        if old != self.state {
-            let reach = look.placement.reach(look.width, look.smooth);
+    pub fn apply(&mut self, look: &Look, setting: Setting) -> Rid {
+        let painter = look.source.as_ref().filter(|_| look.is_painted);
+        let kind = (
+            defines(look, setting),
+            painter.map(|it| Arc::as_ptr(it).addr()),
+        );
+        self.line.take_if(|(old, _)| *old != kind);
+        let (_, line) = self.line.get_or_insert_with(|| {
+            self.state = None;
+            let host = "tiles/internal/outline.gdshaderinc";
+            let line = LineMaterial::new(host, &kind.0, painter.cloned());
+            (kind, line)
+        });
+        if self.state.replace((look.style, setting)) != self.state {
+            set_style(&mut line.material, &look.style);
             for (name, value) in [
-                ("inside", reach.inside.to_variant()),
-                ("outside", reach.outside.to_variant()),
-                ("line_color", look.color.to_variant()),
-                ("filtered", sampling.filtered.to_variant()),
-                ("snapped", sampling.snapped.to_variant()),
+                ("width_unit", (look.style.unit as i32).to_variant()),
+                ("corners", (look.style.corners as i32).to_variant()),
+                ("screen_unit", setting.screen_unit.to_variant()),
+                ("filtered", setting.filtered.to_variant()),
+                ("snapped", setting.bake.snapped.to_variant()),
             ] {
-                self.material.set_shader_parameter(name, &value);
+                line.material.set_shader_parameter(name, &value);
             }
         }
-        self.material.get_rid()
+        line.material.get_rid()
     }
+}
+
+fn defines(look: &Look, setting: Setting) -> Vec<&'static str> {
+    let (style, effects) = (&look.style, setting.bake.effects);
+    let is_bounded = style.min_width > 0.0 || style.max_width < Style::default().max_width;
+    let all = [
+        ("SMOOTH", style.smooth),
+        (
+            "MAY_BE_FINE",
+            !style.smooth && (style.unit != Unit::Pixels || is_bounded),
+        ),
+        ("UNSHADED", look.unshaded),
+        ("ADDS", style.adds),
+        (
+            "SEAMS",
+            setting.has_seams && (style.smooth || !effects.is_empty()),
+        ),
+        ("UNDER_ART", setting.contact == Contact::UnderArt),
+        ("ONTO_ART", setting.contact == Contact::OntoArt),
+        ("EFFECTS", !effects.is_empty()),
+        ("FILL", effects.contains(Effects::FILL)),
+        ("GLOW", effects.intersects(Effects::GLOW)),
+        ("WOBBLE", effects.contains(Effects::WOBBLE)),
+        ("DIRECTION", effects.contains(Effects::DIRECTION)),
+        ("ART", effects.contains(Effects::ART)),
+        ("PAINTED", look.is_painted),
+        // A shader that reads the time keeps the editor drawing.
+        ("MOVES", style.moves()),
+    ];
+    all.into_iter()
+        .filter_map(|(name, on)| on.then_some(name))
+        .collect()
 }

@@ -10,7 +10,8 @@ use rustc_hash::FxHashMap;
 
 use crate::engine::rid::OwnedRid;
 
-/// What each plane of a page is to Godot.
+/// What the pictures of a page are to Godot. The first holds the planes that our shader reads, one
+/// below the other.
 const PLANES: [(Format, CanvasTextureChannel); 3] = [
     (Format::RG8, CanvasTextureChannel::DIFFUSE),
     (Format::RG8, CanvasTextureChannel::NORMAL),
@@ -30,7 +31,9 @@ impl PageTextures {
     /// Gives a page textures for quads to name, unless it has them.
     pub fn add(&mut self, id: PageId, pages: &Pages) {
         if let Some(page) = pages.get(id) {
-            self.0.entry(id).or_insert_with(|| Textures::new(page));
+            self.0
+                .entry(id)
+                .or_insert_with(|| Textures::new(page, pages));
         }
     }
 
@@ -52,16 +55,16 @@ impl PageTextures {
             return;
         };
         let planes = self.0.get(&id).into_iter().flat_map(|it| &it.planes);
-        for (texture, image) in planes.zip(images_of(page)) {
+        for (texture, image) in planes.zip(images_of(page, pages)) {
             RenderingServer::singleton().texture_2d_update(texture.rid(), image.as_ref(), 0);
         }
     }
 }
 
 impl Textures {
-    fn new(page: &Page) -> Self {
+    fn new(page: &Page, pages: &Pages) -> Self {
         let mut server = RenderingServer::singleton();
-        let planes: Vec<_> = images_of(page)
+        let planes: Vec<_> = images_of(page, pages)
             .map(|image| OwnedRid::new(server.texture_2d_create(image.as_ref())))
             .collect();
         let joined = (planes.len() > 1).then(|| {
@@ -77,12 +80,16 @@ impl Textures {
     }
 }
 
-fn images_of(page: &Page) -> impl Iterator<Item = Option<Gd<Image>>> {
-    page.planes()
-        .iter()
-        .zip(PLANES)
-        .map(|(bytes, (format, _))| {
-            let bytes = PackedByteArray::from(bytes.as_slice());
-            Image::create_from_data(page.size(), page.size(), false, format, &bytes)
-        })
+fn images_of(page: &Page, pages: &Pages) -> impl Iterator<Item = Option<Gd<Image>>> {
+    let (own, shading) = page.planes().split_at(pages.own_planes());
+    let pictures = std::iter::once(own).chain(shading.chunks(1));
+    pictures.zip(PLANES).map(|(planes, (format, _))| {
+        let mut bytes = PackedByteArray::new();
+        bytes.resize(planes.iter().map(Vec::len).sum());
+        for (part, plane) in bytes.as_mut_slice().chunks_mut(planes[0].len()).zip(planes) {
+            part.copy_from_slice(plane);
+        }
+        let height = page.size() * planes.len() as i32;
+        Image::create_from_data(page.size(), height, false, format, &bytes)
+    })
 }

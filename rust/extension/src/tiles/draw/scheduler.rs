@@ -3,19 +3,18 @@
 //! Nothing is connected while no layer has to.
 
 use std::cell::RefCell;
-use std::mem::ManuallyDrop;
 use std::rc::{Rc, Weak};
 
-use godot::classes::{Engine, RenderingServer, SceneTree};
+use godot::classes::{Engine, SceneTree};
 use godot::prelude::*;
 
 use super::viewports::Viewports;
 use crate::engine::connection::Connection;
+use crate::engine::frame::{BeforeDraw, Stage};
+use crate::engine::singleton::Singleton;
 
 thread_local! {
-    // A thread-local with a destructor would keep the library from being reloaded.
-    static CURRENT: ManuallyDrop<RefCell<Weak<Scheduler>>> =
-        const { ManuallyDrop::new(RefCell::new(Weak::new())) };
+    static SCHEDULER: Singleton<Scheduler> = const { Singleton::new() };
 }
 
 pub trait ViewFollower {
@@ -27,7 +26,8 @@ type Follower = Weak<RefCell<dyn ViewFollower>>;
 struct Scheduler {
     tree: InstanceId,
     followers: RefCell<Vec<Weak<Follower>>>,
-    _connections: [Connection; 2],
+    /// Cameras move until the frame is drawn, but a game with no window draws none.
+    _moments: (Connection, BeforeDraw),
 }
 
 /// Gives a follower turns for as long as it lasts. It belongs to the main thread.
@@ -38,21 +38,15 @@ pub struct Turns {
 
 impl Turns {
     pub fn new(follower: Follower, tree: &Gd<SceneTree>) -> Self {
-        let scheduler = current().unwrap_or_else(|| {
-            // Cameras move until the frame is drawn, but a game with no window draws none.
-            let scheduler = Rc::new(Scheduler {
-                tree: tree.instance_id(),
-                followers: RefCell::default(),
-                _connections: [
-                    Connection::new(tree, "process_frame", |_| give_turns()),
-                    Connection::new(&RenderingServer::singleton(), "frame_pre_draw", |_| {
-                        give_turns()
-                    }),
-                ],
-            });
-            CURRENT.with(|current| current.replace(Rc::downgrade(&scheduler)));
-            scheduler
-        });
+        let make = || Scheduler {
+            tree: tree.instance_id(),
+            followers: RefCell::default(),
+            _moments: (
+                Connection::new(tree, "process_frame", |_| give_turns()),
+                BeforeDraw::new(Stage::Scene, give_turns),
+            ),
+        };
+        let scheduler = SCHEDULER.with(|it| it.get_or_make(make));
         let follower = Rc::new(follower);
         (scheduler.followers.borrow_mut()).push(Rc::downgrade(&follower));
         Self {
@@ -62,12 +56,10 @@ impl Turns {
     }
 }
 
-fn current() -> Option<Rc<Scheduler>> {
-    CURRENT.with(|current| current.borrow().upgrade())
-}
-
 fn give_turns() {
-    let Some(scheduler) = current() else { return };
+    let Some(scheduler) = SCHEDULER.with(Singleton::get) else {
+        return;
+    };
     let Ok(tree) = Gd::<SceneTree>::try_from_instance_id(scheduler.tree) else {
         return;
     };

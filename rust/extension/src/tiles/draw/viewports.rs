@@ -1,10 +1,11 @@
 //! The viewports that show a layer, and what each shows of it.
 
 use glam::{DAffine2, DVec2};
-use godot::classes::{CanvasItem, CanvasLayer, Engine, SceneTree, Viewport, Window};
+use godot::classes::{CanvasItem, CanvasLayer, Engine, SceneTree, Viewport};
 use godot::prelude::*;
 use keyline_core::tiles::View;
 
+use crate::engine::viewports::shown;
 use crate::tiles::convert::{to_affine, to_point};
 
 /// Physics interpolation draws a moving layer a little behind where it is.
@@ -56,15 +57,9 @@ pub struct Viewports {
 
 impl Viewports {
     pub fn of(tree: &Gd<SceneTree>) -> Self {
-        // Godot keeps every viewport that is in the tree in this group.
-        let all = tree.get_nodes_in_group("_viewports");
         // A SubViewport counts whatever its update mode, which the server may know otherwise.
-        let is_hidden =
-            |it: &Gd<Node>| (it.clone().try_cast::<Window>()).is_ok_and(|it| !it.is_visible());
-        let shown = all.iter_shared().filter(|node| !is_hidden(node));
-        let viewports = shown.filter_map(|node| node.try_cast::<Viewport>().ok());
         Self {
-            screens: viewports.map(|viewport| Screen::of(&viewport)).collect(),
+            screens: shown(tree).iter().map(Screen::of).collect(),
             margin: INTERPOLATION_MARGIN * f64::from(tree.is_physics_interpolation_enabled()),
         }
     }

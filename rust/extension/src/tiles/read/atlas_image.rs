@@ -8,7 +8,7 @@ use godot::classes::{AtlasTexture, CanvasTexture, Image, Texture2D};
 use godot::global::Error;
 use godot::prelude::*;
 use keyline_core::raster::{Bitmap, Mask};
-use keyline_core::tiles::Shading;
+use keyline_core::tiles::{Rgb, Shading};
 
 use crate::engine::connection::Connection;
 use crate::tiles::convert::to_glam;
@@ -20,6 +20,8 @@ pub struct AtlasImage {
     pub alpha: Mask,
     /// Only a CanvasTexture with a normal map has any.
     pub shading: Option<Bitmap<Shading>>,
+    /// White where the texture is clear. They are read only for a line that takes them on.
+    pub colors: Option<Bitmap<Rgb>>,
     texture: InstanceId,
     padded: bool,
     stale: AtomicBool,
@@ -46,12 +48,14 @@ pub fn has_normal_map(texture: &Gd<Texture2D>) -> bool {
 impl AtlasImage {
     /// Godot cuts a `padded` atlas's tiles from the texture's image, and draws the others through
     /// the texture itself.
-    pub fn of(texture: &Gd<Texture2D>, padded: bool) -> Arc<Self> {
+    pub fn of(texture: &Gd<Texture2D>, padded: bool, with_colors: bool) -> Arc<Self> {
         let images = || IMAGES.lock().unwrap_or_else(PoisonError::into_inner);
         let id = texture.instance_id();
         images().retain(|image| image.strong_count() > 0);
         let known = images().iter().filter_map(Weak::upgrade).find(|image| {
-            (image.texture, image.padded) == (id, padded) && !image.stale.load(Ordering::Relaxed)
+            (image.texture, image.padded) == (id, padded)
+                && (image.colors.is_some() || !with_colors)
+                && !image.stale.load(Ordering::Relaxed)
         });
         if let Some(image) = known {
             return image;
@@ -61,7 +65,14 @@ impl AtlasImage {
         let alpha_of = |image: &Gd<Image>| {
             Mask::from_rgba(to_glam(image.get_size()), image.get_data().as_slice())
         };
+        let colors_of = |image: &Gd<Image>| {
+            let color = |&[r, g, b, a]: &[u8; 4]| if a > 0 { [r, g, b] } else { [u8::MAX; 3] };
+            let bytes = image.get_data();
+            let colors = bytes.as_slice().as_chunks().0.iter().map(color);
+            Bitmap::new(to_glam(image.get_size()), colors.collect())
+        };
         let image = Arc::new(Self {
+            colors: with_colors.then(|| picture.as_ref().map(colors_of).unwrap_or_default()),
             alpha: picture.as_ref().map(alpha_of).unwrap_or_default(),
             shading: picture.and_then(|it| shading_of(texture, it.get_size(), padded)),
             texture: id,

@@ -1,7 +1,7 @@
 //! Reading cells from a TileMapLayer.
 
 use glam::IVec2;
-use godot::classes::TileMapLayer;
+use godot::classes::{TileMapLayer, TileSetAtlasSource};
 use godot::prelude::*;
 
 use crate::tiles::convert::{to_area, to_glam, to_godot};
@@ -46,6 +46,14 @@ impl TileKey {
     /// With the cell's flip and transpose bits.
     pub fn alternative(self) -> i32 {
         self.part(3)
+    }
+
+    /// The same tile, however a cell turns it.
+    pub fn unturned(self) -> Self {
+        let turns = TileSetAtlasSource::TRANSFORM_FLIP_H
+            | TileSetAtlasSource::TRANSFORM_FLIP_V
+            | TileSetAtlasSource::TRANSFORM_TRANSPOSE;
+        Self(self.0 & !((turns as u64) << 48))
     }
 
     fn part(self, index: u32) -> i32 {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::IVec2;
 use godot::classes::{Engine, TileMapLayer};
 use godot::prelude::*;
+use keyline_core::raster::Area;
 use keyline_core::tiles::{CellGrid, Lattice, MAX_CELL, Map, Role, Stacking, TileId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -12,7 +13,7 @@ use super::cells::{TileKey, cell_count, for_each_cell};
 use super::tile_art::random_phase;
 use super::tile_reader::{KnownTile, TileReader};
 use crate::tiles::convert::{to_glam, to_godot};
-use crate::tiles::pending_changes::{Changes, Edits, PendingChanges};
+use crate::tiles::pending_changes::{BULK_ADVANTAGE, Changes, Edits, PendingChanges};
 use crate::tiles::settings::Rules;
 
 /// A layer that reports no edits is compared with its last state, at this many cells a frame.
@@ -32,8 +33,22 @@ pub struct Source {
 
 /// The last state seen of a layer that reports no edits.
 struct Poll {
-    data: PackedByteArray,
+    /// `None` once single cells have been read since.
+    data: Option<PackedByteArray>,
+    cells: usize,
     next_frame: u64,
+}
+
+impl Poll {
+    /// Whether comparing these slots one by one is faster, or sooner done, than comparing all.
+    fn is_better_by_cell(&self, seen: &[Area]) -> bool {
+        let slots = seen
+            .iter()
+            .map(|area| area.len())
+            .fold(0, usize::saturating_add);
+        slots <= self.cells / BULK_ADVANTAGE
+            || (self.cells > POLLED_CELLS && slots <= 2 * POLLED_CELLS)
+    }
 }
 
 pub struct MapReader {
@@ -66,8 +81,8 @@ impl MapReader {
     }
 
     /// Reads the layers that are new to it, the cells that `changes` names, and the polled layers
-    /// whose turn it is.
-    pub fn follow(&mut self, sources: Vec<Source>, changes: &Changes) {
+    /// whose turn it is. If only the slots that are `seen` matter, it may poll just those.
+    pub fn follow(&mut self, sources: Vec<Source>, changes: &Changes, seen: Option<&[Area]>) {
         let key = |source: &Source| (source.layer, source.tile_set, source.step, source.reports);
         let old_index = |new| self.sources.iter().position(|old| key(old) == key(new));
         let kept: Vec<_> = sources.iter().map(old_index).collect();
@@ -84,8 +99,14 @@ impl MapReader {
         let frame = Engine::singleton().get_process_frames();
         for (index, kept) in kept.into_iter().enumerate() {
             let source = self.sources[index];
-            let is_due =
-                (self.polls.get(&source.layer)).is_some_and(|poll| poll.next_frame <= frame);
+            let poll = self.polls.get(&source.layer);
+            let is_due = poll.is_some_and(|poll| poll.next_frame <= frame);
+            if let Some((poll, seen)) = poll.zip(seen)
+                && poll.is_better_by_cell(seen)
+            {
+                self.poll_slots(index, seen);
+                continue;
+            }
             match changes.edits.get(&source.layer) {
                 _ if kept.is_none() || is_due => self.read_all(index),
                 Some(Edits::All) => self.read_all(index),
@@ -93,6 +114,10 @@ impl MapReader {
                 None => {}
             }
         }
+    }
+
+    pub fn rules(&self) -> &Rules {
+        &self.tiles.rules
     }
 
     pub fn problems(&mut self) -> Vec<String> {
@@ -121,12 +146,13 @@ impl MapReader {
         let data = layer.get_tile_map_data_as_array();
         if !source.reports {
             let poll = Poll {
-                data: data.clone(),
+                data: Some(data.clone()),
+                cells: cell_count(&data),
                 next_frame: Engine::singleton().get_process_frames()
                     + (cell_count(&data) / POLLED_CELLS) as u64,
             };
             let old = self.polls.insert(source.layer, poll);
-            if old.is_some_and(|old| old.data.as_slice() == data.as_slice()) {
+            if (old.and_then(|old| old.data)).is_some_and(|old| old.as_slice() == data.as_slice()) {
                 return;
             }
         }
@@ -147,6 +173,37 @@ impl MapReader {
             }
         });
         self.map.set_cells(index, grid);
+    }
+
+    /// For a layer that lies on the map with no step.
+    fn poll_slots(&mut self, index: usize, seen: &[Area]) {
+        let source = self.sources[index];
+        let layer = Gd::<TileMapLayer>::from_instance_id(source.layer);
+        let (lattice, mut last, mut edited) = (self.map.lattice(), None, Vec::new());
+        for cell in seen
+            .iter()
+            .flat_map(|area| area.points())
+            .map(|slot| lattice.cell_of(slot))
+        {
+            let id = match (TileKey::at(&layer, cell), last) {
+                (None, _) => TileId::EMPTY,
+                (Some(key), Some((last_key, id))) if key == last_key => id,
+                (Some(key), _) => {
+                    let id = self.tiles.tile(&mut self.map, source.tile_set, key).id;
+                    last = Some((key, id));
+                    id
+                }
+            };
+            if id != self.map.cells(index).get(cell) {
+                edited.push(to_godot(cell));
+            }
+        }
+        if !edited.is_empty() {
+            self.read_cells(index, &edited);
+            self.polls
+                .entry(source.layer)
+                .and_modify(|poll| poll.data = None);
+        }
     }
 
     fn read_cells(&mut self, index: usize, cells: &[Vector2i]) {

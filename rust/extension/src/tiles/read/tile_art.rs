@@ -7,10 +7,11 @@ use godot::init::GdextBuild;
 use godot::prelude::*;
 use keyline_core::raster::{Area, Bitmap, Mask, Orientation};
 use keyline_core::style::bounded;
-use keyline_core::tiles::{Art, Shading, ShadingMaps, Timing, pose_of_art};
+use keyline_core::tiles::{Art, PixelMaps, Rgb, Shading, Timing, pose_of_art};
 
 use super::cells::TileKey;
 use super::tile_rules::AtlasTile;
+use crate::style::rgba;
 use crate::tiles::convert::{to_area, to_glam};
 
 /// Where a tile's frames lie in its atlas, and how a cell shows them.
@@ -19,7 +20,7 @@ pub struct TileFrames {
     timing: Timing,
     orientation: Orientation,
     offset: IVec2,
-    opacity: f32,
+    modulate: Color,
 }
 
 impl TileFrames {
@@ -58,12 +59,13 @@ impl TileFrames {
             timing: Timing { ends },
             orientation,
             offset,
-            opacity: bounded(data.get_modulate().a, 0.0, 255.0),
+            modulate: data.get_modulate(),
         })
     }
 
     pub fn art(&self, atlas: &Mask) -> Art {
-        let mask = |&region| atlas.cut(region, self.orientation).faded(self.opacity);
+        let opacity = bounded(self.modulate.a, 0.0, 255.0);
+        let mask = |&region| atlas.cut(region, self.orientation).faded(opacity);
         Art::Frames {
             masks: self.regions.iter().map(mask).collect(),
             offset: self.offset,
@@ -71,9 +73,20 @@ impl TileFrames {
         }
     }
 
-    pub fn shading(&self, atlas: &Bitmap<Shading>) -> ShadingMaps {
+    pub fn colors(&self, atlas: &Bitmap<Rgb>) -> PixelMaps<Rgb> {
+        let tint = rgba(self.modulate);
+        let tinted =
+            |color: Rgb| std::array::from_fn(|i| (f32::from(color[i]) * tint[i] + 0.5) as u8);
+        let frame = |&region| atlas.cut(region, self.orientation).map(tinted);
+        PixelMaps {
+            frames: self.regions.iter().map(frame).collect(),
+            offset: self.offset,
+        }
+    }
+
+    pub fn shading(&self, atlas: &Bitmap<Shading>) -> PixelMaps<Shading> {
         let frame = |&region| Shading::cut(atlas, region, self.orientation);
-        ShadingMaps {
+        PixelMaps {
             frames: self.regions.iter().map(frame).collect(),
             offset: self.offset,
         }

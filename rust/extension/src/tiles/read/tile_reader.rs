@@ -109,6 +109,8 @@ impl TileReader {
         };
         let id = map.add_tile(TileSpec {
             art,
+            colors: (picture.as_ref().filter(|_| self.rules.reads_colors))
+                .and_then(|(image, it)| Some(it.colors(image.colors.as_ref()?))),
             shading: picture.and_then(|(image, it)| Some(it.shading(image.shading.as_ref()?))),
             group,
             ink,
@@ -124,14 +126,15 @@ impl TileReader {
     /// The pixels of a tile's atlas, if the line depends on them.
     fn image(&mut self, tile: &AtlasTile) -> Option<Arc<AtlasImage>> {
         let texture = tile.source.get_texture()?;
-        if self.rules.shape == Shape::Cell && !has_normal_map(&texture) {
+        if self.rules.shape == Shape::Cell && !self.rules.reads_colors && !has_normal_map(&texture)
+        {
             self.watches.push(self.pending.watch_tiles(&texture));
             return None;
         }
         let padded = tile.source.get_use_texture_padding();
         let image = self.images.entry((texture.instance_id(), padded));
         let image = image.or_insert_with(|| {
-            let image = AtlasImage::of(&texture, padded);
+            let image = AtlasImage::of(&texture, padded, self.rules.reads_colors);
             for part in parts_of(&texture) {
                 let watches = [
                     Arc::clone(&image).hold(&part),

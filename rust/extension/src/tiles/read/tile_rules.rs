@@ -4,6 +4,7 @@ use godot::classes::tile_set::{TileLayout, TileOffsetAxis, TileShape};
 use godot::classes::{TileData, TileSet, TileSetAtlasSource};
 use godot::prelude::*;
 use keyline_core::tiles::{GridShape, Group, Lattice, Layout};
+use rustc_hash::FxHashMap;
 
 use super::cells::TileKey;
 use crate::tiles::convert::to_glam;
@@ -40,17 +41,20 @@ pub struct AtlasTile {
 
 /// Numbers the values that tiles are grouped by, alike for all linked layers.
 #[derive(Default)]
-pub struct Groups(Vec<Variant>);
+pub struct Groups {
+    values: Vec<Variant>,
+    tiles: FxHashMap<TileKey, Group>,
+}
 
 impl Groups {
     fn number(&mut self, value: Variant) -> Group {
         let index = self
-            .0
+            .values
             .iter()
             .position(|known| *known == value)
             .unwrap_or_else(|| {
-                self.0.push(value);
-                self.0.len() - 1
+                self.values.push(value);
+                self.values.len() - 1
             });
         Group::MIN.saturating_add(index as u32)
     }
@@ -150,6 +154,10 @@ impl TileRules {
         }
         let value = match self.grouping {
             Grouping::None => return Some(Group::MIN),
+            Grouping::Tile => {
+                let next = Group::MIN.saturating_add(groups.tiles.len() as u32);
+                return Some(*groups.tiles.entry(key.unturned()).or_insert(next));
+            }
             Grouping::Source => key.source().to_variant(),
             Grouping::CustomData => custom_data(tile, self.group_layer),
             Grouping::Terrain => tile
@@ -165,6 +173,23 @@ impl TileRules {
         let color = custom_data(tile, self.color_layer).try_to::<Color>().ok()?;
         (color != Color::BLACK).then_some([color.r, color.g, color.b, color.a])
     }
+}
+
+/// The names of a TileSet's custom data layers that can hold a `kind`, or with none of them all.
+pub fn data_layer_names(tile_set: Option<Gd<TileSet>>, kind: Option<VariantType>) -> Vec<String> {
+    let Some(tile_set) = tile_set else {
+        return Vec::new();
+    };
+    let fits = |&index: &i32| {
+        let has = tile_set.get_custom_data_layer_type(index);
+        kind.is_none_or(|kind| [kind, VariantType::NIL].contains(&has))
+    };
+    let indices = (0..tile_set.get_custom_data_layers_count()).filter(fits);
+    let names = indices.map(|index| tile_set.get_custom_data_layer_name(index).to_string());
+    // A list of choices is split at commas. Such a name can still be typed.
+    names
+        .filter(|name| !name.is_empty() && !name.contains(','))
+        .collect()
 }
 
 fn custom_data(tile: Option<&AtlasTile>, layer: Option<i32>) -> Variant {

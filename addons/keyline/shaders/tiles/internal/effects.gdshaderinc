@@ -1,0 +1,113 @@
+// The part of outline.gdshaderinc's fragment() that only effects need. It makes `look` and `edge`,
+// and puts the wobble and the dashes into `coverage`.
+//
+// Below a page's distances lie up to three more planes:
+//
+// 1. A distance with no creases, in 15 bits and 256ths of a pixel. The top bit marks a seam.
+// 2. The outward direction in 256ths of a turn, and the red of the nearest art.
+// 3. That art's green and blue.
+
+	vec2 plane = vec2(0.0, round(1.0 / TEXTURE_PIXEL_SIZE.x));
+	bool is_zoomed_in = footprint < 0.9;
+	KeylineStyle look = uniform_style();
+	look.color = sizes.w < 0.0 ? vec4(1.0) : look.color;
+	KeylineEdge edge = KeylineEdge(gap, gap, footprint, abs(sizes.z), spot.zw, vec2(1.0, 0.0), vec2(0.0), vec4(1.0), 0.0);
+#ifdef MOVES
+	edge.time = TIME;
+#endif
+
+	// Constants let the compiler drop what this style has no use for.
+#ifdef SMOOTH
+	look.dash.w = 1.0;
+#else
+	look.dash.w = 0.0;
+#endif
+#ifndef FILL
+	look.fill = vec4(0.0);
+#endif
+#ifndef WOBBLE
+	look.wobble.x = 0.0;
+#endif
+#ifndef DIRECTION
+	look.dash.x = 0.0;
+#endif
+#ifndef GLOW
+	look.glows.xy = vec2(0.0);
+#endif
+
+#if defined(GLOW) || defined(WOBBLE)
+	int guide = FETCH(texel + plane);
+	float soft = float(guide & 32767);
+#ifdef GLOW
+	if (is_zoomed_in) {
+		vec4 softs = vec4(FETCH_FOUR(first + plane) & ivec4(32767));
+		soft = bilinear(clamp(softs, soft - 512.0, soft + 512.0), weight);
+	}
+#endif
+	edge.soft_gap = soft / 256.0 - 64.0;
+#ifdef SMOOTH
+	edge.soft_gap = mix(gap, edge.soft_gap, smoothstep(1.0, 4.0, abs(gap)));
+#endif
+#ifdef SEAMS
+	if (guide >= 32768) {
+		// Each group keeps to its own side of a seam, where an outside line's distances are positive.
+		bool is_outside = style_line.y == 1.0;
+		look.glows.xy *= is_outside ? vec2(1.0, 0.0) : vec2(0.0, 1.0);
+		look.line.xzw *= style_line.y == 2.0 ? 0.5 : 1.0;
+		look.line.y = float(is_outside);
+		edge.gap += (is_outside ? -1.0 : 1.0) * look.wobble.x * edge.unit;
+	}
+#endif
+#endif
+#if defined(SEAMS) && defined(SMOOTH)
+	look.fill.a *= float((own & SEAM) == 0 || style_line.y != 1.0);
+#endif
+
+#if defined(DIRECTION) || defined(ART)
+	int turn_and_red = FETCH(texel + 2.0 * plane);
+#endif
+#ifdef DIRECTION
+	float turn = float(turn_and_red & 255);
+#ifdef SMOOTH
+	if (is_zoomed_in) {
+		ivec4 turns = (FETCH_FOUR(first + 2.0 * plane) - ivec4(turn_and_red - 128)) & ivec4(255);
+		turn += bilinear(vec4(turns), weight) - 128.0;
+	}
+#endif
+	edge.outward = vec2(cos(turn * TAU / 256.0), sin(turn * TAU / 256.0));
+	look.dash.z *= sign(sizes.z);
+#endif
+#ifdef ART
+	int green_and_blue = FETCH(texel + 3.0 * plane);
+	edge.art.rgb = for_viewport(vec3(ivec3(turn_and_red >> 8, green_and_blue & 255, green_and_blue >> 8)) / 255.0);
+#endif
+
+#ifdef SMOOTH
+	look.line.z = max(look.line.z, band.z);
+	edge.place /= edge.unit;
+#else
+	look.line.z = max(look.line.z, float(band.w == THIN));
+	if (band.w == FINE) {
+		// Its whole pixels are those of the screen.
+		edge = KeylineEdge(edge.gap / footprint, edge.soft_gap / footprint, 1.0, edge.unit / footprint,
+				edge.place / edge.unit, edge.outward, edge.position, edge.art, edge.time);
+	} else {
+		edge.place = (floor(edge.place + NUDGE) + 0.5) / edge.unit;
+	}
+#endif
+
+	if (look.wobble.x > 0.0) {
+		coverage = keyline_coverage(look, edge);
+	} else if (look.dash.x > 0.0) {
+		vec2 sides = keyline_reach_of(look, edge);
+		coverage *= keyline_dash(look, edge, 0.5 * (sides.y - sides.x));
+	}
+#ifdef PAINTED
+	edge.position = world.xy;
+	edge.outward = edge.outward.x * world.zw + edge.outward.y * sign(sizes.z) * vec2(-world.w, world.z);
+#endif
+	KEYLINE_COLOR(look, edge)
+#ifdef UNDER_ART
+	// The art covers its share of the glow.
+	edge.gap = max(gap, 0.5 * footprint);
+#endif

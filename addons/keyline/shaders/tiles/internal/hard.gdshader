@@ -1,3 +1,0 @@
-shader_type canvas_item;
-
-#include "outline.gdshaderinc"

@@ -1,4 +1,0 @@
-shader_type canvas_item;
-render_mode unshaded;
-
-#include "outline.gdshaderinc"

@@ -1,4 +1,0 @@
-shader_type canvas_item;
-
-#define SMOOTH
-#include "outline.gdshaderinc"

@@ -1,5 +1,0 @@
-shader_type canvas_item;
-render_mode unshaded;
-
-#define SMOOTH
-#include "outline.gdshaderinc"

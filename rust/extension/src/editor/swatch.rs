@@ -1,0 +1,141 @@
+//! Shows a live picture of an `OutlineStyle` in the inspector.
+
+use std::sync::Arc;
+
+use godot::classes::{
+    ColorRect, EditorInspectorPlugin, EditorInterface, EditorPlugin, IColorRect,
+    IEditorInspectorPlugin, IEditorPlugin,
+};
+use godot::prelude::*;
+use keyline_core::style::Unit;
+
+use crate::engine::connection::Connection;
+use crate::style::{LineMaterial, OutlineStyle, SharedStyle, set_style};
+
+/// In the editor's pixels at a display scale of 100%.
+const HEIGHT: f32 = 112.0;
+/// A style in metres is drawn as if the shape were about one high.
+const METRE: f32 = HEIGHT / 2.0;
+/// A hard line is drawn with pixels this large, so that they can be seen.
+const HARD_PIXEL: f32 = 2.0;
+
+#[derive(GodotClass)]
+#[class(tool, init, internal, base = EditorPlugin)]
+struct KeylineSwatches {
+    base: Base<EditorPlugin>,
+    inspector: Option<Gd<KeylineStyleInspector>>,
+}
+
+#[godot_api]
+impl IEditorPlugin for KeylineSwatches {
+    fn enter_tree(&mut self) {
+        let inspector = KeylineStyleInspector::new_gd();
+        self.base_mut().add_inspector_plugin(&inspector);
+        self.inspector = Some(inspector);
+    }
+
+    fn exit_tree(&mut self) {
+        if let Some(inspector) = self.inspector.take() {
+            self.base_mut().remove_inspector_plugin(&inspector);
+        }
+    }
+}
+
+#[derive(GodotClass)]
+#[class(tool, init, internal, base = EditorInspectorPlugin)]
+struct KeylineStyleInspector {
+    base: Base<EditorInspectorPlugin>,
+}
+
+#[godot_api]
+impl IEditorInspectorPlugin for KeylineStyleInspector {
+    fn can_handle(&self, object: Option<Gd<Object>>) -> bool {
+        object.is_some_and(|object| object.try_cast::<OutlineStyle>().is_ok())
+    }
+
+    fn parse_begin(&mut self, object: Option<Gd<Object>>) {
+        if let Some(style) = object.and_then(|object| object.try_cast().ok()) {
+            let swatch = KeylineSwatch::of(style);
+            self.base_mut().add_custom_control(&swatch);
+        }
+    }
+}
+
+#[derive(GodotClass)]
+#[class(tool, init, internal, base = ColorRect)]
+struct KeylineSwatch {
+    base: Base<ColorRect>,
+    style: Option<(Arc<SharedStyle>, Connection)>,
+    /// With whether it moves, and whether the style has a material.
+    material: Option<((bool, bool), LineMaterial)>,
+}
+
+impl KeylineSwatch {
+    fn of(style: Gd<OutlineStyle>) -> Gd<Self> {
+        let mut swatch = Self::new_alloc();
+        let id = swatch.instance_id();
+        let redraw = Connection::new(&style, "changed", move |_| {
+            if let Ok(mut swatch) = Gd::<Object>::try_from_instance_id(id) {
+                swatch.call_deferred("queue_redraw", &[]);
+            }
+        });
+        swatch.bind_mut().style = Some((style.bind().shared(), redraw));
+        let height = HEIGHT * EditorInterface::singleton().get_editor_scale();
+        swatch.set_custom_minimum_size(Vector2::new(0.0, height));
+        swatch.set_name("OutlineStyleSwatch");
+        swatch
+    }
+}
+
+#[godot_api]
+impl IColorRect for KeylineSwatch {
+    fn draw(&mut self) {
+        let Some((shared, _)) = &self.style else {
+            return;
+        };
+        let (style, painter) = shared.get();
+        let kind = (style.moves(), painter.is_some());
+        self.material.take_if(|(old, _)| *old != kind);
+        let (_, line) = self.material.get_or_insert_with(|| {
+            let defines = ["UNSHADED", "MOVES"];
+            let defines = &defines[..1 + usize::from(style.moves())];
+            let painter = painter.map(|_| Arc::clone(shared));
+            (
+                kind,
+                LineMaterial::new("internal/swatch.gdshaderinc", defines, painter),
+            )
+        });
+        let mut material = line.material.clone();
+        set_style(&mut material, &style);
+
+        let scale = EditorInterface::singleton().get_editor_scale();
+        let is_pixel_art = !style.smooth && style.unit == Unit::Pixels;
+        let pixel = if is_pixel_art {
+            (HARD_PIXEL * scale).round()
+        } else {
+            1.0
+        };
+        let unit = match style.unit {
+            Unit::World if style.width < 1.0 => METRE * scale,
+            _ if is_pixel_art => pixel,
+            _ => scale,
+        };
+        // A dark line needs a light backdrop.
+        let is_dark = style.color[..3].iter().sum::<f32>() < 0.6 && !style.adds;
+        let grey = if is_dark { 0.75 } else { 0.11 };
+        for (name, value) in [
+            ("swatch_size", (self.base().get_size() / pixel).to_variant()),
+            ("swatch_unit", (unit / pixel).to_variant()),
+            ("swatch_corners", (style.corners as i32).to_variant()),
+            (
+                "swatch_backdrop",
+                Color::from_rgb(grey, grey, grey * 1.1).to_variant(),
+            ),
+        ] {
+            material.set_shader_parameter(name, &value);
+        }
+        if self.base().get_material() != Some(material.clone().upcast()) {
+            self.base_mut().set_material(&material);
+        }
+    }
+}
