@@ -54,6 +54,23 @@ func test_the_saved_scene_sets_every_property():
 				check(key in saved, "add a node to the scene that sets " + key)
 
 
+func test_the_saved_style_has_every_property_and_loads_with_them():
+	var root: Node = load(SCENE).instantiate()
+	var style: OutlineStyle = root.get_node("StyledTiles").outline_style
+	var text := FileAccess.get_file_as_string(SCENE).get_slice('id="OutlineStyle_every"]', 1)
+	var saved := {}
+	for line in text.get_slice("\n\n", 0).split("\n", false):
+		saved[line.get_slice(" = ", 0)] = line.get_slice(" = ", 1)
+	for property in PublicApi.properties("OutlineStyle"):
+		if not check(property.name in saved, "add to the scene's style: " + property.name):
+			continue
+		if property.type == TYPE_OBJECT:
+			check(style.get(property.name) != null, property.name)
+		else:
+			check_eq(style.get(property.name), str_to_var(saved[property.name]), property.name)
+	root.free()
+
+
 func _listing() -> PackedStringArray:
 	var lines := FileAccess.get_file_as_string(LISTING).split("\n", false)
 	check(lines.size() > 0, "the listing is empty")

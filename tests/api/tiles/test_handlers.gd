@@ -5,6 +5,9 @@ extends TestCase
 const VALUES := {
 	"outline_enabled": [false, true],
 	"outline_shape": [0, 1],
+	"outline_style": [preload("res://support/tiles/glowing.tres"), null],
+	"outline_opacity": [0.5, 1.0],
+	"min_hole_size": [3, 0],
 	"outline_color": [Color.RED, Color.BLUE],
 	"outline_width": [2.0, 3.0],
 	"outline_placement": [1, 2],
@@ -61,6 +64,8 @@ func use_every_member(layer: OutlineTileMapLayer, turn: int):
 	layer.get_sides(Vector2i(15, 0))
 	layer.get_chunk_sides(Vector2i.ZERO)
 	layer.is_outline_busy()
+	layer.set_region(turn % 3, [Vector2i(turn % 5, 0)], VALUES.outline_style[turn % 2])
+	layer.clear_region(1)
 
 
 func test_the_values_here_cover_every_property():
@@ -95,7 +100,7 @@ func test_a_handler_may_free_a_linked_layer_and_the_tile_set():
 
 
 func test_a_handler_of_property_list_changed_may_do_anything():
-	for property in ["outline_shape", "outline_grouping"]:
+	for property in ["outline_shape", "outline_grouping", "outline_style"]:
 		var layer := add_layer()
 		var level := layer.get_parent()
 		var destroy := func():

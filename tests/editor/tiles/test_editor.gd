@@ -58,6 +58,42 @@ func dock_tooltips() -> String:
 	return text
 
 
+func test_a_style_takes_the_place_of_the_own_look_and_shows_its_edits():
+	var layer: OutlineTileMapLayer = (await open_scene(save_level())).get_child(0)
+	var own := ["color", "width", "placement", "corners", "smooth"]
+	layer.outline_style = OutlineStyle.new()
+	layer.outline_style.placement = OutlineStyle.PLACEMENT_INSIDE
+	check(not own.any(func(each): return is_shown(layer, "outline_" + each)))
+	check(is_shown(layer, "outline_opacity") and is_shown(layer, "outline_unshaded"))
+	check_eq(await inked(), 0)
+	layer.outline_style.color = Color.RED
+	check_eq(await inked(), perimeter(AREA.size))
+	layer.outline_style = null
+	check(own.all(func(each): return is_shown(layer, "outline_" + each)))
+
+
+func test_data_layers_are_offered_by_type_as_soon_as_they_are_added():
+	var layer: OutlineTileMapLayer = (await open_scene(save_level())).get_child(0)
+	var relists := [0]
+	layer.property_list_changed.connect(func(): relists[0] += 1)
+	for each in [["ink", TYPE_COLOR], ["skip", TYPE_BOOL], ["kind", TYPE_INT]]:
+		TileArt.add_data_layer(layer.tile_set, each[0], each[1])
+	await frames(3)
+	check(relists[0] > 0, "the inspector is told")
+	var choices := {}
+	for info in layer.get_property_list():
+		if info.name.ends_with("_data_layer") and info.hint == PROPERTY_HINT_ENUM_SUGGESTION:
+			choices[info.name] = info.hint_string
+	check_eq(
+		choices,
+		{
+			"group_data_layer": "ink,skip,kind",
+			"color_data_layer": "ink",
+			"exclude_data_layer": "skip"
+		}
+	)
+
+
 func test_opening_and_saving_changes_nothing():
 	var path := save_level()
 	var before := FileAccess.get_file_as_string(path)

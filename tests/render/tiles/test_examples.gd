@@ -26,6 +26,18 @@ func test_movement_range():
 	check_image(await capture(viewport), BruteForce.paint(empty, line, Color.WHITE))
 
 
+func test_reach():
+	var empty := await capture(viewport)
+	var layer := add_scripted_layer("reach.gd", TileSet.new())
+	layer.show_reach(Vector2i(3, 1))
+	layer.show_reach(Vector2i.ZERO)
+	var rects := [Rect2i(-1, 0, 3, 1), Rect2i(0, -1, 1, 3)]
+	var mask := mask_of(rects.map(func(cells): return pixels_of(layer, cells)))
+	var filled := BruteForce.paint(empty, mask, layer.reach_style.fill_color)
+	var expected := BruteForce.paint(filled, line_of(layer, mask), Color.WHITE)
+	check_image(await capture(viewport), expected, "", 2)
+
+
 func test_feeding_a_tile_shader():
 	var material := ShaderMaterial.new()
 	material.shader = DocExample.shader("snow.gdshader")

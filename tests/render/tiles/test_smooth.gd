@@ -63,6 +63,63 @@ func test_a_ring_of_any_width_around_a_disc():
 		check(error.x < 0.08 and error.y < 0.35, "%s: error %s" % [style, error])
 
 
+func test_coverage_is_near_that_of_eight_times_supersampling():
+	var layer := add_disc()
+	for placement in [INSIDE, OUTSIDE, CENTERED]:
+		for case in [[1.0, 0.11], [8.0, 0.03]]:
+			layer.outline_style = style_with(
+				{color = Color.WHITE, smooth = true, width = case[0], placement = placement}
+			)
+			var image := await capture(viewport)
+			var inner: float = RADIUS - case[0] * [1.0, 0.0, 0.5][placement]
+			var samples := TileArt.cells_in(Rect2i(0, 0, 8, 8))
+			var errors := []
+			for pixel in TileArt.cells_in(Rect2i(ORIGIN, Vector2i(52, 52))):
+				var corner := Vector2(pixel) - ORIGIN + Vector2.ONE / 16
+				if absf(corner.length() - inner - case[0] / 2) > case[0] / 2 + 2:
+					continue
+				var covered := 0
+				for sample in samples:
+					var across := (corner + Vector2(sample) / 8).length() - inner
+					covered += int(across >= 0 and across < case[0])
+				if covered > 0:
+					errors.append(absf(image.get_pixelv(pixel).r - covered / 64.0))
+			var mean: float = errors.reduce(func(sum, each): return sum + each) / errors.size()
+			print("placement %d, width %d: %.3f" % [placement, case[0], mean])
+			check(mean <= case[1], "placement %d, width %d: %f" % [placement, case[0], mean])
+
+
+func test_a_slightly_turned_edge_stays_straight():
+	var layer := add_black_blocks([Rect2i(-12, 0, 24, 3)], {smooth = true, width = 3})
+	layer.rotation = 0.02
+	var image := await capture(viewport)
+	var worst := 0.0
+	for x in range(10, 310):
+		var middle := ORIGIN.y + (x + 0.5 - ORIGIN.x) * tan(0.02) - 1.5
+		var outer := floorf(middle) + 1
+		for y in range(int(middle) - 5, int(middle) + 1):
+			outer -= image.get_pixel(x, y).r
+		worst = maxf(worst, absf(outer - (middle - 1.5)))
+	print("strays by %.3f px" % worst)
+	check(worst < 0.1, "strays by %f px" % worst)
+
+
+func test_no_background_shows_between_an_outside_line_and_its_art():
+	var layer := add_disc()
+	backdrop.color = Color.BLUE
+	set_style(layer, [3, OUTSIDE, ROUND])
+	layer.outline_color = Color.RED
+	for case in [[1.0, 0.0, false], [2.0, 0.0, false], [1.0, 0.3, false], [1.3, 0.0, true]]:
+		layer.transform = Transform2D(case[1], Vector2.ONE * case[0], 0, ORIGIN)
+		layer.y_sort_enabled = case[2]
+		var image := await capture(viewport)
+		var leak := 0.0
+		for pixel in TileArt.cells_in(Rect2i(70, 2, 180, 178)):
+			if (Vector2(pixel) - ORIGIN).length() < (RADIUS + 1) * case[0]:
+				leak = maxf(leak, image.get_pixelv(pixel).b)
+		check(leak < 0.04, "%s: %f of the background shows" % [case, leak])
+
+
 func test_zoomed_in_and_out():
 	var layer := add_disc()
 	set_style(layer, [2, CENTERED, ROUND])

@@ -4,6 +4,7 @@ class_name PublicApi
 ## in a folder named internal, and shader functions that the manual does not name are private.
 
 const CLASSES := [
+	"OutlineStyle",
 	"OutlineTileMapLayer",
 	"OutlineCompositor",
 	"OutlineTarget3D",

@@ -64,6 +64,28 @@ func set_style(layer: OutlineTileMapLayer, style: Array):
 	layer.outline_corners = style[2]
 
 
+## A style in the tests' ink, with these values.
+func style_with(values := {}) -> OutlineStyle:
+	var style := OutlineStyle.new()
+	style.color = INK
+	for key in values:
+		check(key in style, key)
+		style.set(key, values[key])
+	return style
+
+
+## A layer of black blocks on black, so that a pixel's brightness is the ink's.
+func add_black_blocks(areas: Array, values: Dictionary) -> OutlineTileMapLayer:
+	backdrop.color = Color.BLACK
+	var layer := add_layer(TileArt.shapes())
+	for column in TileArt.SHAPE_COUNT:
+		TileArt.data(layer.tile_set, column).modulate = Color.BLACK
+	for area in areas:
+		TileArt.fill(layer, area)
+	layer.outline_style = style_with({color = Color.WHITE}.merged(values, true))
+	return layer
+
+
 ## What Godot draws of the layers with no outline: `picture`, and the `mask` of its solid pixels.
 ## Plain copies stand in for them in a viewport of their own, so they are left as they are.
 func reference(layers: Array) -> Dictionary:

@@ -17,6 +17,7 @@ mod layer;
 mod links;
 mod look;
 mod pending_changes;
+#[allow(dead_code, reason = "sprites use it")]
 mod plain_layer;
 mod problems;
 mod read;
@@ -26,5 +27,5 @@ mod settings;
 mod side_query;
 
 pub use layer::OutlineTileMapLayer;
-pub use look::Look;
-pub use plain_layer::PlainLayer;
+#[allow(unused_imports, reason = "sprites use them")]
+pub use {look::Look, plain_layer::PlainLayer};

@@ -157,14 +157,14 @@ bool crosses(vec2 from, vec2 texels, vec2 scale, vec4 toward, float squared) {
 }
 
 // How far a point `within` a texel is from the edge, by way of the texel `beside` it. `values` are
-// the signed ones of that, of this texel, and of the one on the other side.
-float by_way_of(vec2 beside, vec2 within, vec2 scale, vec3 values) {
+// the signed ones of that, of this texel, and of the one on the other side. The second answer holds if
+// the edge is a seam, across which the values have the same sign and grow again.
+vec2 by_way_of(vec2 beside, vec2 within, vec2 scale, vec3 values) {
 	vec2 off = abs(beside) * mix(within, 1.0 - within, max(beside, 0.0)) / scale;
 	float path = corners == 0 ? length(off) : (corners == 1 ? max(off.x, off.y) : off.x + off.y);
-	// Across a seam the values have the same sign, and grow again.
-	bool is_across = values.x * values.y < 0.0
-			|| (max(abs(values.x), abs(values.y)) < 1.0 && abs(values.z) > 3.0 && beside.x * beside.y == 0.0);
-	return is_across ? path : path + sqrt(abs(values.x) + 0.5);
+	float by_edge = values.x * values.y < 0.0 ? path : path + sqrt(abs(values.x) + 0.5);
+	bool is_seam = abs(values.x) < 1.0 && abs(values.z) > 3.0 && beside.x * beside.y == 0.0;
+	return vec2(by_edge, is_seam ? path : by_edge);
 }
 
 #endif
@@ -191,7 +191,9 @@ void fragment() {
 	float clear = clamp(gap / footprint + 0.5, 0.0, 1.0);
 #ifdef UNDER_ART
 	coverage = clear > 0.001 ? min(coverage / clear, 1.0) : min(band.y / footprint, 1.0);
-	showing = clamp((gap + max(0.5 * footprint, 1.25 - 0.75 * footprint)) / (0.1 * footprint), 0.0, 1.0);
+	// A texel that lies half a pixel within the edge is opaque, and needs no ink under it.
+	float opaque = SMOOTH_ZERO - 0.5 * SMOOTH_STEPS + 0.5;
+	showing = filtered ? min(8.0 * bilinear(step(opaque, around), weight), 1.0) : step(opaque, value);
 #else
 	coverage *= (own & SEAM) == 0 ? min(2.0, 1.0 / max(clear, 0.001)) : 1.0;
 #endif
@@ -243,16 +245,16 @@ void fragment() {
 #ifdef MAY_BE_FINE
 	if (band.w == FINE) {
 		// Measure from this screen pixel to the squares of the art's pixels.
-		float distance_here = sqrt(squared);
+		vec2 ways = vec2(sqrt(squared));
 		for (int i = 0; i < 4; i++) {
 			vec2 beside = i == 3 ? vec2(1.0, 0.0) : vec2(float(i - 1), 1.0);
 			vec3 values = vec3(SIGNED(texel + beside), value - HARD_ZERO, SIGNED(texel - beside));
-			distance_here = min(distance_here, by_way_of(beside, within, sizes.xy, values));
-			distance_here = min(distance_here, by_way_of(-beside, within, sizes.xy, values.zyx));
+			ways = min(ways, by_way_of(beside, within, sizes.xy, values));
+			ways = min(ways, by_way_of(-beside, within, sizes.xy, values.zyx));
 		}
+		float way = ways.x < 1.0 || squared > 1.0 ? ways.x : ways.y;
 		// No neighbour is nearer between the parts of one pixel, or in the corner of a seam.
-		distance_here = distance_here < sqrt(squared) ? distance_here : abs(gap);
-		gap = sign(gap) * max(distance_here, 0.0001);
+		gap = way < sqrt(squared) ? sign(gap) * max(way, 0.0001) : gap;
 		inked = gap > band.x && gap < band.y;
 	}
 #endif
