@@ -10,7 +10,7 @@ pub fn screen_unit(viewport: &Gd<Viewport>) -> f32 {
         return stretch(viewport);
     }
     if let Ok(window) = viewport.clone().try_cast::<Window>() {
-        let base = window.get_content_scale_size().cast_float();
+        let base = window.get_content_scale_size().to_vector2();
         let growth = window.get_visible_rect().size / base;
         let has_base = base.x > 0.0 && base.y > 0.0;
         return stretch(viewport)

@@ -193,7 +193,8 @@ void fragment() {
 	coverage = clear > 0.001 ? min(coverage / clear, 1.0) : min(band.y / footprint, 1.0);
 	// A texel that lies half a pixel within the edge is opaque, and needs no ink under it.
 	float opaque = SMOOTH_ZERO - 0.5 * SMOOTH_STEPS + 0.5;
-	showing = filtered ? min(8.0 * bilinear(step(opaque, around), weight), 1.0) : step(opaque, value);
+	vec2 art_weight = filtered ? weight : smoothstep(0.48, 0.52, weight);
+	showing = min(8.0 * bilinear(step(opaque, around), art_weight), 1.0);
 #else
 	coverage *= (own & SEAM) == 0 ? min(2.0, 1.0 / max(clear, 0.001)) : 1.0;
 #endif
