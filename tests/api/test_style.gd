@@ -47,10 +47,7 @@ func test_each_real_change_is_signalled_once_and_a_handler_may_edit():
 	var count := [0]
 	style.changed.connect(func(): count[0] += 1)
 	var values := {
-		TYPE_FLOAT: 0.75,
-		TYPE_BOOL: true,
-		TYPE_COLOR: Color.PLUM,
-		TYPE_OBJECT: ShaderMaterial.new()
+		TYPE_FLOAT: 0.75, TYPE_BOOL: true, TYPE_COLOR: Color.PLUM, TYPE_OBJECT: ShaderMaterial.new()
 	}
 	for property in PublicApi.properties("OutlineStyle"):
 		count[0] = 0

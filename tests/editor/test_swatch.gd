@@ -21,11 +21,13 @@ func test_the_swatch_follows_edits():
 	EditorInterface.edit_resource(style)
 	var thin := count_of(await picture(), Color.RED)
 	check(thin > 300, "the line has %d pixels" % thin)
-	style.width = 3
 	style.color = Color.BLUE
 	var image := await picture()
 	check_eq(count_of(image, Color.RED), 0)
-	check_near(count_of(image, Color.BLUE), 3 * thin, 0.4 * thin)
+	check_near(count_of(image, Color.BLUE), thin, 0)
+	style.width = 3
+	image = await picture()
+	check(count_of(image, Color.BLUE) > 2.5 * thin, "the line widens")
 
 	style.material = ShaderMaterial.new()
 	style.material.shader = Shader.new()

@@ -1,11 +1,10 @@
 extends TestCase
 ## Whatever a script may do from the layer's signals, or from another thread.
 
-## Two values for every property that the class adds.
+## Two values for every property that the class adds, but for its style.
 const VALUES := {
 	"outline_enabled": [false, true],
 	"outline_shape": [0, 1],
-	"outline_style": [preload("res://support/tiles/glowing.tres"), null],
 	"outline_opacity": [0.5, 1.0],
 	"min_hole_size": [3, 0],
 	"outline_color": [Color.RED, Color.BLUE],
@@ -27,6 +26,7 @@ const VALUES := {
 const FREED := "freed or unreferenced while a signal is being emitted"
 
 var tile_set := TileArt.shapes()
+var values := VALUES.merged({"outline_style": [OutlineStyle.new(), null]})
 
 
 class Worker:
@@ -38,6 +38,8 @@ class Worker:
 
 
 func before_each():
+	values.outline_style[0].art_tint = 0.5
+	values.outline_style[0].glow_width = 4
 	TileArt.add_data_layer(tile_set, "kind", TYPE_INT)
 	TileArt.add_data_layer(tile_set, "tint", TYPE_COLOR)
 	TileArt.add_data_layer(tile_set, "decor", TYPE_BOOL)
@@ -58,19 +60,19 @@ func toggle(layer: TileMapLayer, cell := Vector2i.ZERO):
 
 
 func use_every_member(layer: OutlineTileMapLayer, turn: int):
-	for property in VALUES:
-		layer.set(property, VALUES[property][turn % 2])
+	for property in values:
+		layer.set(property, values[property][turn % 2])
 		layer.get(property)
 	layer.get_sides(Vector2i(15, 0))
 	layer.get_chunk_sides(Vector2i.ZERO)
 	layer.is_outline_busy()
-	layer.set_region(turn % 3, [Vector2i(turn % 5, 0)], VALUES.outline_style[turn % 2])
+	layer.set_region(turn % 3, [Vector2i(turn % 5, 0)], values.outline_style[turn % 2])
 	layer.clear_region(1)
 
 
 func test_the_values_here_cover_every_property():
 	var names := PublicApi.properties("OutlineTileMapLayer").map(func(each): return each.name)
-	check_eq(names.filter(func(each): return each not in VALUES), [])
+	check_eq(names.filter(func(each): return each not in values), [])
 
 
 func test_a_handler_may_free_the_level():
@@ -108,7 +110,7 @@ func test_a_handler_of_property_list_changed_may_do_anything():
 			level.free()
 		layer.property_list_changed.connect(destroy, CONNECT_ONE_SHOT)
 		expect_log(FREED)
-		layer.set(property, VALUES[property][0])
+		layer.set(property, values[property][0])
 		await frames(2)
 		check(not is_instance_valid(layer), property)
 
@@ -119,11 +121,27 @@ func test_handlers_that_never_stop_changing_the_layer_let_frames_go_on():
 		"every setter": use_every_member,
 		"a forced update":
 		func(layer, _turn):
+## Whatever a script may do from the layer's signals, or from another thread.
+
+## Two values for every property that the class adds, but for its style.
+
+## Godot says this of any node, a Timer too.
+
+## A layer under a parent of its own, with cells in two chunks that are yet to be signalled.
+
 			toggle(layer)
 			layer.update_internals()
 			RenderingServer.force_draw(false),
 		"leaving the tree":
 		func(layer, _turn):
+## Whatever a script may do from the layer's signals, or from another thread.
+
+## Two values for every property that the class adds, but for its style.
+
+## Godot says this of any node, a Timer too.
+
+## A layer under a parent of its own, with cells in two chunks that are yet to be signalled.
+
 			var parent: Node = layer.get_parent()
 			parent.remove_child(layer)
 			toggle(layer)
@@ -170,7 +188,9 @@ func test_a_long_cascade_of_edits_loses_no_signal():
 	layer.chunk_changed.connect(spread)
 	layer.set_cell(Vector2i(0, 9), 0, Vector2i.ZERO)
 	await frames(8)
-	check_eq(TileArt.cells_in(Rect2i(0, 9, 100, 1)).filter(func(cell): return cell not in heard), [])
+	check_eq(
+		TileArt.cells_in(Rect2i(0, 9, 100, 1)).filter(func(cell): return cell not in heard), []
+	)
 
 
 func test_thread_groups_may_use_their_own_layer_and_ask_others():
@@ -179,7 +199,8 @@ func test_thread_groups_may_use_their_own_layer_and_ask_others():
 	var on_main_thread := {}
 	for index in 3:
 		layers.append(add_layer())
-		var note := func(_chunk): on_main_thread[OS.get_thread_caller_id() == OS.get_main_thread_id()] = 1
+		var note := func(_chunk):
+			on_main_thread[OS.get_thread_caller_id() == OS.get_main_thread_id()] = 1
 		layers[index].chunk_changed.connect(note)
 		var worker := Worker.new()
 		worker.work = func():
@@ -202,8 +223,8 @@ func test_a_thread_may_set_properties_while_the_layer_updates():
 	var layer := add_layer()
 	var set_all := func():
 		for turn in 400:
-			for property in VALUES:
-				layer.set(property, VALUES[property][turn % 2])
+			for property in values:
+				layer.set(property, values[property][turn % 2])
 	var task := WorkerThreadPool.add_task(set_all)
 	while not WorkerThreadPool.is_task_completed(task):
 		toggle(layer)

@@ -84,7 +84,9 @@ func test_the_line_that_is_advised_for_update_cells_works_in_any_script():
 		expect_log("Add this line to that function: " + advice[base])
 		for line in ["pass", advice[base]]:
 			var script := GDScript.new()
-			script.source_code = "extends %s\nfunc _update_cells(_cells, _forced):\n\t" % base + line
+			script.source_code = (
+				"extends %s\nfunc _update_cells(_cells, _forced):\n\t" % base + line
+			)
 			check_eq(script.reload(), OK, line)
 			var scripted := OutlineTileMapLayer.new()
 			scripted.set_script(script)

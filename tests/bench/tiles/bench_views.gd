@@ -6,14 +6,6 @@ const SILHOUETTE := OutlineTileMapLayer.SHAPE_SILHOUETTE
 const BUDGET := 3.0
 
 
-## The milliseconds that this thread has run. Only Linux tells: elsewhere it is the time of day.
-## The kernel brings the count up to date when the thread gives way.
-func thread_time() -> float:
-	OS.delay_usec(1)
-	var file := FileAccess.open("/proc/thread-self/schedstat", FileAccess.READ)
-	return file.get_line().get_slice(" ", 0).to_int() / 1e6 if file else Time.get_ticks_usec() / 1e3
-
-
 ## The longest frame after the first: until the layers are idle, and then while the view pans at
 ## `speed` pixels a frame for five seconds.
 func longest_frame(tile_set: TileSet, cells: Array, speed: Vector2) -> float:
@@ -39,6 +31,8 @@ func longest_frame(tile_set: TileSet, cells: Array, speed: Vector2) -> float:
 
 
 func bench_budget():
+	if OS.get_name() != "Linux":
+		return skip("a thread's time is measured only on Linux")
 	var thirty := func(size): return range(30).map(func(each): return Varied.data(size, each))
 	var one := [Varied.data(Vector2i(96, 96))]
 	var scenes := {
@@ -46,7 +40,8 @@ func bench_budget():
 		[Varied.tile_set(64), thirty.call(Vector2i(48, 48)), Vector2(1, 0)],
 		"30 layers of 256x256 caves":
 		[TileArt.shapes(), range(30).map(func(_each): return Cave.data(256)), Vector2(4, 2)],
-		"varied 16 px tiles": [Varied.tile_set(16), [Varied.data(Vector2i(400, 400))], Vector2(8, 4)],
+		"varied 16 px tiles":
+		[Varied.tile_set(16), [Varied.data(Vector2i(400, 400))], Vector2(8, 4)],
 		"varied 256 px tiles": [Varied.tile_set(256), one, Vector2(16, 8)],
 		"varied 1024 px tiles": [Varied.tile_set(1024), one, Vector2(16, 8)],
 	}

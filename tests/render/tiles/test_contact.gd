@@ -39,7 +39,9 @@ func art_and_ink(layer: OutlineTileMapLayer) -> Array:
 ## Checks that every screen pixel along the edge is inked, and none deeper than `depth` on the side
 ## that has no line.
 func check_touches(layer: OutlineTileMapLayer, what: String, depth := 1.5):
-	for style in [[1, OUTSIDE, ROUND], [2, OUTSIDE, ROUND], [1, INSIDE, ROUND], [2, CENTERED, ROUND]]:
+	for style in [
+		[1, OUTSIDE, ROUND], [2, OUTSIDE, ROUND], [1, INSIDE, ROUND], [2, CENTERED, ROUND]
+	]:
 		set_style(layer, style)
 		var masks := await art_and_ink(layer)
 		var edge := BruteForce.outline(masks[0], 1, style[1])
@@ -99,7 +101,9 @@ func test_filtered_and_smooth_art_between_pixels_when_zoomed_in():
 			var masks := await art_and_ink(layer)
 			var gaps := restrict(BruteForce.outline(masks[0], 1, placement), masks[1], false)
 			var corners := 48 if smooth else 0
-			check(BruteForce.count(gaps) <= corners, str([smooth, placement, BruteForce.count(gaps)]))
+			check(
+				BruteForce.count(gaps) <= corners, str([smooth, placement, BruteForce.count(gaps)])
+			)
 
 
 func test_zoomed_out_a_thin_line_is_one_screen_pixel_wide():

@@ -13,7 +13,9 @@ func sides_of(image: Image, layer: TileMapLayer) -> Array:
 	for side in 4:
 		var way: Vector2i = corners[(side + 1) % 4] - corners[side]
 		var steps := range(6, int(way.length()) - 6)
-		sides.append(steps.map(func(at): return image.get_pixelv(corners[side] + way.sign() * at).r))
+		sides.append(
+			steps.map(func(at): return image.get_pixelv(corners[side] + way.sign() * at).r)
+		)
 	return sides
 
 
@@ -57,7 +59,9 @@ func test_a_glow_has_no_creases_or_seams_among_ragged_shapes():
 		for pixel in TileArt.cells_in(Rect2i(20, 2, 280, 176)):
 			if mask.get_pixelv(pixel).r + near.get_pixelv(pixel).r == 0:
 				for step in [Vector2i.RIGHT, Vector2i.DOWN]:
-					var around := image.get_pixelv(pixel + step).r + image.get_pixelv(pixel - step).r
+					var around := (
+						image.get_pixelv(pixel + step).r + image.get_pixelv(pixel - step).r
+					)
 					bend = maxf(bend, absf(around - 2 * image.get_pixelv(pixel).r))
 		print("bends by %.3f" % bend)
 		# The exact distance would bend by 0.14 between two shapes.

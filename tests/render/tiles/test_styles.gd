@@ -56,7 +56,9 @@ func test_a_fill_covers_each_solid_pixel_once_and_opacity_fades_it_too():
 		check_image(actual, inked, str(each), 2)
 		layer.outline_opacity = 0.5
 		for pixel in BruteForce.differences(inked, plain.picture):
-			inked.set_pixelv(pixel, inked.get_pixelv(pixel).lerp(plain.picture.get_pixelv(pixel), 0.5))
+			inked.set_pixelv(
+				pixel, inked.get_pixelv(pixel).lerp(plain.picture.get_pixelv(pixel), 0.5)
+			)
 		check_image(await capture(viewport), inked, "faded %s" % [each], 3)
 		layer.outline_opacity = 1
 
@@ -93,17 +95,26 @@ func test_art_tint_takes_a_nearest_pixel_of_the_art():
 	offsets.sort_custom(func(a, b): return a.length_squared() < b.length_squared())
 	for placement in [INSIDE, OUTSIDE]:
 		var shade := Color(0.5, 0.5, 0.5)
-		layer.outline_style = style_with({color = shade, art_tint = 1, width = 2, placement = placement})
+		layer.outline_style = style_with(
+			{color = shade, art_tint = 1, width = 2, placement = placement}
+		)
 		var image := await capture(viewport)
 		var line := BruteForce.outline(plain.mask, 2, placement)
 		var wrong := 0
 		for pixel in TileArt.cells_in(Rect2i(40, 20, 240, 140)):
 			if line.get_pixelv(pixel).r == 0:
 				continue
-			var solid := offsets.filter(func(each): return plain.mask.get_pixelv(pixel + each).r > 0)
+			var solid := offsets.filter(
+				func(each): return plain.mask.get_pixelv(pixel + each).r > 0
+			)
 			var fits := func(each):
-				var off: Color = plain.picture.get_pixelv(pixel + each) * shade - image.get_pixelv(pixel)
-				return each.length() == solid[0].length() and Vector3(off.r, off.g, off.b).length() < 0.015
+				var off: Color = (
+					plain.picture.get_pixelv(pixel + each) * shade - image.get_pixelv(pixel)
+				)
+				return (
+					each.length() == solid[0].length()
+					and Vector3(off.r, off.g, off.b).length() < 0.015
+				)
 			wrong += int(not solid.any(fits))
 		check_eq(wrong, 0, "placement %d" % placement)
 
@@ -124,11 +135,15 @@ func test_units_and_bounds_give_their_width_on_screen():
 		for placement in [INSIDE, OUTSIDE, CENTERED]:
 			if placement == CENTERED and case[0].size() == 1:
 				continue
-			layer.outline_style = style_with(case[0].merged({placement = placement, corners = SQUARE}))
+			layer.outline_style = style_with(
+				case[0].merged({placement = placement, corners = SQUARE})
+			)
 			var line := BruteForce.outline(plain.mask, case[1], placement, SQUARE)
 			var within := Rect2i(12, 12, 298, 158)
 			var expected := BruteForce.paint(plain.picture, line, INK).get_region(within)
-			check_image((await capture(viewport)).get_region(within), expected, str(case, placement), 2)
+			check_image(
+				(await capture(viewport)).get_region(within), expected, str(case, placement), 2
+			)
 
 
 func test_a_line_in_screen_units_keeps_its_width_through_a_zoom():
@@ -166,7 +181,9 @@ func test_a_material_reads_the_line_and_follows_its_uniforms():
 	var layer := add_black_blocks([Rect2i(0, 0, 3, 3)], {width = 4, material = material})
 	viewport.canvas_transform = Transform2D(0, Vector2(-100, 0))
 	var image := await capture(viewport)
-	var sides := {Vector2i(84, 87): [1, 0.5], Vector2i(110, 114): [0.5, 1], Vector2i(57, 114): [0.5, 0]}
+	var sides := {
+		Vector2i(84, 87): [1, 0.5], Vector2i(110, 114): [0.5, 1], Vector2i(57, 114): [0.5, 0]
+	}
 	for pixel in sides:
 		var off := image.get_pixelv(pixel) - Color(sides[pixel][0], sides[pixel][1], 2.5 / 4)
 		check(Vector3(off.r, off.g, off.b).length() < 0.02, str(pixel, image.get_pixelv(pixel)))
@@ -182,7 +199,9 @@ func test_a_material_reads_the_line_and_follows_its_uniforms():
 func test_a_material_of_the_wrong_type_gives_one_warning_and_the_plain_line():
 	var layer := add_scattered_layer()
 	expect_log("not a canvas_item shader")
-	layer.outline_style = style_with({placement = INSIDE, material = material_of("shader_type spatial;")})
+	layer.outline_style = style_with(
+		{placement = INSIDE, material = material_of("shader_type spatial;")}
+	)
 	await frames(3)
 	await check_exact([layer])
 
@@ -225,7 +244,9 @@ func test_small_holes_get_no_line_wherever_they_lie():
 				mask.set_pixelv(pixel, Color.WHITE)
 		for style in [[1, INSIDE, ROUND], [2, OUTSIDE, SQUARE]]:
 			set_style(layer, style)
-			check_line(await capture(viewport), plain.picture, line_of(layer, mask), str(size, style))
+			check_line(
+				await capture(viewport), plain.picture, line_of(layer, mask), str(size, style)
+			)
 
 
 ## The sets of clear pixels that touch by their sides, in the part of the view that has the map.
@@ -256,5 +277,7 @@ func test_grouping_by_tile_parts_tiles_and_alternatives_but_not_turns():
 	check_eq(range(4).map(func(x): return layer.get_sides(Vector2i(x, 0))), [11, 9, 15, 15])
 	var expected: Image = (await reference([layer])).picture
 	for cells in [Rect2i(0, 0, 2, 1), Rect2i(2, 0, 1, 1), Rect2i(3, 0, 1, 1)]:
-		expected = BruteForce.paint(expected, line_of(layer, mask_of([pixels_of(layer, cells)])), INK)
+		expected = BruteForce.paint(
+			expected, line_of(layer, mask_of([pixels_of(layer, cells)])), INK
+		)
 	check_image(await capture(viewport), expected, "", 2)

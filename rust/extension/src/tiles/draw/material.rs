@@ -31,10 +31,12 @@ pub struct Setting {
     pub screen_unit: f32,
 }
 
+/// A shader's defines, and the address of the style whose material it draws.
+type Kind = (Vec<&'static str>, Option<usize>);
+
 #[derive(Default)]
 pub struct TileMaterial {
-    /// With its defines, and the address of the style whose material it draws.
-    line: Option<((Vec<&'static str>, Option<usize>), LineMaterial)>,
+    line: Option<(Kind, LineMaterial)>,
     /// What its uniforms hold.
     state: Option<(Style, Setting)>,
 }
