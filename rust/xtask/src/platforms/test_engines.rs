@@ -20,7 +20,7 @@ const OPTIONS: &str = "optimize=none debug_symbols=no lto=none \
     modules_enabled_by_default=no";
 /// Clang and LLD take half the time of MinGW's own compiler and linker.
 const WINDOWS: &str = "platform=windows target=template_debug arch=x86_64 use_mingw=yes \
-    use_llvm=yes linkflags=-fuse-ld=lld windows_subsystem=console vulkan=no d3d12=no opengl3=yes \
+    use_llvm=yes windows_subsystem=console vulkan=no d3d12=no opengl3=yes \
     accesskit=no sdl=no disable_path_overrides=no";
 const WEB: &str = "platform=web dlink_enabled=yes import_env_vars=EM_BINARYEN_ROOT";
 /// The threaded web engine runs only `tests/release`.
@@ -154,6 +154,7 @@ fn compile(platform: Platform, source: &Path) -> Result<PathBuf> {
                 "mingw_prefix={}",
                 clang_as_mingw(source)?.display()
             ));
+            arguments.push("linkflags=-fuse-ld=lld -pthread".to_owned());
             Tools::mingw()?
         }
     };
