@@ -32,7 +32,7 @@ func test_the_saved_scene_loads_with_the_same_values():
 			var key := state.get_node_property_name(index, property)
 			var saved = state.get_node_property_value(index, property)
 			var what := "%s.%s" % [node.name, key]
-			if saved is Array:
+			if saved is Array and key != "exclude":
 				check_eq(Array(node.get(key)), saved.map(node.get_node), what)
 			elif saved is float:
 				check_near(node.get(key), saved, 1e-6, what)

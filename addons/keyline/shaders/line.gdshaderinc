@@ -28,7 +28,8 @@ struct KeylineStyle {
 	vec4 glows;
 	// Dash length, gap, speed, and whether the line is smooth.
 	vec4 dash;
-	// Amount, size and frames a second.
+	// Amount, size and frames a second. Then the shape's radius in the style's unit, or 0 if that is
+	// not known.
 	vec4 wobble;
 };
 
@@ -120,7 +121,10 @@ float keyline_dash(KeylineStyle style_, KeylineEdge edge_, float middle_) {
 	vec2 on_line_ = edge_.place - edge_.outward * (edge_.gap - middle_) / edge_.unit;
 	float turn_ = atan(edge_.outward.x, -edge_.outward.y) * 4.0 / PI;
 	vec2 angles_ = (floor(turn_) + vec2(0.0, 1.0)) * PI / 4.0;
-	vec2 phases_ = TAU * fract((on_line_.x * cos(angles_) + on_line_.y * sin(angles_)) / period_);
+	// Around a ball, each count takes over where the last one leaves off.
+	float radius_ = style_.wobble.w > 0.0 ? style_.wobble.w + middle_ / edge_.unit : 0.0;
+	vec2 before_ = angles_ / TAU * round(6.1229 * radius_ / period_);
+	vec2 phases_ = TAU * fract((on_line_.x * cos(angles_) + on_line_.y * sin(angles_)) / period_ + before_);
 	float second_ = smoothstep(0.3, 0.7, fract(turn_));
 	vec2 weights_ = vec2(1.0 - second_, second_);
 	float phase_ = atan(dot(weights_, sin(phases_)), dot(weights_, cos(phases_))) / TAU;

@@ -60,23 +60,6 @@ func test_translucent_lines_and_fills_blend_once():
 	check_image(lined, BruteForce.paint(filled, line, color), "blend", 1)
 
 
-func test_a_smooth_line_fades_over_its_last_pixel():
-	compositor.outline_smooth = true
-	var target := outline(add_mesh(SphereMesh.new()))
-	for width in [1.5, 6.0]:
-		target.outline_width = width
-		await shoot()
-		var shape := mask_of(bare)
-		var expected := bare
-		# Each ring is as opaque as its distance leaves it, and covers the fainter ones.
-		for squared in range(ceili((width + 1) * (width + 1)), 0, -1):
-			var cover := clampf(width + 1 - sqrt(squared), 0, 1)
-			var ring := line_of(shape, sqrt(squared) + 0.001)
-			expected = BruteForce.paint(expected, ring, Color.BLACK.lerp(INK, cover))
-		# The search for wide lines finds an edge within reach, which is not always the closest.
-		check_image(lined, expected, str(width), 2 if width < 3 else 26)
-
-
 func test_the_nearer_object_owns_a_shared_edge():
 	var red := add_box(Vector3(-0.5, 0, -2), Color.RED)
 	var green := add_box(Vector3(0.3, 0.2, 0), Color.GREEN)

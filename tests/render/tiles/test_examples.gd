@@ -1,5 +1,5 @@
 extends TileCase
-## The examples in docs/tiles.md.
+## The manual's examples for tiles.
 
 
 func add_scripted_layer(file: String, tile_set: TileSet, material: Material = null) -> Node:
@@ -24,6 +24,26 @@ func test_movement_range():
 	var rects := [Rect2i(-2, 0, 5, 1), Rect2i(0, -2, 1, 5), Rect2i(-1, -1, 3, 3)]
 	var line := line_of(layer, mask_of(rects.map(func(cells): return pixels_of(layer, cells))))
 	check_image(await capture(viewport), BruteForce.paint(empty, line, Color.WHITE))
+
+
+func test_fog_of_war():
+	var layer := add_scattered_layer()
+	layer.outline_style = OutlineStyle.new()
+	layer.outline_style.width = 2
+	var lined := await capture(viewport)
+	layer.outline_opacity = 0.0
+	var expected := await capture(viewport)
+	layer.outline_opacity = 1.0
+	var seen := Image.create_empty(322, 1, false, Image.FORMAT_RGB8)
+	seen.fill_rect(Rect2i(0, 0, 150, 1), Color.WHITE)
+	var material := ShaderMaterial.new()
+	material.shader = DocExample.shader("fog_of_war.gdshader")
+	material.set_shader_parameter("seen", ImageTexture.create_from_image(seen))
+	material.set_shader_parameter("map", Vector4(0, 0, 322, 182))
+	layer.outline_style.material = material
+	check(BruteForce.differences(lined, expected).size() > 500, "there is a line to hide")
+	expected.blit_rect(lined, Rect2i(0, 0, 150, 182), Vector2i.ZERO)
+	check_image(await capture(viewport), expected, "", 2)
 
 
 func test_reach():

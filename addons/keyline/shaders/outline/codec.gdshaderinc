@@ -42,11 +42,16 @@ ivec3 keyline_load(vec3 texel_) {
 }
 
 // `distance_ratio_` runs from 1 at the near plane up to 2^24.
+vec3 keyline_pack_depth(int id_, float distance_ratio_) {
+	int depth_ = int(min(log2(max(distance_ratio_, 1.0)) / 24.0, 1.0) * 65535.0);
+	return keyline_store(ivec3(id_ & 1023, ((id_ >> 10) << 6) | (depth_ >> 10), depth_ & 1023));
+}
+
+// The same, but id 0 has no depth.
 vec3 keyline_pack_id(int id_, float distance_ratio_) {
 	vec3 albedo_ = vec3(0.0);
 	if (id_ != 0) {
-		int depth_ = int(min(log2(max(distance_ratio_, 1.0)) / 24.0, 1.0) * 65535.0);
-		albedo_ = keyline_store(ivec3(id_ & 1023, ((id_ >> 10) << 6) | (depth_ >> 10), depth_ & 1023));
+		albedo_ = keyline_pack_depth(id_, distance_ratio_);
 	}
 	return albedo_;
 }

@@ -4,9 +4,10 @@ use divan::Bencher;
 use glam::{Affine3A, IVec2, Mat4, Vec3};
 use keyline_core::outline::coverage::Coverage;
 use keyline_core::outline::ids::{IdPool, OutlineId};
-use keyline_core::outline::styles::{Shape, Style, StyleTable};
+use keyline_core::outline::pen::Pen;
+use keyline_core::outline::table::{Shape, StyleTable};
 use keyline_core::scene3d::lens::Lens;
-use keyline_core::style::Placement;
+use keyline_core::style::Style;
 
 const COUNTS: [u16; 2] = [1_000, 10_000];
 
@@ -46,7 +47,17 @@ fn style_table(bencher: Bencher, count: u16) {
         width: 8.0,
         ..Style::default()
     };
-    let shape = |id| Shape::new(OutlineId(id), style, f32::from(id).sin());
+    let shape = |id| Shape::new(OutlineId(id), 0, f32::from(id).sin());
     let shapes: Vec<_> = (1..=count).map(shape).collect();
-    bencher.bench(|| StyleTable::new(&shapes, 0, Placement::Outside, false, false));
+    bencher.bench(|| {
+        StyleTable::new(
+            &shapes,
+            &[Pen {
+                style,
+                ..Pen::default()
+            }],
+            0,
+            false,
+        )
+    });
 }

@@ -2,16 +2,14 @@
 //!
 //! Each frame the extension numbers the silhouettes on screen ([`ids`]), parts those that must not
 //! hide each other ([`overlap`]), drops the occluders that cannot matter ([`coverage`]), draws the
-//! rest in batches ([`instances`]), and inks the edges ([`search`]) in each id's style ([`styles`])
+//! rest in batches ([`instances`]), and inks the edges ([`search`]) with each id's [`pen`] ([`table`])
 //! over the 3D picture ([`stacking`]).
 
 pub mod coverage;
 pub mod ids;
 pub mod instances;
 pub mod overlap;
+pub mod pen;
 pub mod search;
 pub mod stacking;
-pub mod styles;
-
-/// The widest line, in pixels.
-pub const MAX_WIDTH: f32 = 64.0;
+pub mod table;

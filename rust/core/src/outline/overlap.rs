@@ -22,6 +22,8 @@ pub struct Item<K> {
     pub unit: K,
     pub footprint: Footprint,
     pub xray: bool,
+    /// It is in the x-ray view too, where others of its kind may hide it.
+    pub uncut: bool,
     pub see_through: bool,
 }
 
@@ -35,8 +37,11 @@ pub fn assign<K: Copy + Hash + Eq>(items: &[Item<K>], screen: IVec2) -> Vec<usiz
     if units.is_empty() {
         return layers;
     }
-    // For each layer: all that is in it, what is see-through, and what has x-ray.
-    let mut taken = vec![[(); 3].map(|_| Coverage::new(screen))];
+    for item in items.iter().filter(|item| item.uncut) {
+        units.entry(item.unit).or_default();
+    }
+    // For each layer: all that is in it, what is see-through, what has x-ray and what is uncut.
+    let mut taken = vec![[(); 4].map(|_| Coverage::new(screen))];
     for (index, item) in items.iter().enumerate() {
         match units.get_mut(&item.unit) {
             Some(members) => members.push(index),
@@ -54,10 +59,11 @@ pub fn assign<K: Copy + Hash + Eq>(items: &[Item<K>], screen: IVec2) -> Vec<usiz
         .collect();
     units.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
     for (_, members) in units {
-        let clashes = |[all, see_through, xray]: &[Coverage; 3]| {
+        let clashes = |[all, see_through, xray, uncut]: &[Coverage; 4]| {
             members.iter().map(|&index| &items[index]).any(|item| {
                 (item.see_through && all.may_be_hidden_by(&item.footprint))
-                    || (item.xray && xray.touches(&item.footprint))
+                    || ((item.xray || item.uncut) && xray.touches(&item.footprint))
+                    || (item.xray && uncut.touches(&item.footprint))
                     || see_through.touches(&item.footprint)
             })
         };
@@ -67,14 +73,14 @@ pub fn assign<K: Copy + Hash + Eq>(items: &[Item<K>], screen: IVec2) -> Vec<usiz
             .count()
             .min(LAYERS - 1);
         if layer == taken.len() {
-            taken.push([(); 3].map(|_| Coverage::new(screen)));
+            taken.push([(); 4].map(|_| Coverage::new(screen)));
         }
         for index in members {
             let item = &items[index];
             for (coverage, belongs) in
                 taken[layer]
                     .iter_mut()
-                    .zip([true, item.see_through, item.xray])
+                    .zip([true, item.see_through, item.xray, item.uncut])
             {
                 if belongs {
                     coverage.add(&item.footprint);
@@ -92,7 +98,7 @@ mod tests {
 
     use super::*;
 
-    /// Each item is a unit, a column of the screen, a depth and "x" for x-ray or "g" for glass.
+    /// Each item is a unit, a column of the screen, a depth, and x-ray, glass or uncut by its initial.
     fn layers(items: &[(u8, f32, f32, &str)]) -> Vec<usize> {
         let item = |&(unit, x, depth, kind): &(u8, f32, f32, &str)| Item {
             unit,
@@ -103,6 +109,7 @@ mod tests {
                 far: depth + 0.5,
             },
             xray: kind == "x",
+            uncut: kind == "u",
             see_through: kind == "g",
         };
         assign(
@@ -118,6 +125,10 @@ mod tests {
         assert_eq!(layers(&[(0, 0.0, 1.0, "x"), (1, 0.0, 2.0, "x")]), [1, 0]);
         assert_eq!(layers(&[(0, 0.0, 1.0, "g"), (1, 0.0, 2.0, "")]), [1, 0]);
         assert_eq!(layers(&[(0, 0.0, 3.0, "g"), (1, 0.0, 2.0, "")]), [0, 0]);
+        assert_eq!(
+            layers(&[(0, 0.0, 1.0, "u"), (1, 0.0, 2.0, "u"), (2, 0.0, 3.0, "x")]),
+            [1, 1, 0]
+        );
     }
 
     #[test]

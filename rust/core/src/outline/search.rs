@@ -12,18 +12,27 @@ use crate::style::Corners;
 /// Lines that reach no farther than this test every neighbour, and are exact in any crowd.
 pub const NEAR_REACH: i32 = 3;
 
-/// The offsets within `limit` pixels, up to [`NEAR_REACH`].
-pub fn neighbors(limit: f32, corners: Corners) -> Vec<IVec2> {
+/// The offsets up to [`NEAR_REACH`] on each axis, nearest first.
+pub fn neighbors() -> Vec<IVec2> {
     let range = || -NEAR_REACH..=NEAR_REACH;
-    let span = |offset: IVec2| match corners {
+    let mut all: Vec<_> = range()
+        .flat_map(|y| range().map(move |x| IVec2::new(x, y)))
+        .collect();
+    all.sort_by_key(|offset| offset.length_squared());
+    all.split_off(1)
+}
+
+/// How many of the [`neighbors`] it takes to hold all within `limit` pixels.
+pub fn neighbor_count(neighbors: &[IVec2], limit: f32, corners: Corners) -> usize {
+    let span = |offset: &IVec2| match corners {
         Corners::Round => offset.as_vec2().length(),
         Corners::Square => offset.abs().max_element() as f32,
         Corners::Diamond => offset.abs().element_sum() as f32,
     };
-    range()
-        .flat_map(|y| range().map(move |x| IVec2::new(x, y)))
-        .filter(|&offset| offset != IVec2::ZERO && span(offset) <= limit)
-        .collect()
+    neighbors
+        .iter()
+        .rposition(|offset| span(offset) <= limit)
+        .map_or(0, |last| last + 1)
 }
 
 /// One pass along an axis: it reads `taps` pixels to each side, `stride` apart.

@@ -15,6 +15,15 @@ pub struct Footprint {
 }
 
 impl Footprint {
+    /// With this many more pixels on each side.
+    pub fn grown(&self, pixels: f32) -> Self {
+        Self {
+            min: self.min - pixels,
+            max: self.max + pixels,
+            ..*self
+        }
+    }
+
     /// For what may be anywhere.
     pub const EVERYWHERE: Self = Self {
         min: Vec2::MIN,
@@ -102,6 +111,38 @@ impl Lens {
 
     fn is_orthogonal(&self) -> bool {
         self.projection.w_axis.w != 0.0
+    }
+
+    /// The near plane, the depth of an orthogonal view or else 0, and the pixels that a metre spans
+    /// at a depth of 1.
+    pub fn scales(&self) -> Vec3 {
+        let near = self.projection.row(3) + self.projection.row(2);
+        let depth = -2.0 / self.projection.z_axis.z * f32::from(self.is_orthogonal());
+        Vec3::new(
+            near.w / near.z,
+            depth,
+            self.projection.y_axis.y * self.size.y / 2.0,
+        )
+    }
+
+    /// The pixels that a metre spans at this depth, or at the near plane if that is farther.
+    pub fn pixels_per_metre(&self, depth: f32) -> f32 {
+        let scales = self.scales();
+        scales.z
+            / if self.is_orthogonal() {
+                1.0
+            } else {
+                depth.max(scales.x)
+            }
+    }
+
+    /// The pixel and the depth of a point of the world, if it is in front of the camera and not far
+    /// off screen.
+    pub fn project(&self, point: Vec3) -> Option<Vec3> {
+        let seen = self.view.transform_point3(point);
+        let clip = self.projection * seen.extend(1.0);
+        let pixel = (Vec2::new(clip.x, -clip.y) / clip.w * 0.5 + 0.5) * self.size;
+        (clip.xy().abs().max_element() < 8.0 * clip.w).then(|| pixel.extend(-seen.z))
     }
 
     /// The part of the view that lies within a footprint.

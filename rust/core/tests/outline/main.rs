@@ -3,7 +3,7 @@
 mod ids;
 mod screen;
 mod search;
-mod styles;
+mod table;
 
 use proptest::test_runner::{Config, RngSeed};
 

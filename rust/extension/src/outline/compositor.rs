@@ -1,6 +1,7 @@
 //! The node that draws a viewport's outlines.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use godot::classes::node::InternalMode;
 use godot::classes::notify::NodeNotification;
@@ -9,21 +10,20 @@ use godot::classes::viewport::Scaling3DMode;
 use godot::classes::{Engine, Material, SubViewport, Texture2D};
 use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
-use keyline_core::outline::MAX_WIDTH;
-use keyline_core::outline::styles::Style;
-use keyline_core::style::{Corners, Placement};
+use keyline_core::outline::pen::{MAX_WIDTH, Pen};
+use keyline_core::style::{Corners, Placement, Style};
 
 use super::hosts::{GROUP, Rigs};
 use super::loose::Loose;
 use super::render::ViewNode;
 use super::rig::ViewNodes;
-use super::settings::Settings;
-use super::target::OutlineTarget3D;
+use super::settings::{Ink, Outline, Settings};
+use super::target::{ALL_VIEWS, OutlineTarget3D};
 use crate::engine::frame::{self, BeforeDraw, Stage};
 use crate::engine::property::{assign, choose, clamp, recheck, relist};
 use crate::engine::warning::Warning;
 use crate::scene3d::materials::DRAWN_BY_STAND_INS;
-use crate::style::rgba;
+use crate::style::{OutlineStyle, SharedStyle, rgba};
 
 const SECOND: &str = "OutlineCompositor: there are two compositors in this viewport, and only the \
     first one draws. Remove or disable one.";
@@ -52,8 +52,20 @@ pub struct OutlineCompositor {
     #[init(val = true)]
     enabled: bool,
 
-    /// The colour of the lines on [member outline_cull_mask]. Targets have their own.
+    /// The look of the lines on [member outline_cull_mask], in place of the properties below. Targets
+    /// with no style of their own take its placement, corners and smoothing.
     #[export_group(name = "Outline", prefix = "outline_")]
+    #[export]
+    #[var(set)]
+    outline_style: Option<Gd<OutlineStyle>>,
+
+    /// Fades the lines on [member outline_cull_mask], with their glow and fill.
+    #[export(range = (0.0, 1.0, 0.01))]
+    #[var(set)]
+    #[init(val = 1.0)]
+    outline_opacity: f32,
+
+    /// The colour of the lines on [member outline_cull_mask]. Targets have their own.
     #[export]
     #[var(set)]
     #[init(val = Color::BLACK)]
@@ -65,18 +77,18 @@ pub struct OutlineCompositor {
     #[init(val = 1.0)]
     outline_width: f32,
 
-    /// The side of the edge that all lines lie on, those of targets too.
+    /// The side of the edge that lines lie on, those of targets with no style too.
     #[export(enum = (Inside, Outside, Centered))]
     #[var(set)]
     #[init(val = Self::PLACEMENT_OUTSIDE)]
     outline_placement: i64,
 
-    /// The shape of all lines' corners.
+    /// The shape of those lines' corners.
     #[export(enum = (Round, Square, Diamond))]
     #[var(set)]
     outline_corners: i64,
 
-    /// Fades the far edge of all lines over one pixel, so that curves and fractional widths show.
+    /// Anti-aliases both edges of those lines.
     #[export]
     #[var(set)]
     outline_smooth: bool,
@@ -108,6 +120,24 @@ pub struct OutlineCompositor {
     #[var(set)]
     view_mode: i64,
 
+    /// Whether lines lie over the finished picture, or in the scene at their shape's depth, where fog,
+    /// glass, glow, depth of field and tonemapping act on them. X-ray lines always lie on top.
+    #[export(enum = (Screen, Scene))]
+    #[var(set)]
+    draw_stage: i64,
+
+    /// How finely smooth lines follow their shapes. High draws the ids once more, at twice the size.
+    #[export(enum = (Normal, High))]
+    #[var(set)]
+    smooth_quality: i64,
+
+    /// It draws only the targets whose [member OutlineTarget3D.view_mask] shares a bit with this. Give
+    /// each split-screen player a bit.
+    #[export(flags_3d_render)]
+    #[var(set)]
+    #[init(val = ALL_VIEWS)]
+    view_mask: i64,
+
     /// In two-viewport mode, renders at 1/n size and scales up unfiltered. Up to 64.
     #[export(range = (1.0, 16.0, 1.0, or_greater, suffix = "x"))]
     #[var(set)]
@@ -133,7 +163,9 @@ pub struct OutlineCompositor {
     #[init(val = Some(Rigs::default()))]
     rigs: Option<Rigs>,
     views: Option<ViewNodes>,
+    shared: Option<Arc<SharedStyle>>,
     wants_refresh: bool,
+    wants_rehearsal: bool,
     was_second: bool,
     second: Warning,
     base: Base<Node>,
@@ -155,8 +187,17 @@ impl INode for OutlineCompositor {
 
     fn on_validate_property(&self, property: &mut PropertyInfo) {
         let name = property.property_name.to_string();
-        if self.view_mode == Self::VIEW_OVERLAY
-            && (name == "pixel_scale" || name == "color_cull_mask")
+        let of_two_viewports = ["pixel_scale", "color_cull_mask"].contains(&&*name);
+        let is_look = [
+            "outline_color",
+            "outline_width",
+            "outline_placement",
+            "outline_corners",
+            "outline_smooth",
+        ]
+        .contains(&&*name);
+        if (of_two_viewports && self.view_mode == Self::VIEW_OVERLAY)
+            || (is_look && self.outline_style.is_some())
         {
             property.usage = PropertyUsageFlags::NO_EDITOR;
         }
@@ -194,6 +235,18 @@ impl OutlineCompositor {
     /// A colour viewport and an ID viewport draw the scene, and are composited into the game's.
     #[constant]
     const VIEW_TWO_VIEWPORTS: i64 = 1;
+    /// Lines are drawn over the finished 3D picture.
+    #[constant]
+    const STAGE_SCREEN: i64 = 0;
+    /// Lines are drawn in the scene, at the depth of their shape.
+    #[constant]
+    pub const STAGE_SCENE: i64 = 1;
+    /// Smooth lines are worked out from the stairs that edges leave on screen.
+    #[constant]
+    const QUALITY_NORMAL: i64 = 0;
+    /// They also use a view of twice the size, which helps most on steep and curved edges.
+    #[constant]
+    const QUALITY_HIGH: i64 = 1;
 
     /// The picture with its lines: that of the colour viewport in two-viewport mode, and that of the
     /// game's viewport otherwise. It is `null` outside the tree.
@@ -273,6 +326,55 @@ impl OutlineCompositor {
     #[func]
     fn refresh(&mut self) {
         redraw_if(assign(&mut self.wants_refresh, true));
+    }
+
+    /// Compiles, with the coming frame, the shaders that the scene's targets would compile when first
+    /// shown, whether they are on or off. Call it once a level is in the tree and has its camera,
+    /// behind the loading screen.
+    #[func]
+    fn warm_up(&mut self) {
+        redraw_if(assign(&mut self.wants_rehearsal, true));
+    }
+
+    /// Sets [member outline_style].
+    #[func]
+    fn set_outline_style(&mut self, style: Option<Gd<OutlineStyle>>) {
+        self.shared = style.as_ref().map(|style| style.bind().shared());
+        if assign(&mut self.outline_style, style) {
+            frame::request();
+            relist(&mut self.base_mut());
+        }
+    }
+
+    /// Sets [member outline_opacity].
+    #[func]
+    fn set_outline_opacity(&mut self, opacity: f32) {
+        redraw_if(clamp(&mut self.outline_opacity, opacity, 0.0..=1.0));
+    }
+
+    /// Sets [member draw_stage].
+    #[func]
+    fn set_draw_stage(&mut self, stage: i64) {
+        let name = "OutlineCompositor.draw_stage";
+        redraw_if(choose(&mut self.draw_stage, stage, Self::STAGE_SCENE, name));
+    }
+
+    /// Sets [member smooth_quality].
+    #[func]
+    fn set_smooth_quality(&mut self, quality: i64) {
+        let name = "OutlineCompositor.smooth_quality";
+        redraw_if(choose(
+            &mut self.smooth_quality,
+            quality,
+            Self::QUALITY_HIGH,
+            name,
+        ));
+    }
+
+    /// Sets [member view_mask].
+    #[func]
+    fn set_view_mask(&mut self, mask: i64) {
+        redraw_if(assign(&mut self.view_mask, mask));
     }
 
     /// Sets [member enabled].
@@ -409,12 +511,19 @@ impl OutlineCompositor {
         let (draws, settings) = (node.is_first_of_its_viewport(), node.settings());
         let loose: Vec<_> = node.loose.values().cloned().collect();
         let wants_refresh = std::mem::take(&mut node.wants_refresh);
+        let is_rehearsal = draws && std::mem::take(&mut node.wants_rehearsal);
         drop(node);
         if wants_refresh {
             rigs.refresh();
         }
         match draws {
-            true => rigs.update(&this.clone().upcast(), &views, settings, &loose),
+            true => rigs.update(
+                &this.clone().upcast(),
+                &views,
+                settings,
+                &loose,
+                is_rehearsal,
+            ),
             false => rigs = Rigs::default(),
         }
         views.resize();
@@ -455,21 +564,35 @@ impl OutlineCompositor {
     }
 
     fn settings(&self) -> Settings {
+        let style = Style {
+            color: rgba(self.outline_color),
+            width: self.outline_width,
+            placement: Placement::from_constant(self.outline_placement as i32)
+                .unwrap_or(Placement::Outside),
+            corners: Corners::from_constant(self.outline_corners as i32).unwrap_or(Corners::Round),
+            smooth: self.outline_smooth,
+            ..Style::default()
+        };
+        let pen = Pen {
+            style,
+            opacity: self.outline_opacity,
+            ..Pen::default()
+        };
         Settings {
             two_viewports: (self.view_mode == Self::VIEW_TWO_VIEWPORTS)
                 .then_some(self.pixel_scale as i32),
             color_layers: self.color_cull_mask as u32,
             outline_layers: self.outline_cull_mask as u32,
             occluder_layers: self.occluder_cull_mask as u32,
-            style: Style {
-                color: rgba(self.outline_color),
-                width: self.outline_width,
-                ..Style::default()
-            },
-            placement: Placement::from_constant(self.outline_placement as i32)
-                .unwrap_or(Placement::Outside),
-            corners: Corners::from_constant(self.outline_corners as i32).unwrap_or(Corners::Round),
-            smooth: self.outline_smooth,
+            outline: Arc::new(Outline {
+                ink: Ink::new(pen, self.shared.clone()),
+                view_mask: u32::MAX,
+                ..Outline::default()
+            }),
+            style: self.shared.as_ref().map_or(style, |shared| shared.get().0),
+            view_mask: self.view_mask as u32,
+            in_scene: self.draw_stage == Self::STAGE_SCENE,
+            high_quality: self.smooth_quality == Self::QUALITY_HIGH,
             alpha_threshold: self.alpha_threshold,
             debug_view: self.debug_view,
         }

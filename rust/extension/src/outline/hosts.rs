@@ -28,6 +28,7 @@ impl Rigs {
         views: &ViewNodes,
         mut settings: Settings,
         loose: &[Loose],
+        is_rehearsal: bool,
     ) {
         let editing = Engine::singleton().is_editor_hint();
         let Some(viewport) = compositor.get_viewport() else {
@@ -53,7 +54,7 @@ impl Rigs {
         if let Some(root) = stage.or_else(|| tree.get_root().map(Gd::upcast)) {
             self.0
                 .iter_mut()
-                .for_each(|rig| rig.update(&root, &settings, loose));
+                .for_each(|rig| rig.update(&root, &settings, loose, is_rehearsal));
         }
     }
 }

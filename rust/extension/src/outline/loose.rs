@@ -1,5 +1,6 @@
 //! Geometry that a game registers by RID.
 
+use std::rc::Rc;
 use std::sync::Arc;
 
 use godot::classes::Material;
@@ -22,7 +23,7 @@ pub struct Loose {
 }
 
 impl Loose {
-    pub fn read(&self, reader: &mut Reader) -> Piece {
+    pub fn read(&self, reader: &mut Reader) -> Rc<Piece> {
         let looks = smallvec![reader.materials.look(self.material.as_ref())];
         Piece::new(
             (self.handle, 0),
@@ -30,5 +31,6 @@ impl Loose {
             looks,
             self.transform,
         )
+        .into()
     }
 }

@@ -6,6 +6,7 @@
 
 mod compositor;
 mod hosts;
+mod layers;
 mod loose;
 mod marks;
 mod render;

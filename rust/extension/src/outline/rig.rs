@@ -2,23 +2,24 @@
 
 use godot::classes::{Camera3D, RenderingServer, Viewport, World3D};
 use godot::prelude::*;
-use keyline_core::outline::styles::StyleTable;
 
+use super::layers::{Frame, Layers};
 use super::loose::Loose;
-use super::render::{
-    ColorView, IdViews, Lines, Picture, Placement, Probe, Sampling, View, ViewNode,
-};
-use super::select::{Selection, Selector, Sight};
+use super::render::{ColorView, Placement, Probe, View, ViewNode};
+use super::select::{Selector, Sight};
 use super::settings::Settings;
 use super::stand_ins::StandIns;
 use crate::engine::version;
 use crate::engine::warning::Warning;
 use crate::scene3d::camera::{CameraState, camera_of, is_drawing, pixel_size};
 use crate::scene3d::tree::TreeWatch;
+use crate::style::screen_unit;
 
 const NO_CAMERA: &str = "OutlineCompositor: its viewport has no camera, so nothing is outlined. \
     Add a Camera3D and make it current.";
 const NO_SIZE: &str = "OutlineCompositor: its viewport has zero size, so nothing is outlined.";
+const XR: &str = "OutlineCompositor: its viewport draws for XR, which outlines do not support, so \
+    nothing is outlined in it.";
 const NOT_EXACT: &str = "OutlineCompositor: this device's ID buffer is not exact, so outlines are \
     off. They need half-float (RGBA16F) viewports.";
 const OLD_MOBILE: &str = "OutlineCompositor: the Mobile renderer keeps too few bits for outlines \
@@ -50,28 +51,21 @@ enum Device {
     Inexact,
 }
 
-/// The passes of one layer of outlined things. The lines use the views, so they are freed first.
-struct Layer {
-    lines: Lines,
-    views: IdViews,
-}
-
 pub struct Rig {
     pub host: Gd<Viewport>,
     nodes: Option<ViewNodes>,
     // Fields drop in this order, which frees each object before those that it uses.
-    layers: Vec<Layer>,
+    layers: Layers,
     color: Option<ColorView>,
     placement: Placement,
     stand_ins: StandIns,
     selector: Selector,
     tree: TreeWatch,
     device: Device,
-    /// The ID view still shows something, and must be drawn once more to be empty.
-    stale: bool,
     order: Vec<Rid>,
     no_camera: Warning,
     no_size: Warning,
+    is_xr: Warning,
 }
 
 impl Rig {
@@ -80,10 +74,7 @@ impl Rig {
         let ids = nodes.as_ref().map(|nodes| nodes.ids.clone());
         Self {
             nodes,
-            layers: vec![Layer {
-                lines: Lines::new(rid),
-                views: IdViews::new(rid, stand_ins.scenario(), 0, ids),
-            }],
+            layers: Layers::new(rid, stand_ins.scenario(), ids),
             color: None,
             placement: Placement::new(host.clone()),
             stand_ins,
@@ -91,10 +82,10 @@ impl Rig {
             tree: TreeWatch::new(&host.get_tree()),
             host,
             device: Device::Untested,
-            stale: true,
             order: Vec::new(),
             no_camera: Warning::default(),
             no_size: Warning::default(),
+            is_xr: Warning::default(),
         }
     }
 
@@ -104,15 +95,24 @@ impl Rig {
     }
 
     /// Prepares the frame that is about to be drawn, from the geometry under `root`.
-    pub fn update(&mut self, root: &Gd<Node>, settings: &Settings, loose: &[Loose]) {
+    pub fn update(
+        &mut self,
+        root: &Gd<Node>,
+        settings: &Settings,
+        loose: &[Loose],
+        is_rehearsal: bool,
+    ) {
         let changes = self.tree.take();
         self.selector.follow(&changes);
         self.placement.follow(&changes);
         if !is_drawing(&self.host) {
             return;
         }
-        let camera = camera_of(&self.host);
-        let blind = self.no_camera.raise_if(camera.is_none(), NO_CAMERA);
+        let is_xr = self
+            .is_xr
+            .raise_if(self.host.get("use_xr").booleanize(), XR);
+        let camera = camera_of(&self.host).filter(|_| !is_xr);
+        let blind = is_xr || self.no_camera.raise_if(camera.is_none(), NO_CAMERA);
         // Godot makes any smaller viewport two pixels wide.
         let empty =
             (self.no_size).raise_if(!blind && pixel_size(&self.host).min_element() <= 2, NO_SIZE);
@@ -120,18 +120,19 @@ impl Rig {
             .zip(self.host.find_world_3d())
             .filter(|_| !empty && !self.host.is_3d_disabled())
         {
-            Some((camera, world)) => self.draw(&camera, &world, root, settings, loose),
+            Some((camera, world)) => {
+                self.draw(&camera, &world, root, settings, loose, is_rehearsal)
+            }
             None => {
                 self.color = None;
-                self.stop_from(0);
+                self.layers.set_stage(false);
+                self.layers.stop();
             }
         }
         self.stand_ins.end_frame();
 
-        let views = self.layers.iter().flat_map(|layer| layer.views.viewports());
-        let searches = self.layers.iter().flat_map(|layer| layer.lines.viewports());
         let color = self.color.as_ref().map(|color| color.view.rid);
-        let order: Vec<Rid> = views.chain(searches).chain(color).collect();
+        let order: Vec<Rid> = self.layers.viewports().chain(color).collect();
         if order != self.order {
             order.iter().copied().for_each(View::draw_last);
             self.order = order;
@@ -145,22 +146,29 @@ impl Rig {
         root: &Gd<Node>,
         settings: &Settings,
         loose: &[Loose],
+        is_rehearsal: bool,
     ) {
         self.color.take_if(|color| color.world != *world);
         self.placement.update(world, root);
         let screen = pixel_size(&self.host);
         let state = CameraState::new(camera, screen, settings.two_viewports.unwrap_or(1));
+        self.layers.set_stage(settings.in_scene);
+        let mut layers = state.layers & settings.color_layers;
+        if let Some(stage) = &mut self.layers.stage {
+            stage.show_to(Some(camera).filter(|_| settings.two_viewports.is_none()));
+            layers |= stage.layers();
+        }
         match (settings.two_viewports, &self.nodes) {
             (Some(scale), Some(nodes)) => {
                 let make = || ColorView::new(self.host.clone(), nodes.color.clone(), world.clone());
                 let color = self.color.get_or_insert_with(make);
-                let picture = color.update(camera, &state, screen, scale, settings.color_layers);
+                let picture = color.update(camera, &state, screen, scale, layers);
                 self.placement.place(picture, 0);
             }
             _ => self.color = None,
         }
         if !self.may_be_exact() {
-            return self.stop_from(0);
+            return self.layers.stop();
         }
 
         let sight = Sight {
@@ -168,10 +176,11 @@ impl Rig {
             world,
             camera: &state,
             lens: state.lens(),
+            screen_unit: screen_unit(&self.host) / settings.two_viewports.unwrap_or(1) as f32,
             settings,
             loose,
         };
-        let selection = self.selector.select(&sight);
+        let selection = self.selector.select(&sight, is_rehearsal);
         let lod_threshold = self.host.get_mesh_lod_threshold();
         (self.stand_ins).draw(
             &selection.drawn,
@@ -179,73 +188,19 @@ impl Rig {
             lod_threshold,
             settings.alpha_threshold,
         );
-        let is_wanted = !selection.shapes.is_empty() || settings.debug_view;
-        let was_wanted = std::mem::replace(&mut self.stale, is_wanted);
-        if is_wanted {
-            return self.draw_layers(&selection, &state, settings);
+        if is_rehearsal {
+            self.stand_ins.keep_shaders();
         }
-        self.stop_from(1);
-        self.layers[0].lines.stop();
-        let sampling = Sampling::of(&self.host);
-        (self.layers[0].views).update(&state, sampling, [was_wanted, false, false, false]);
-    }
-
-    fn draw_layers(&mut self, selection: &Selection, state: &CameraState, settings: &Settings) {
-        // Compatibility keeps an HDR canvas in sRGB.
-        let linear = self.host.is_using_hdr_2d()
-            && RenderingServer::singleton().get_current_rendering_method() != "gl_compatibility";
-        let (host, sampling) = (self.host.get_viewport_rid(), Sampling::of(&self.host));
-        let placement = (self.color.as_ref()).map_or(&self.placement, |color| &color.placement);
-        let count = if settings.debug_view {
-            1
-        } else {
-            selection.layers.len()
+        let frame = Frame {
+            host: &self.host,
+            placement: (self.color.as_ref()).map_or(&self.placement, |color| &color.placement),
+            scenario: world.get_scenario(),
+            state: &state,
+            lens: &sight.lens,
+            settings,
+            is_rehearsal,
         };
-        let mut first_view = None;
-        for (index, chosen) in selection.layers[..count].iter().enumerate() {
-            if index == self.layers.len() {
-                self.layers.push(Layer {
-                    lines: Lines::new(host),
-                    views: IdViews::new(host, self.stand_ins.scenario(), index, None),
-                });
-            }
-            let Layer { lines, views } = &mut self.layers[index];
-            let table = StyleTable::new(
-                &selection.shapes,
-                index,
-                settings.placement,
-                settings.smooth,
-                linear,
-            );
-            let (needs, has_view) = (table.needs, index == 0 || chosen.has_own_view);
-            let normals = needs.has_creases || selection.has_text;
-            views.update(
-                state,
-                sampling,
-                [has_view, needs.has_xray, needs.has_regions, normals],
-            );
-            let mut textures = views.textures();
-            first_view = first_view.or(textures[0]);
-            if !has_view {
-                textures[0] = first_view;
-            }
-            let picture = Picture {
-                viewport: placement.viewport(),
-                size: state.size,
-                textures,
-                coverage: &chosen.coverage,
-                has_text: selection.has_text,
-            };
-            placement.place(lines.update(&picture, table, settings), index);
-        }
-        self.stop_from(count);
-    }
-
-    fn stop_from(&mut self, layer: usize) {
-        for Layer { lines, views } in self.layers.iter_mut().skip(layer) {
-            lines.stop();
-            views.stop();
-        }
+        self.layers.draw(&selection, &frame);
     }
 
     /// Tests the device over the first two frames.

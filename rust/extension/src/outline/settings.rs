@@ -4,21 +4,26 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use godot::prelude::*;
-use keyline_core::outline::styles::Style;
-use keyline_core::style::{Corners, Placement};
+use keyline_core::outline::pen::Pen;
+use keyline_core::style::Style;
+
+use crate::style::SharedStyle;
 
 /// A compositor's properties.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Settings {
     /// The size of an art pixel in two-viewport mode.
     pub two_viewports: Option<i32>,
     pub color_layers: u32,
     pub outline_layers: u32,
     pub occluder_layers: u32,
+    /// That of the geometry on `outline_layers`.
+    pub outline: Arc<Outline>,
+    /// Targets with no style take their placement, corners and smoothing from this.
     pub style: Style,
-    pub placement: Placement,
-    pub corners: Corners,
-    pub smooth: bool,
+    pub view_mask: u32,
+    pub in_scene: bool,
+    pub high_quality: bool,
     pub alpha_threshold: f32,
     pub debug_view: bool,
 }
@@ -30,6 +35,33 @@ pub enum Split {
     None,
     Meshes,
     Surfaces,
+    Children,
+}
+
+/// How a line is drawn.
+pub struct Ink {
+    /// Equal for inks that draw alike.
+    pub key: u64,
+    pub pen: Box<Pen>,
+    /// It replaces the pen's own style.
+    pub shared: Option<Arc<SharedStyle>>,
+}
+
+impl Ink {
+    pub fn new(pen: Pen, shared: Option<Arc<SharedStyle>>) -> Self {
+        let address = shared.as_ref().map_or(0, |style| Arc::as_ptr(style).addr());
+        Self {
+            key: pen.fingerprint() ^ address as u64,
+            pen: pen.into(),
+            shared,
+        }
+    }
+}
+
+impl Default for Ink {
+    fn default() -> Self {
+        Self::new(Pen::default(), None)
+    }
 }
 
 /// How a piece of geometry is outlined.
@@ -37,11 +69,18 @@ pub enum Split {
 pub struct Outline {
     /// `None` where a render layer outlines it.
     pub target: Option<InstanceId>,
-    pub style: Style,
+    pub is_enabled: bool,
+    pub ink: Ink,
     pub split: Split,
+    pub skips_additive: bool,
+    pub view_mask: u32,
     pub group: Option<u64>,
     /// A texture, which the target keeps alive.
     pub mask: Option<InstanceId>,
     /// The MultiMesh instances to outline, if not all.
     pub instances: Option<Arc<BTreeSet<i64>>>,
+    /// Likewise for the cells of GridMaps.
+    pub cells: Option<Arc<BTreeSet<[i32; 3]>>>,
+    /// Paths from the target.
+    pub excluded: Vec<String>,
 }

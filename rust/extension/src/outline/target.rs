@@ -6,19 +6,20 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use godot::classes::notify::NodeNotification;
-use godot::classes::{CompressedTexture2D, Engine, Texture2D};
+use godot::classes::{CompressedTexture2D, Engine, GridMap, MultiMeshInstance3D, Texture2D};
 use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
-use keyline_core::outline::MAX_WIDTH;
-use keyline_core::outline::styles::{Style, Visibility};
+use keyline_core::outline::pen::{MAX_WIDTH, Parts, Pen};
+use keyline_core::style::Style;
 
 use super::hosts::GROUP;
 use super::marks::{self, Attachment, Mark};
-use super::settings::{Outline, Split};
+use super::settings::{Ink, Outline, Split};
 use crate::engine::connection::Connection;
 use crate::engine::property::{assign, choose, clamp, recheck, relist};
 use crate::scene3d::nodes::has_geometry;
-use crate::style::rgba;
+use crate::scene3d::tree::at_or_under;
+use crate::style::{OutlineStyle, SharedStyle, rgba};
 
 const NO_COMPOSITOR: &str = "OutlineTarget3D: there is no compositor to draw its outline. Add an \
     OutlineCompositor to this scene, or to the one that it is used in.";
@@ -26,6 +27,12 @@ const NO_GEOMETRY: &str = "has no geometry to outline. Make it a child of a mesh
     meshes under it. CSG is outlined through its root shape.";
 const LOSSY_MASK: &str = "OutlineTarget3D: id_mask is compressed, which adds stray lines. Import it \
     with Compress > Mode set to Lossless, and Detect 3D disabled.";
+
+/// The twenty bits that the inspector shows.
+pub const ALL_VIEWS: i64 = (1 << 20) - 1;
+
+/// A float in the style table holds every whole number up to this.
+const MAX_PRIORITY: i64 = 1 << 24;
 
 /// How many frames pass between the editor's checks of a target's scene.
 const EDITOR_PATIENCE: u8 = 10;
@@ -35,8 +42,9 @@ static UNSERVED: AtomicUsize = AtomicUsize::new(0);
 
 /// Outlines its parent and everything under it, in its own style.
 ///
-/// The scene needs one [OutlineCompositor], which also sets the placement and corners of all lines.
-/// Geometry under several enabled targets takes the nearest one.
+/// The scene needs one [OutlineCompositor]. A target with no [member outline_style] takes its
+/// placement, corners and smoothing from that. Geometry under several enabled targets takes the
+/// nearest one.
 ///
 /// ```gdscript
 /// var target := OutlineTarget3D.new()
@@ -54,8 +62,25 @@ pub struct OutlineTarget3D {
     #[init(val = true)]
     enabled: bool,
 
-    /// The colour of the line.
+    /// Where lines meet, the higher lies over the lower, whatever their depth. Of several targets on
+    /// one node the highest wins, and the next shows through as its [member outline_opacity] falls.
+    #[export]
+    #[var(set)]
+    priority: i64,
+
+    /// The look of the line, in place of this node's colours and width.
     #[export_group(name = "Style")]
+    #[export]
+    #[var(set)]
+    outline_style: Option<Gd<OutlineStyle>>,
+
+    /// Fades this target's line, glow and fill. A shared style is left as it is.
+    #[export(range = (0.0, 1.0, 0.01))]
+    #[var(set)]
+    #[init(val = 1.0)]
+    outline_opacity: f32,
+
+    /// The colour of the line.
     #[export]
     #[var(set)]
     #[init(val = Color::WHITE)]
@@ -85,11 +110,24 @@ pub struct OutlineTarget3D {
     #[init(val = Color::from_rgb(0.25, 0.75, 1.0))]
     hidden_color: Color,
 
-    /// Whether the model is one silhouette, or each mesh or surface is its own.
+    /// When off, the line follows only the model's own silhouette. It does not trace what stands in
+    /// front, such as grass or a gun, and puts no ink on that.
+    #[export]
+    #[var(set)]
+    #[init(val = true)]
+    cut_edges: bool,
+
+    /// Whether the model is one silhouette, or each mesh, surface or child is its own.
     #[export_group(name = "Inner Lines")]
-    #[export(enum = (None, Meshes, Surfaces))]
+    #[export(enum = (None, Meshes, Surfaces, Children))]
     #[var(set)]
     split: i64,
+
+    /// Leaves out the line between two silhouettes whose surfaces meet in one plane, as road tiles do.
+    /// Both must have it on.
+    #[export]
+    #[var(set)]
+    join_flush: bool,
 
     /// Targets with the same name here share one silhouette, and each keeps its own style.
     #[export]
@@ -102,11 +140,51 @@ pub struct OutlineTarget3D {
     #[var(set)]
     id_mask: Option<Gd<Texture2D>>,
 
-    /// Folds sharper than this many degrees get a one-pixel line. 0 is off.
+    /// Folds sharper than this many degrees get a line. 0 is off.
     #[export(range = (0.0, 180.0, 0.1, degrees))]
     #[var(set)]
     crease_angle: f32,
 
+    /// Within one silhouette, a jump in depth of more than this gets a line. 0 is off.
+    #[export(range = (0.0, 10.0, 0.001, or_greater, suffix = "m"))]
+    #[var(set)]
+    depth_threshold: f32,
+
+    /// The width of those two kinds of line, in pixels. Where the style's unit is metres, they thin
+    /// with its line.
+    #[export(range = (0.0, 16.0, 0.1, or_greater, suffix = "px"))]
+    #[var(set)]
+    #[init(val = 1.0)]
+    crease_width: f32,
+
+    /// Their colour. Clear means that of the line.
+    #[export]
+    #[var(set)]
+    #[init(val = Color::TRANSPARENT_WHITE)]
+    crease_color: Color,
+
+    /// These nodes and their children are left out. They hide lines as any other geometry does.
+    #[export_group(name = "Left Out")]
+    #[export]
+    #[var(get, set)]
+    exclude: Array<NodePath>,
+
+    /// Leaves out surfaces that add their light, such as halos and beams.
+    #[export]
+    #[var(set)]
+    skip_additive: bool,
+
+    /// Only compositors whose [member OutlineCompositor.view_mask] shares a bit with this draw it.
+    #[export(flags_3d_render)]
+    #[var(set)]
+    #[init(val = ALL_VIEWS)]
+    view_mask: i64,
+
+    shared: Option<Arc<SharedStyle>>,
+    /// `exclude` as it was last published.
+    excluded: Vec<String>,
+    /// The GridMap cells to outline, once any has been named.
+    cells: Option<Arc<BTreeSet<[i32; 3]>>>,
     /// The MultiMesh instances to outline, once any has been named.
     instances: Option<Arc<BTreeSet<i64>>>,
     /// A hash of `merge_group`.
@@ -160,10 +238,27 @@ impl INode for OutlineTarget3D {
     fn on_validate_property(&self, property: &mut PropertyInfo) {
         let unused = match self.visibility {
             Self::VISIBLE_PARTS => &["hidden_color"][..],
-            Self::HIDDEN_PARTS => &["outline_color", "id_mask", "crease_angle"],
-            _ => &[],
+            Self::HIDDEN_PARTS => &[
+                "outline_color",
+                "id_mask",
+                "crease_angle",
+                "depth_threshold",
+                "cut_edges",
+            ],
+            _ => &["cut_edges"],
         };
-        if unused.iter().any(|name| property.property_name == *name) {
+        let look = [
+            "outline_color",
+            "outline_width",
+            "fill_color",
+            "hidden_color",
+        ];
+        let replaced = look.iter().filter(|_| self.outline_style.is_some());
+        if unused
+            .iter()
+            .chain(replaced)
+            .any(|name| property.property_name == *name)
+        {
             property.usage = PropertyUsageFlags::NO_EDITOR;
         }
     }
@@ -196,22 +291,25 @@ impl INode for OutlineTarget3D {
 impl OutlineTarget3D {
     /// The line goes around the parts that the camera sees.
     #[constant]
-    const VISIBLE_PARTS: i64 = Visibility::VisibleParts as i64;
+    const VISIBLE_PARTS: i64 = Parts::Visible as i64;
     /// The line goes around the whole model, in [member hidden_color] where it is behind something.
     #[constant]
-    const ALL_PARTS: i64 = Visibility::AllParts as i64;
+    const ALL_PARTS: i64 = Parts::All as i64;
     /// The line goes around only the parts that are behind something, in [member hidden_color].
     #[constant]
-    const HIDDEN_PARTS: i64 = Visibility::HiddenParts as i64;
+    const HIDDEN_PARTS: i64 = Parts::Hidden as i64;
     /// The model is one silhouette.
     #[constant]
     const SPLIT_NONE: i64 = 0;
     /// Each mesh, MultiMesh instance and GridMap cell is a silhouette.
     #[constant]
-    const SPLIT_MESHES: i64 = 1;
+    pub const SPLIT_MESHES: i64 = 1;
     /// Each surface of each of those is a silhouette.
     #[constant]
     const SPLIT_SURFACES: i64 = 2;
+    /// Each child of the parent is a silhouette, with all that is under it.
+    #[constant]
+    const SPLIT_CHILDREN: i64 = 3;
 
     /// Turns the outline of one MultiMesh instance on or off. All instances are outlined until the
     /// first call, and after it only those that were turned on.
@@ -219,6 +317,12 @@ impl OutlineTarget3D {
     fn set_instance_outlined(&mut self, index: i64, on: bool) {
         if index < 0 {
             godot_error!("OutlineTarget3D.set_instance_outlined: the index {index} is negative.");
+            return;
+        }
+        if self.instances.is_none() && self.lacks::<MultiMeshInstance3D, GridMap>() {
+            godot_error!(
+                "OutlineTarget3D.set_instance_outlined is for a MultiMesh. For a GridMap, call set_cell_outlined."
+            );
             return;
         }
         // Frames let go of the set, which spares a copy of it for each call.
@@ -242,6 +346,123 @@ impl OutlineTarget3D {
     #[func]
     fn set_all_instances_outlined(&mut self, on: bool) {
         self.edit(|this| assign(&mut this.instances, (!on).then(Arc::default)));
+    }
+
+    /// Turns the outline of one GridMap cell on or off. All cells are outlined until the first call,
+    /// and after it only those that were turned on.
+    #[func]
+    fn set_cell_outlined(&mut self, cell: Vector3i, on: bool) {
+        if self.cells.is_none() && self.lacks::<GridMap, MultiMeshInstance3D>() {
+            godot_error!(
+                "OutlineTarget3D.set_cell_outlined is for a GridMap. For a MultiMesh, call set_instance_outlined."
+            );
+            return;
+        }
+        self.mark.set(None);
+        let chosen = Arc::make_mut(self.cells.get_or_insert_default());
+        if on {
+            chosen.insert(cell.to_array());
+        } else {
+            chosen.remove(&cell.to_array());
+        }
+        self.publish();
+    }
+
+    /// Whether a GridMap cell is outlined. See [method set_cell_outlined].
+    #[func]
+    fn is_cell_outlined(&self, cell: Vector3i) -> bool {
+        (self.cells.as_ref()).is_none_or(|chosen| chosen.contains(&cell.to_array()))
+    }
+
+    /// Outlines every GridMap cell, as at first, or none.
+    #[func]
+    fn set_all_cells_outlined(&mut self, on: bool) {
+        self.edit(|this| assign(&mut this.cells, (!on).then(Arc::default)));
+    }
+
+    /// Sets [member outline_style].
+    #[func]
+    fn set_outline_style(&mut self, style: Option<Gd<OutlineStyle>>) {
+        self.shared = style.as_ref().map(|style| style.bind().shared());
+        if self.edit(|this| assign(&mut this.outline_style, style)) {
+            relist(&mut self.base_mut());
+        }
+    }
+
+    /// Sets [member exclude].
+    #[func]
+    fn set_exclude(&mut self, paths: Array<NodePath>) {
+        let texts = paths.iter_shared().filter(|path| !path.is_empty());
+        let texts = texts.map(|path| path.to_string()).collect();
+        self.exclude = paths;
+        self.edit(|this| assign(&mut this.excluded, texts));
+    }
+
+    /// Gets [member exclude].
+    #[func]
+    fn get_exclude(&self) -> Array<NodePath> {
+        // A script may go on to append to it, which calls no setter.
+        self.to_gd().call_deferred("_reread_exclude", &[]);
+        self.exclude.clone()
+    }
+
+    #[func]
+    fn _reread_exclude(&mut self) {
+        self.set_exclude(self.exclude.clone());
+    }
+
+    /// Sets [member outline_opacity].
+    #[func]
+    fn set_outline_opacity(&mut self, value: f32) {
+        self.edit(|this| clamp(&mut this.outline_opacity, value, 0.0..=1.0));
+    }
+
+    /// Sets [member priority].
+    #[func]
+    fn set_priority(&mut self, value: i64) {
+        self.edit(|this| clamp(&mut this.priority, value, -MAX_PRIORITY..=MAX_PRIORITY));
+    }
+
+    /// Sets [member cut_edges].
+    #[func]
+    fn set_cut_edges(&mut self, value: bool) {
+        self.edit(|this| assign(&mut this.cut_edges, value));
+    }
+
+    /// Sets [member join_flush].
+    #[func]
+    fn set_join_flush(&mut self, value: bool) {
+        self.edit(|this| assign(&mut this.join_flush, value));
+    }
+
+    /// Sets [member depth_threshold].
+    #[func]
+    fn set_depth_threshold(&mut self, value: f32) {
+        self.edit(|this| clamp(&mut this.depth_threshold, value, 0.0..=1e9));
+    }
+
+    /// Sets [member crease_width].
+    #[func]
+    fn set_crease_width(&mut self, value: f32) {
+        self.edit(|this| clamp(&mut this.crease_width, value, 0.0..=MAX_WIDTH));
+    }
+
+    /// Sets [member crease_color].
+    #[func]
+    fn set_crease_color(&mut self, value: Color) {
+        self.edit(|this| assign(&mut this.crease_color, value));
+    }
+
+    /// Sets [member skip_additive].
+    #[func]
+    fn set_skip_additive(&mut self, value: bool) {
+        self.edit(|this| assign(&mut this.skip_additive, value));
+    }
+
+    /// Sets [member view_mask].
+    #[func]
+    fn set_view_mask(&mut self, value: i64) {
+        self.edit(|this| assign(&mut this.view_mask, value));
     }
 
     /// Sets [member visibility].
@@ -306,7 +527,7 @@ impl OutlineTarget3D {
             choose(
                 &mut this.split,
                 split,
-                Self::SPLIT_SURFACES,
+                Self::SPLIT_CHILDREN,
                 "OutlineTarget3D.split",
             )
         });
@@ -346,26 +567,52 @@ impl OutlineTarget3D {
     }
 
     fn publish(&self) {
-        let visibility = [
-            Visibility::VisibleParts,
-            Visibility::AllParts,
-            Visibility::HiddenParts,
-        ];
-        self.mark.set(self.enabled.then(|| Outline {
-            target: Some(self.base().instance_id()),
+        let pen = Pen {
             style: Style {
                 color: rgba(self.outline_color),
                 hidden_color: rgba(self.hidden_color),
-                fill: rgba(self.fill_color),
+                fill_color: rgba(self.fill_color),
+                hidden_fill_color: rgba(self.fill_color),
                 width: self.outline_width,
-                visibility: visibility[self.visibility as usize],
-                crease_angle: self.crease_angle,
+                ..Style::default()
             },
-            split: [Split::None, Split::Meshes, Split::Surfaces][self.split as usize],
+            opacity: self.outline_opacity,
+            parts: match self.visibility {
+                Self::ALL_PARTS => Parts::All,
+                Self::HIDDEN_PARTS => Parts::Hidden,
+                _ if self.cut_edges => Parts::Visible,
+                _ => Parts::Uncut,
+            },
+            priority: self.priority as i32,
+            crease_angle: self.crease_angle,
+            depth_threshold: self.depth_threshold,
+            crease_width: self.crease_width,
+            crease_color: rgba(self.crease_color),
+            joins_flush: self.join_flush,
+            ..Pen::default()
+        };
+        self.mark.set(Some(Outline {
+            target: Some(self.base().instance_id()),
+            is_enabled: self.enabled,
+            ink: Ink::new(pen, self.shared.clone()),
+            split: [Split::None, Split::Meshes, Split::Surfaces, Split::Children]
+                [self.split as usize],
+            skips_additive: self.skip_additive,
+            view_mask: self.view_mask as u32,
             group: self.group,
             mask: self.id_mask.as_ref().map(Gd::instance_id),
             instances: self.instances.clone(),
+            cells: self.cells.clone(),
+            excluded: self.excluded.clone(),
         }));
+    }
+
+    /// Whether it outlines no `Wanted` node, but does outline an `Other`.
+    fn lacks<Wanted: Inherits<Node>, Other: Inherits<Node>>(&self) -> bool {
+        self.base().get_parent().is_some_and(|parent| {
+            at_or_under::<Wanted>(&parent).next().is_none()
+                && at_or_under::<Other>(&parent).next().is_some()
+        })
     }
 
     fn has_compositor(&self) -> bool {

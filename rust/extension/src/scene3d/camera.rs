@@ -20,7 +20,7 @@ pub struct CameraState {
     projection: ProjectionType,
     /// The field of view in degrees, or the camera's size.
     extent: f32,
-    offset: Vector2,
+    pub offset: Vector2,
     near: f32,
     far: f32,
     keeps_width: bool,

@@ -32,6 +32,8 @@ pub struct MeshFacts {
     pub bounds: Option<Aabb>,
     pub aabb: Aabb,
     pub is_text: bool,
+    /// It is one of Godot's own classes, which hold the materials that they give.
+    pub is_built_in: bool,
     custom_aabb: Option<Aabb>,
     materials: Vec<Option<InstanceId>>,
     /// The error of each LOD of each surface. `None` if the mesh is too large to look into.
@@ -54,6 +56,7 @@ impl MeshFacts {
             edited || { formats }.any(|format| format.is_set(ArrayFormat::FLAG_USE_DYNAMIC_UPDATE))
         });
         Self {
+            is_built_in: array.is_some() || mesh.is_class("PrimitiveMesh"),
             id: mesh.instance_id(),
             rid,
             surfaces,
@@ -217,6 +220,16 @@ impl Meshes {
     /// The facts of the mesh with this RID, where they have been asked for already in this frame.
     pub fn known(&self, mesh: Rid) -> Option<Rc<MeshFacts>> {
         self.facts.of_this_frame(&mesh.to_u64()).cloned()
+    }
+
+    /// Whether these are still the facts of their mesh.
+    pub fn are_current(&mut self, facts: &Rc<MeshFacts>) -> bool {
+        match self.facts.of_this_frame(&facts.rid.to_u64()) {
+            Some(known) => Rc::ptr_eq(known, facts),
+            None => facts
+                .mesh()
+                .is_some_and(|mesh| Rc::ptr_eq(&self.facts(&mesh), facts)),
+        }
     }
 
     pub fn facts(&mut self, mesh: &Gd<Mesh>) -> Rc<MeshFacts> {

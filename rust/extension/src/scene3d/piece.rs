@@ -6,6 +6,7 @@ use std::rc::Rc;
 use godot::classes::rendering_server::{MultimeshTransformFormat, ShadowCastingSetting};
 use godot::classes::{MultiMesh, multi_mesh};
 use godot::prelude::*;
+use keyline_core::scene3d::grid_map::Cell;
 use keyline_core::scene3d::lens::{Footprint, Lens};
 use keyline_core::scene3d::range::Range;
 use smallvec::SmallVec;
@@ -112,6 +113,7 @@ fn drawn_count(multimesh: &Gd<MultiMesh>) -> usize {
     }
 }
 
+#[derive(Clone)]
 pub enum Base {
     Mesh(Rc<MeshFacts>),
     /// A mesh that only the RenderingServer knows.
@@ -119,7 +121,7 @@ pub enum Base {
     /// Its instances are read when they are first wanted.
     MultiMesh(Rc<MeshFacts>, Gd<MultiMesh>, OnceCell<Rc<Copies>>),
     /// Cells of a GridMap.
-    Cells(Rc<MeshFacts>, Rc<Copies>),
+    Cells(Rc<MeshFacts>, Rc<Copies>, Rc<[Cell]>),
     /// Particles and the like, which take one material for all their surfaces.
     Other(Rid),
 }
@@ -127,7 +129,7 @@ pub enum Base {
 impl Base {
     pub fn mesh(&self) -> Option<&Rc<MeshFacts>> {
         match self {
-            Self::Mesh(mesh) | Self::MultiMesh(mesh, ..) | Self::Cells(mesh, _) => Some(mesh),
+            Self::Mesh(mesh) | Self::MultiMesh(mesh, ..) | Self::Cells(mesh, ..) => Some(mesh),
             Self::ServerMesh(_) | Self::Other(_) => None,
         }
     }
@@ -137,7 +139,7 @@ impl Base {
             Self::MultiMesh(_, multimesh, copies) => {
                 Some(copies.get_or_init(|| Copies::of_multimesh(multimesh).into()))
             }
-            Self::Cells(_, copies) => Some(copies),
+            Self::Cells(_, copies, _) => Some(copies),
             _ => None,
         }
     }
@@ -146,7 +148,7 @@ impl Base {
     pub fn instances(&self) -> Option<usize> {
         match self {
             Self::MultiMesh(_, multimesh, _) => Some(drawn_count(multimesh)),
-            Self::Cells(_, copies) => Some(copies.visible),
+            Self::Cells(_, copies, _) => Some(copies.visible),
             _ => None,
         }
     }
@@ -192,6 +194,7 @@ pub type PieceKey = (i64, u64);
 
 pub type Looks = SmallVec<[Rc<Look>; 2]>;
 
+#[derive(Clone)]
 pub struct Piece {
     pub key: PieceKey,
     pub base: Base,

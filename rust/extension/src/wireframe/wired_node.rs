@@ -29,7 +29,7 @@ pub enum Source {
 pub struct Reading {
     /// Those that are unwrapped. A node's own is among them even while it is not drawn.
     meshes: Vec<Gd<Mesh>>,
-    pieces: Vec<Piece>,
+    pieces: Vec<Rc<Piece>>,
     layers: u32,
     scenario: Rid,
 }

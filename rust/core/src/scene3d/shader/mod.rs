@@ -62,6 +62,8 @@ pub struct ShaderSource {
     pub overwrites_alpha: bool,
     /// What is behind it always shows, or shows in a way that a copy cannot follow.
     pub see_through: bool,
+    /// It adds its light to what is behind it.
+    pub adds: bool,
     /// Godot draws it after all opaque surfaces, from far to near.
     pub sorted: bool,
     /// It is sorted and leaves the depth buffer alone, so those drawn later cover it.
@@ -147,6 +149,7 @@ impl ShaderSource {
             blends: writes_alpha && !scissored,
             overwrites_alpha: stage("fragment").is_some_and(|part| overwrites(part.text, "ALPHA")),
             see_through,
+            adds: has_mode(&["blend_add"]),
             sorted,
             layered: sorted && !has_mode(&["depth_draw_always", "depth_prepass_alpha"]),
             paints: parts.iter().any(|part| {

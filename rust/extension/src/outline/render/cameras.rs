@@ -14,16 +14,14 @@ pub enum ViewKind {
     Normals,
 }
 
-impl ViewKind {
-    pub const ALL: [Self; 4] = [Self::Visible, Self::Xray, Self::Regions, Self::Normals];
-}
-
 /// A set of ID cameras. There is one of each kind for each layer of outlined things.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Cameras(u32);
 
 impl Cameras {
     pub const NONE: Self = Self(0);
+    /// Not a camera: one with this layer too writes the depth of occluders.
+    pub const WANTS_DEPTH: Self = Self(1 << (4 * LAYERS));
     pub const ALL: Self = Self((1 << (4 * LAYERS)) - 1);
 
     pub fn of(layer: usize, kind: ViewKind) -> Self {

@@ -35,9 +35,12 @@ pub struct CanvasPass {
 
 impl CanvasPass {
     pub fn new(viewport: Rid, shader: &str) -> Self {
+        Self::with_material(viewport, material(shader))
+    }
+
+    pub fn with_material(viewport: Rid, material: Gd<ShaderMaterial>) -> Self {
         let mut server = RenderingServer::singleton();
         let (canvas, item) = (server.canvas_create(), server.canvas_item_create());
-        let material = material(shader);
         server.viewport_attach_canvas(viewport, canvas);
         server.canvas_item_set_parent(item, canvas);
         server.canvas_item_set_material(item, material.get_rid());

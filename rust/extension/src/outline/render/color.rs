@@ -94,7 +94,7 @@ impl ColorView {
         }
         let (mut server, rid) = (RenderingServer::singleton(), self.camera.rid());
         state.apply_to(rid);
-        server.camera_set_cull_mask(rid, state.layers & layers);
+        server.camera_set_cull_mask(rid, layers);
         server.camera_set_environment(rid, rid_of(camera.get_environment()));
         server.camera_set_camera_attributes(rid, rid_of(camera.get_attributes()));
         server.camera_set_compositor(

@@ -54,16 +54,35 @@ impl IdCamera {
         }
     }
 
-    fn run(&mut self, state: &CameraState, sampling: Sampling) {
+    fn run(&mut self, state: &CameraState, scale: i32, sampling: Sampling) {
         state.apply_to(self.camera.rid());
-        self.view.run(Some(state.size));
+        self.view.run(Some(state.size * scale));
         if self.sampling.replace(sampling) != Some(sampling) {
             let (mut server, rid) = (RenderingServer::singleton(), self.view.rid);
             let anisotropy = ViewportAnisotropicFiltering::from_ord(sampling.anisotropy);
-            server.viewport_set_texture_mipmap_bias(rid, sampling.mipmap_bias);
+            server.viewport_set_texture_mipmap_bias(
+                rid,
+                sampling.mipmap_bias + (scale as f32).log2(),
+            );
             server.viewport_set_anisotropic_filtering_level(rid, anisotropy);
         }
     }
+}
+
+/// What each of a layer's views holds. The last is twice the size.
+const KINDS: [ViewKind; 5] = [
+    ViewKind::Visible,
+    ViewKind::Xray,
+    ViewKind::Regions,
+    ViewKind::Normals,
+    ViewKind::Visible,
+];
+
+#[derive(Clone, Copy)]
+pub struct Wanted {
+    /// Which of [`KINDS`] run.
+    pub kinds: [bool; 5],
+    pub occluder_depth: bool,
 }
 
 /// A layer's camera of each kind. They are made when first needed.
@@ -71,7 +90,7 @@ pub struct IdViews {
     host: Rid,
     scenario: Rid,
     layer: usize,
-    cameras: [Option<IdCamera>; 4],
+    cameras: [Option<IdCamera>; 5],
 }
 
 impl IdViews {
@@ -88,37 +107,45 @@ impl IdViews {
             host,
             scenario,
             layer,
-            cameras: [node.map(borrow), None, None, None],
+            cameras: [node.map(borrow), None, None, None, None],
         }
     }
 
-    /// Runs the views of the `wanted` kinds, and stops the others.
-    pub fn update(&mut self, state: &CameraState, sampling: Sampling, wanted: [bool; 4]) {
-        for ((slot, kind), wanted) in self.cameras.iter_mut().zip(ViewKind::ALL).zip(wanted) {
-            let make = || {
-                IdCamera::new(
-                    View::new(self.host, None),
-                    self.scenario,
-                    Cameras::of(self.layer, kind),
-                )
-            };
-            match slot {
-                _ if wanted => slot.get_or_insert_with(make).run(state, sampling),
-                Some(id_camera) => id_camera.view.run(None),
-                None => {}
+    /// Runs the views that are wanted and returns their textures. It stops the others.
+    pub fn update(
+        &mut self,
+        state: &CameraState,
+        sampling: Sampling,
+        wanted: Wanted,
+    ) -> [Option<Rid>; 5] {
+        std::array::from_fn(|index| {
+            let (slot, layers) = (
+                &mut self.cameras[index],
+                Cameras::of(self.layer, KINDS[index]),
+            );
+            if !wanted.kinds[index] {
+                slot.iter_mut()
+                    .for_each(|id_camera| id_camera.view.run(None));
+                return None;
             }
-        }
+            let make = || IdCamera::new(View::new(self.host, None), self.scenario, layers);
+            let id_camera = slot.get_or_insert_with(make);
+            id_camera.run(state, if index == 4 { 2 } else { 1 }, sampling);
+            if index == 0 {
+                let depth = if wanted.occluder_depth {
+                    Cameras::WANTS_DEPTH
+                } else {
+                    Cameras::NONE
+                };
+                RenderingServer::singleton()
+                    .camera_set_cull_mask(id_camera.camera.rid(), (layers | depth).bits());
+            }
+            Some(id_camera.view.texture)
+        })
     }
 
     pub fn stop(&mut self) {
         (self.cameras.iter_mut().flatten()).for_each(|id_camera| id_camera.view.run(None));
-    }
-
-    /// Of each kind.
-    pub fn textures(&self) -> [Option<Rid>; 4] {
-        self.cameras
-            .each_ref()
-            .map(|id_camera| Some(id_camera.as_ref()?.view.texture))
     }
 
     pub fn viewports(&self) -> impl Iterator<Item = Rid> {

@@ -1,237 +1,284 @@
-//! The passes that find edges in the ID views and ink them.
+//! The passes of one layer of shapes, from its ID views to its ink.
 
-use glam::IVec2;
-use godot::classes::RenderingServer;
+use std::sync::Arc;
+
+use glam::{IVec2, Vec3};
 use godot::classes::image::Format;
 use godot::prelude::*;
 use keyline_core::outline::coverage::Coverage;
-use keyline_core::outline::search::{NEAR_REACH, neighbors, steps};
-use keyline_core::outline::styles::{Needs, StyleTable};
+use keyline_core::outline::search::{NEAR_REACH, neighbor_count, neighbors};
+use keyline_core::outline::table::StyleTable;
+use keyline_core::style::Corners;
+use rustc_hash::FxHashMap;
 
-use super::canvas::{CanvasPass, DataTexture, Rectangle};
+use super::canvas::{CanvasPass, DataTexture};
+use super::ink::{InkPass, Variant};
+use super::pass::{Inputs, Pass};
+use super::search::{self, Search};
 use super::view::View;
-use crate::outline::settings::Settings;
-use crate::scene3d::math::vector2i;
-
-/// The length of `neighbors` in ink.gdshader.
-const MAX_NEIGHBORS: usize = 48;
-
-/// The uniforms of ink.gdshader that take each search's result.
-const RESULTS: [&str; 4] = [
-    "found_outside",
-    "found_inside",
-    "found_xray_outside",
-    "found_xray_inside",
-];
-
-/// The uniforms that take the ID views of each kind.
-const VIEWS: [&str; 4] = ["ids", "xray_ids", "regions", "normals"];
+use crate::style::SharedStyle;
 
 /// What a layer's lines are made from, and where they go.
 pub struct Picture<'a> {
     pub viewport: Rid,
+    /// The view that ink for the scene goes to, if that is the stage.
+    pub scene: Option<Rid>,
+    pub is_opaque: bool,
+    /// Its edges are anti-aliased.
+    pub is_blended: bool,
     pub size: IVec2,
+    pub lens: Vec3,
     /// The ID views of each kind.
-    pub textures: [Option<Rid>; 4],
+    pub textures: [Option<Rid>; 5],
     pub coverage: &'a Coverage,
+    pub painters: &'a [(InstanceId, Arc<SharedStyle>)],
     pub has_text: bool,
-}
-
-/// What all passes of a frame share.
-struct Inputs<'a> {
-    textures: [Option<Rid>; 4],
-    styles: Rid,
-    needs: Needs,
-    size: IVec2,
-    corners: i32,
-    rectangles: &'a [Rectangle],
-}
-
-impl Inputs<'_> {
-    /// Sets the uniforms of shapes.gdshaderinc.
-    fn feed(&self, canvas: &mut CanvasPass) {
-        for (name, texture) in VIEWS.into_iter().zip(self.textures) {
-            canvas.set(name, texture.unwrap_or(Rid::Invalid));
-        }
-        canvas.set("styles", self.styles);
-        canvas.set("size", vector2i(self.size));
-        canvas.set("corners", self.corners);
-        canvas.set("has_xray", self.needs.has_xray);
-        canvas.set("has_unlined", self.needs.has_unlined);
-        canvas.set("has_order", self.needs.has_order);
-        canvas.set("has_groups", self.needs.has_groups);
-        canvas.set("has_regions", self.needs.has_regions);
-        canvas.draw(self.rectangles, None);
-    }
-}
-
-struct Pass {
-    canvas: CanvasPass,
-    view: View,
-}
-
-/// The passes that serve the wide lines on one side of the edge, in one layer.
-#[derive(Default)]
-struct Search {
-    passes: Vec<Pass>,
-}
-
-impl Search {
-    /// Returns the texture of the result.
-    fn run(&mut self, host: Rid, inputs: &Inputs, reach: i32, xray: bool, inside: bool) -> Rid {
-        let steps = steps(reach.max(1));
-        let count = 1 + 2 * steps.len();
-        while self.passes.len() < count {
-            let view = View::new(host, None);
-            let mut server = RenderingServer::singleton();
-            server.viewport_set_transparent_background(view.rid, true);
-            server.viewport_set_disable_3d(view.rid, true);
-            let shader = if self.passes.is_empty() {
-                "lines/seed"
-            } else {
-                "lines/spread"
-            };
-            let canvas = CanvasPass::new(view.rid, shader);
-            self.passes.push(Pass { canvas, view });
-        }
-        for (index, pass) in self.passes.iter_mut().enumerate() {
-            pass.view.run((index < count).then_some(inputs.size));
-        }
-        let seed = &mut self.passes[0];
-        inputs.feed(&mut seed.canvas);
-        seed.canvas.set("in_xray", xray);
-        seed.canvas.set("for_inside", inside);
-        let mut previous = seed.view.texture;
-        for (index, Pass { canvas, view }) in self.passes[1..count].iter_mut().enumerate() {
-            let step = steps[index % steps.len()];
-            canvas.set("previous", std::mem::replace(&mut previous, view.texture));
-            canvas.set("size", vector2i(inputs.size));
-            canvas.set("corners", inputs.corners);
-            canvas.set("rows", index < steps.len());
-            canvas.set("last_along_rows", index + 1 == steps.len());
-            canvas.set("taps", Vector2i::new(step.stride, step.taps));
-            canvas.draw(inputs.rectangles, None);
-        }
-        previous
-    }
-
-    fn stop(&mut self) {
-        self.passes.iter_mut().for_each(|pass| pass.view.run(None));
-    }
 }
 
 pub struct Lines {
     host: Rid,
-    /// What draws on screen, and whether that is the debug view.
-    ink: Option<(CanvasPass, bool)>,
-    searches: [Search; 4],
+    /// Each by its viewport.
+    inks: Vec<((Rid, Variant), InkPass)>,
+    debug: Option<CanvasPass>,
+    /// Those that find the cracks between pixels, and then the true edges.
+    edges: Option<[Pass; 2]>,
+    search: Search,
+    neighbors: (Vec<IVec2>, PackedInt32Array),
     table: StyleTable,
     styles: (DataTexture, Rid),
+    /// Passes that were drawn once, to compile their shaders and keep them.
+    rehearsed: (FxHashMap<Variant, InkPass>, Vec<CanvasPass>, Vec<View>),
 }
 
 impl Lines {
     pub fn new(host: Rid) -> Self {
+        let offsets = neighbors();
+        let flat = offsets.iter().flat_map(IVec2::to_array).collect();
         Self {
             host,
-            ink: None,
-            searches: Default::default(),
+            inks: Vec::new(),
+            debug: None,
+            edges: None,
+            search: Search::default(),
+            neighbors: (offsets, flat),
             table: StyleTable::default(),
             styles: (DataTexture::default(), Rid::Invalid),
+            rehearsed: Default::default(),
         }
     }
 
-    /// Returns the pass that draws the lines.
+    /// Returns the passes that draw on screen.
     pub fn update(
         &mut self,
         picture: &Picture,
         table: StyleTable,
-        settings: &Settings,
-    ) -> &CanvasPass {
-        let &Picture {
-            viewport,
-            size,
-            textures,
-            coverage,
-            has_text,
-        } = picture;
+        debug: bool,
+    ) -> Vec<&CanvasPass> {
         if table != self.table {
             self.styles.1 =
-                self.styles
-                    .0
-                    .update(table.bytes(), StyleTable::WIDTH, Format::RGBAF, 16);
+                (self.styles.0).update(table.bytes(), StyleTable::WIDTH, Format::RGBAF, 16);
             self.table = table;
         }
-        let (needs, debug) = (self.table.needs, settings.debug_view);
-        let reach = needs.limit() as i32;
-        let rectangles = if debug {
-            vec![(IVec2::ZERO, size)]
-        } else {
-            coverage.rectangles(reach)
+        let needs = self.table.needs.clone();
+        let rectangles = match debug {
+            true => vec![(IVec2::ZERO, picture.size)],
+            false => picture
+                .coverage
+                .rectangles(needs.limit() as i32 + i32::from(needs.is_styled)),
         };
-        let inputs = Inputs {
-            textures,
+        let mut inputs = Inputs {
+            textures: picture.textures,
             styles: self.styles.1,
-            needs,
-            size,
-            corners: settings.corners as i32,
+            edgels: Rid::Invalid,
+            needs: &needs,
+            has_text: picture.has_text,
+            size: picture.size,
+            lens: picture.lens,
             rectangles: &rectangles,
         };
-        self.ink
-            .take_if(|(canvas, was_debug)| canvas.viewport != viewport || *was_debug != debug);
-        let shader = if debug { "lines/debug" } else { "lines/ink" };
-        let (ink, _) = self
-            .ink
-            .get_or_insert_with(|| (CanvasPass::new(viewport, shader), debug));
-        inputs.feed(ink);
+        self.debug
+            .take_if(|canvas| !debug || canvas.viewport != picture.viewport);
+        if debug {
+            self.stop();
+            let canvas = (self.debug)
+                .get_or_insert_with(|| CanvasPass::new(picture.viewport, "lines/debug"));
+            inputs.feed(canvas);
+            canvas.draw(&rectangles, None);
+            return vec![canvas];
+        }
+        inputs.edgels = self.find_edges(&inputs);
+        self.choose_inks(picture, &inputs);
+        self.feed_inks(picture, &inputs);
+        let on_screen = self
+            .inks
+            .iter()
+            .filter(|((_, variant), _)| !variant.in_scene);
+        on_screen.map(|(_, ink)| &ink.canvas).collect()
+    }
 
-        let wide = reach > NEAR_REACH && !debug;
-        let limits = [needs.visible, needs.xray];
-        let sides = [0, 1].map(|side| limits.iter().any(|layer| layer[side] >= 1.0));
-        for (index, search) in self.searches.iter_mut().enumerate() {
-            let (xray, inside) = (index >= 2, index % 2 == 1);
-            let reach = limits[index / 2][index % 2] as i32;
-            if wide && reach > 0 {
-                ink.set(
-                    RESULTS[index],
-                    search.run(self.host, &inputs, reach, xray, inside),
-                );
-            } else {
-                search.stop();
-                ink.set(RESULTS[index], Variant::nil());
+    /// Returns the texture of the edgels.
+    fn find_edges(&mut self, inputs: &Inputs) -> Rid {
+        if !inputs.needs.is_styled {
+            self.edges
+                .iter_mut()
+                .flatten()
+                .for_each(|pass| pass.view.run(None));
+            return Rid::Invalid;
+        }
+        let make = || ["lines/cracks", "lines/edges"].map(|shader| Pass::new(self.host, shader));
+        let passes = self.edges.get_or_insert_with(make);
+        for Pass { canvas, view } in passes.iter_mut() {
+            view.run(Some(inputs.size));
+            inputs.feed(canvas);
+            canvas.draw(inputs.rectangles, None);
+        }
+        let [cracks, edges] = passes;
+        cracks.canvas.set("has_jumps", inputs.needs.has_jumps);
+        edges.canvas.set("cracks", cracks.view.texture);
+        edges.canvas.set("has_fine", inputs.textures[4].is_some());
+        edges
+            .canvas
+            .set("wants_direction", inputs.needs.wants_direction);
+        edges.view.texture
+    }
+
+    fn choose_inks(&mut self, picture: &Picture, inputs: &Inputs) {
+        let on_screen = picture.scene.is_none() || inputs.needs.has_overlay;
+        let stages = [
+            picture.scene.map(|view| (view, true)),
+            on_screen.then_some((picture.viewport, false)),
+        ];
+        let mut count = 0;
+        for (viewport, in_scene) in stages.into_iter().flatten() {
+            for &number in &inputs.needs.painters {
+                let painter = number.checked_sub(1).map(|index| &picture.painters[index]);
+                let key = (viewport, Variant::new(inputs.needs, in_scene, painter));
+                let known = self.inks.iter().position(|(other, _)| *other == key);
+                let index = known.unwrap_or_else(|| {
+                    self.inks
+                        .push((key, InkPass::new(viewport, key.1, painter)));
+                    self.inks.len() - 1
+                });
+                self.inks.swap(count, index);
+                self.inks[count].1.canvas.set("painter", number as i32);
+                count += 1;
             }
         }
+        self.inks.truncate(count);
+    }
+
+    fn feed_inks(&mut self, picture: &Picture, inputs: &Inputs) {
+        let needs = inputs.needs;
         // Beside a search, the nearest neighbours make sure that no shared edge goes without a line.
-        let mut offsets = neighbors(if wide { 1.0 } else { needs.limit() }, settings.corners);
-        ink.set("neighbor_count", offsets.len() as i32);
-        offsets.resize(MAX_NEIGHBORS, IVec2::ZERO);
-        ink.set(
-            "neighbors",
-            offsets
-                .iter()
-                .flat_map(IVec2::to_array)
-                .collect::<PackedInt32Array>(),
-        );
-        ink.set("has_searches", wide);
-        ink.set("has_outside", sides[0]);
-        ink.set("has_inside", sides[1]);
-        ink.set("has_creases", needs.has_creases);
-        ink.set("has_text", has_text);
-        ink.set("smoothed", settings.smooth);
-        ink
+        let nearest = if needs.is_styled { 1.5 } else { 1.0 };
+        let has_wide_creases = needs.limits[4] as i32 > NEAR_REACH;
+        let mut reaches = needs
+            .limits
+            .map(|limit| if limit >= nearest { limit as i32 } else { 0 });
+        reaches[..4]
+            .iter_mut()
+            .for_each(|reach| *reach *= i32::from(needs.is_wide()));
+        reaches[4] *= i32::from(has_wide_creases);
+        let (found, corners) = match reaches == [0; 5] {
+            true => {
+                self.search.stop();
+                (Rid::Invalid, [IVec2::NEG_ONE; 5])
+            }
+            false => self.search.run(self.host, inputs, reaches),
+        };
+        let count_within = |is_wide, limit, corners| {
+            neighbor_count(
+                &self.neighbors.0,
+                if is_wide { nearest } else { limit },
+                corners,
+            ) as i32
+        };
+        let has_side = |side: usize| needs.limits[side].max(needs.limits[side + 2]) >= 1.0;
+        for (_, InkPass { canvas, .. }) in &mut self.inks {
+            inputs.feed(canvas);
+            canvas.set("found", found);
+            canvas.set(
+                "found_corners",
+                corners
+                    .iter()
+                    .flat_map(IVec2::to_array)
+                    .collect::<PackedInt32Array>(),
+            );
+            canvas.set("has_searches", needs.is_wide());
+            canvas.set("neighbors", self.neighbors.1.clone());
+            canvas.set(
+                "neighbor_count",
+                count_within(needs.is_wide(), needs.limit(), inputs.corners()),
+            );
+            canvas.set("leaves_scene", picture.scene.is_some());
+            if needs.is_styled {
+                canvas.set(
+                    "crease_count",
+                    count_within(has_wide_creases, needs.limits[4], Corners::Round),
+                );
+                canvas.set("has_inner_lines", needs.has_creases || needs.has_jumps);
+                canvas.set("has_fills", needs.has_fills);
+                canvas.set("is_opaque", picture.is_opaque);
+                canvas.set("is_blended", picture.is_blended);
+            } else {
+                canvas.set("has_outside", has_side(0));
+                canvas.set("has_inside", has_side(1));
+            }
+            canvas.draw(inputs.rectangles, None);
+        }
+    }
+
+    /// Draws a pixel, out of sight, with each shader that a frame with only some of this frame's
+    /// lines may take. `is_hdr` is the format of the picture.
+    pub fn rehearse(&mut self, picture: &Picture, is_hdr: bool) {
+        let views = [is_hdr, true].map(|half_float| View::once(self.host, half_float));
+        let needs = &self.table.needs;
+        let mut inks = FxHashMap::default();
+        for in_scene in [Some(false), picture.scene.map(|_| true)]
+            .into_iter()
+            .flatten()
+        {
+            for painter in picture.painters.iter().map(Some).chain([None]) {
+                for variant in Variant::new(needs, in_scene, painter).and_simpler() {
+                    inks.insert(
+                        variant,
+                        InkPass::new(views[usize::from(in_scene)].rid, variant, painter),
+                    );
+                }
+            }
+        }
+        let shaders = [0, 1]
+            .into_iter()
+            .flat_map(|pass| [false, needs.is_styled].map(|it| search::shader(pass, it)));
+        let mut others: Vec<_> = shaders
+            .map(|shader| CanvasPass::new(views[1].rid, shader))
+            .collect();
+        for canvas in inks
+            .values_mut()
+            .map(|ink| &mut ink.canvas)
+            .chain(&mut others)
+        {
+            canvas.set("size", Vector2i::ONE);
+            canvas.draw(&[(IVec2::ZERO, IVec2::ONE)], None);
+        }
+        // The shaders of the last rehearsal are let go only now, so that they are found again.
+        self.rehearsed = (inks, others, views.into());
     }
 
     pub fn stop(&mut self) {
-        self.searches.iter_mut().for_each(Search::stop);
-        if let Some((canvas, _)) = &mut self.ink {
-            canvas.draw(&[], None);
-        }
+        self.search.stop();
+        self.edges
+            .iter_mut()
+            .flatten()
+            .for_each(|pass| pass.view.run(None));
+        let inks = self.inks.iter_mut().map(|(_, ink)| &mut ink.canvas);
+        inks.chain(&mut self.debug)
+            .for_each(|canvas| canvas.draw(&[], None));
     }
 
     /// In the order that they must draw in.
     pub fn viewports(&self) -> impl Iterator<Item = Rid> {
-        self.searches
-            .iter()
-            .flat_map(|search| &search.passes)
-            .map(|pass| pass.view.rid)
+        let edges = self.edges.iter().flatten().map(|pass| pass.view.rid);
+        edges.chain(self.search.viewports())
     }
 }

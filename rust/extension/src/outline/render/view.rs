@@ -71,6 +71,24 @@ impl View {
         }
     }
 
+    /// A half-float view for a canvas, which starts each frame clear.
+    pub fn flat(host: Rid) -> Self {
+        let (view, mut server) = (Self::new(host, None), RenderingServer::singleton());
+        server.viewport_set_transparent_background(view.rid, true);
+        server.viewport_set_disable_3d(view.rid, true);
+        view
+    }
+
+    /// A tiny view for a canvas, which is drawn with the coming frame alone.
+    pub fn once(host: Rid, half_float: bool) -> Self {
+        let (mut view, mut server) = (Self::flat(host), RenderingServer::singleton());
+        server.viewport_set_use_hdr_2d(view.rid, half_float);
+        server.viewport_set_transparent_background(view.rid, half_float);
+        view.run(Some(IVec2::splat(64)));
+        server.viewport_set_update_mode(view.rid, ViewportUpdateMode::ONCE);
+        view
+    }
+
     /// Draws at this size whenever the host draws, or not at all.
     pub fn run(&mut self, size: Option<IVec2>) {
         if size == self.size {

@@ -3,21 +3,23 @@
 //! The engine lists the nodes in view, and of most of those only the render layers are read. A
 //! second search, behind the outlined parts of the screen alone, lists the occluders.
 
+use std::rc::Rc;
 use std::sync::Arc;
 
-use glam::Vec2;
 use godot::classes::{GeometryInstance3D, GridMap, World3D};
 use godot::prelude::*;
 use keyline_core::outline::coverage::Sightlines;
+use keyline_core::outline::table::limits;
 use keyline_core::scene3d::cache::FrameCache;
 use keyline_core::scene3d::lens::{Footprint, Frustum, Lens};
 
+use super::pens::Pens;
 use crate::outline::loose::Loose;
-use crate::outline::marks;
+use crate::outline::marks::{self, Claim};
 use crate::outline::settings::{Outline, Settings};
 use crate::scene3d::camera::{CameraState, nodes_in};
 use crate::scene3d::nodes::{Grid, Instance, Purpose, Reader};
-use crate::scene3d::piece::Piece;
+use crate::scene3d::piece::{Base, Piece};
 use crate::scene3d::tree::{Changes, NodesOf, in_tree, lineage};
 
 /// A node in view is read whole at least once in this many frames.
@@ -34,6 +36,8 @@ pub struct Sight<'a> {
     pub world: &'a Gd<World3D>,
     pub camera: &'a CameraState,
     pub lens: Lens,
+    /// The rendered pixels to one of the project's base resolution.
+    pub screen_unit: f32,
     pub settings: &'a Settings,
     pub loose: &'a [Loose],
 }
@@ -47,8 +51,13 @@ impl Sight<'_> {
 }
 
 pub struct Outlined {
-    pub piece: Piece,
+    pub piece: Rc<Piece>,
     pub outline: Arc<Outline>,
+    pub pen: usize,
+    /// How many pixels its ink may reach beyond its footprint.
+    pub reach: f32,
+    /// As in [`Claim`].
+    pub child: i64,
     /// The target, or the node itself where a render layer outlines it.
     pub owner: i64,
     pub footprint: Footprint,
@@ -56,11 +65,11 @@ pub struct Outlined {
     pub occludes: bool,
 }
 
-/// The target that a node is under.
+/// The targets that a node is under.
 struct Marking {
     lineage: Box<[InstanceId]>,
     generation: u64,
-    outline: Option<Arc<Outline>>,
+    claim: Option<Claim>,
 }
 
 impl Marking {
@@ -70,25 +79,22 @@ impl Marking {
         lineage.contains(&root.instance_id()).then_some(Self {
             lineage,
             generation: 0,
-            outline: None,
+            claim: None,
         })
     }
 
-    /// `by_layer` is the outline that the node's render layers give it.
-    fn outline<'a>(
-        &'a mut self,
-        generation: u64,
-        by_layer: Option<&'a Arc<Outline>>,
-    ) -> Option<&'a Arc<Outline>> {
+    fn claim(&mut self, generation: u64, view_mask: u32) -> Option<&Claim> {
         if self.generation != generation {
-            (self.generation, self.outline) = (generation, marks::nearest(&self.lineage));
+            (self.generation, self.claim) = (generation, marks::nearest(&self.lineage, view_mask));
         }
-        self.outline.as_ref().or(by_layer)
+        self.claim.as_ref()
     }
 }
 
+/// Most nodes are only asked for their layers, so the rest is kept out of the way.
 struct Known {
-    instance: Instance,
+    node: Gd<GeometryInstance3D>,
+    instance: Option<Box<Instance>>,
     marking: Marking,
     /// The last frame that listed it, and the last in which it could occlude and was yet to be read.
     listed: u64,
@@ -97,8 +103,63 @@ struct Known {
     may_stray: bool,
 }
 
+/// Sorts the pieces that targets claim into those with a line and those that only hide lines.
+struct Sorter<'a> {
+    sight: &'a Sight<'a>,
+    occluding: u32,
+    pens: &'a mut Pens,
+    outlined: Vec<Outlined>,
+    unlined: &'a mut Vec<Rc<Piece>>,
+    /// The last pen, the pixels to a metre, and how far that reaches.
+    reach: (usize, f32, f32),
+}
+
+impl Sorter<'_> {
+    fn add(&mut self, piece: Rc<Piece>, claim: &Claim, layers: u32) {
+        let (outline, lens) = (&claim.outline, &self.sight.lens);
+        let Some(footprint) = piece.footprint(lens) else {
+            return;
+        };
+        let (pen, occludes) = (self.pens.index_of(claim), layers & self.occluding != 0);
+        let Pens { list, .. } = &self.pens;
+        let fade_end = list[pen].style.fade_end;
+        let has_no_cell = match (&piece.base, &outline.cells) {
+            (Base::Cells(.., cells), Some(chosen)) => !cells
+                .iter()
+                .any(|it| chosen.contains(&it.position.to_array())),
+            _ => false,
+        };
+        if has_no_cell
+            || list[pen].opacity == 0.0
+            || (fade_end > 0.0 && footprint.near > fade_end && list[pen].under.is_none())
+            || (outline.skips_additive && piece.looks.iter().all(|look| look.adds))
+        {
+            return self.unlined.extend(occludes.then_some(piece));
+        }
+        let is_even = list[pen].unit().is_some() && list[pen].under.is_none();
+        let scale = if is_even {
+            1.0
+        } else {
+            lens.pixels_per_metre(footprint.near)
+        };
+        if (self.reach.0, self.reach.1) != (pen, scale) {
+            self.reach = (pen, scale, limits(list, pen, scale)[0] + 1.0);
+        }
+        self.outlined.push(Outlined {
+            owner: outline.target.map_or(piece.key.0, InstanceId::to_i64),
+            outline: outline.clone(),
+            pen,
+            reach: self.reach.2,
+            child: claim.child,
+            piece,
+            footprint,
+            occludes,
+        });
+    }
+}
+
 pub struct InView {
-    reader: Reader,
+    pub reader: Reader,
     /// `None` for lights and the like.
     nodes: FrameCache<InstanceId, Option<Known>>,
     grid_nodes: NodesOf<GridMap>,
@@ -106,6 +167,11 @@ pub struct InView {
     frame: u64,
     /// This frame's possible occluders: all nodes, those that a search may miss, and GridMaps.
     occluding: [Vec<InstanceId>; 3],
+    /// And those that have been read already.
+    unlined: Vec<Rc<Piece>>,
+    /// What the markings were made for.
+    view_mask: u32,
+    last_count: usize,
 }
 
 impl Default for InView {
@@ -117,6 +183,9 @@ impl Default for InView {
             grids: FrameCache::default(),
             frame: 1,
             occluding: Default::default(),
+            unlined: Vec::new(),
+            view_mask: 0,
+            last_count: 0,
         }
     }
 }
@@ -135,27 +204,26 @@ impl InView {
         (self.nodes, self.grids) = Default::default();
     }
 
-    pub fn outlined(&mut self, sight: &Sight) -> Vec<Outlined> {
+    pub fn outlined(&mut self, sight: &Sight, pens: &mut Pens) -> Vec<Outlined> {
+        let view_mask = sight.settings.view_mask;
+        if std::mem::replace(&mut self.view_mask, view_mask) != view_mask {
+            (self.nodes, self.grids) = Default::default();
+        }
         let (camera, settings, occluding) =
             (sight.camera, sight.settings, sight.occluding_layers());
         let (view, generation) = (
             sight.lens.frustum(&Footprint::EVERYWHERE),
             marks::generation(),
         );
-        let of_layers = Arc::new(Outline {
-            style: settings.style,
-            ..Outline::default()
-        });
+        let of_layers = Claim::of(settings.outline.clone());
         let by_layer = |layers: u32| (layers & settings.outline_layers != 0).then_some(&of_layers);
-        let mut outlined = Vec::new();
-        let mut show = |piece: Piece, outline: &Arc<Outline>, layers: u32| {
-            outlined.extend(piece.footprint(&sight.lens).map(|footprint| Outlined {
-                owner: outline.target.map_or(piece.key.0, InstanceId::to_i64),
-                outline: outline.clone(),
-                piece,
-                footprint,
-                occludes: layers & occluding != 0,
-            }));
+        let mut sorter = Sorter {
+            sight,
+            occluding,
+            pens,
+            outlined: Vec::with_capacity(self.last_count),
+            unlined: &mut self.unlined,
+            reach: (usize::MAX, 0.0, 0.0),
         };
         let [all, straying, grids] = &mut self.occluding;
 
@@ -166,7 +234,7 @@ impl InView {
             if std::mem::replace(&mut known.listed, self.frame) == self.frame {
                 continue;
             }
-            let layers = known.instance.node.get_layer_mask();
+            let layers = Instance::layers(&known.node, &self.reader);
             if layers & camera.layers == 0 {
                 continue;
             }
@@ -174,15 +242,18 @@ impl InView {
             let is_due = (id.to_i64() as u64)
                 .wrapping_add(self.frame)
                 .is_multiple_of(REVIEW_PERIOD);
-            if is_due {
-                known.instance.review();
+            if is_due && let Some(instance) = &mut known.instance {
+                instance.review();
             }
-            if let Some(outline) = known.marking.outline(generation, by_layer(layers)) {
-                if let Some(piece) = known
-                    .instance
-                    .read(&mut self.reader, camera.transform.origin)
-                {
-                    show(piece, outline, layers);
+            if let Some(claim) = known
+                .marking
+                .claim(generation, view_mask)
+                .or(by_layer(layers))
+            {
+                let instance = (known.instance)
+                    .get_or_insert_with(|| Instance::new(known.node.clone()).into());
+                if let Some(piece) = instance.read(&mut self.reader, camera.transform.origin) {
+                    sorter.add(piece, claim, layers);
                 }
             } else if layers & occluding != 0 {
                 known.unread = self.frame;
@@ -208,9 +279,12 @@ impl InView {
             let Some((grid, marking)) = self.grids.keep(node.instance_id(), make) else {
                 continue;
             };
-            if let Some(outline) = marking.outline(generation, by_layer(Grid::LAYERS)) {
+            if let Some(claim) = marking
+                .claim(generation, view_mask)
+                .or(by_layer(Grid::LAYERS))
+            {
                 for piece in grid.read(&mut self.reader, &[view]) {
-                    show(piece, outline, Grid::LAYERS);
+                    sorter.add(piece, claim, Grid::LAYERS);
                 }
             } else if occluding & Grid::LAYERS != 0 {
                 grids.push(node.instance_id());
@@ -218,15 +292,18 @@ impl InView {
         }
 
         for loose in sight.loose {
-            if let Some(outline) = loose.mark.as_ref().and_then(|mark| mark.outline()) {
-                show(loose.read(&mut self.reader), &outline, u32::MAX);
+            let piece = loose.read(&mut self.reader);
+            match loose.mark.as_ref().and_then(|mark| mark.outline(view_mask)) {
+                Some(outline) => sorter.add(piece, &Claim::of(outline), u32::MAX),
+                None => sorter.unlined.push(piece),
             }
         }
-        outlined
+        self.last_count = sorter.outlined.len();
+        sorter.outlined
     }
 
     /// All that may be in front of `outlined`, which [`Self::outlined`] has just found, or of its lines.
-    pub fn occluders(&mut self, sight: &Sight, outlined: &[Outlined]) -> Vec<Piece> {
+    pub fn occluders(&mut self, sight: &Sight, outlined: &[Outlined]) -> Vec<Rc<Piece>> {
         if outlined.is_empty() {
             return Vec::new();
         }
@@ -234,16 +311,8 @@ impl InView {
         let mut views: Vec<Frustum> = Vec::new();
         if all.len() > FEW || !grids.is_empty() {
             let mut sightlines = Sightlines::default();
-            for Outlined {
-                footprint, outline, ..
-            } in outlined
-            {
-                let reach = Vec2::splat(outline.style.width + 1.0);
-                sightlines.add(&Footprint {
-                    min: footprint.min - reach,
-                    max: footprint.max + reach,
-                    ..*footprint
-                });
+            for it in outlined {
+                sightlines.add(&it.footprint.grown(it.reach));
             }
             views.extend(
                 sightlines
@@ -261,15 +330,15 @@ impl InView {
             );
         }
 
-        let mut pieces = Vec::new();
+        let mut pieces = std::mem::take(&mut self.unlined);
         for id in all.iter().chain(&*straying) {
             if let Some(known) = self.nodes.keep(*id, || Known::new(*id, sight.root))
                 && std::mem::take(&mut known.unread) == self.frame
             {
-                let piece = known
-                    .instance
-                    .read(&mut self.reader, sight.camera.transform.origin);
-                known.may_stray = piece.as_ref().is_some_and(Piece::may_stray);
+                let instance = (known.instance)
+                    .get_or_insert_with(|| Instance::new(known.node.clone()).into());
+                let piece = instance.read(&mut self.reader, sight.camera.transform.origin);
+                known.may_stray = piece.as_ref().is_some_and(|it| it.may_stray());
                 pieces.extend(piece);
             }
         }
@@ -278,24 +347,12 @@ impl InView {
                 pieces.extend(grid.read(&mut self.reader, &views));
             }
         }
-        let unlined = |loose: &&Loose| {
-            loose
-                .mark
-                .as_ref()
-                .is_none_or(|mark| mark.outline().is_none())
-        };
-        pieces.extend(
-            sight
-                .loose
-                .iter()
-                .filter(unlined)
-                .map(|loose| loose.read(&mut self.reader)),
-        );
         pieces
     }
 
     pub fn end_frame(&mut self) {
         self.occluding.iter_mut().for_each(Vec::clear);
+        self.unlined.clear();
         self.nodes.end_frame(GRACE);
         self.grids.end_frame(0);
         self.reader.end_frame();
@@ -308,7 +365,8 @@ impl Known {
         let node = in_tree::<GeometryInstance3D>(id)?;
         Some(Self {
             marking: Marking::new(node.clone().upcast(), root)?,
-            instance: Instance::new(node),
+            node,
+            instance: None,
             listed: 0,
             unread: 0,
             may_stray: true,

@@ -1,10 +1,13 @@
 //! Chooses what the ID views draw in this frame, and with which ids.
 
 mod in_view;
+mod pens;
+mod rehearsal;
 mod roles;
 
 use in_view::InView;
 pub use in_view::Sight;
+use pens::Pens;
 use roles::Roles;
 pub use roles::Selection;
 
@@ -26,11 +29,16 @@ impl Selector {
         self.in_view.refresh();
     }
 
-    pub fn select(&mut self, sight: &Sight) -> Selection {
-        let outlined = self.in_view.outlined(sight);
+    pub fn select(&mut self, sight: &Sight, is_rehearsal: bool) -> Selection {
+        let mut pens = Pens::new(sight.settings.style, sight.screen_unit);
+        let outlined = self.in_view.outlined(sight, &mut pens);
         let occluders = self.in_view.occluders(sight, &outlined);
+        let mut selection =
+            (self.roles).assign(outlined, occluders, pens, &sight.lens, sight.camera.size);
+        if is_rehearsal {
+            rehearsal::add(&mut selection, sight, &mut self.in_view.reader);
+        }
         self.in_view.end_frame();
-        self.roles
-            .assign(outlined, occluders, &sight.lens, sight.camera.size)
+        selection
     }
 }

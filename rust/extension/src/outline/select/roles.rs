@@ -1,15 +1,19 @@
 //! Gives each piece its ids, and the cameras that see it.
 
-use glam::{IVec2, Vec2};
+use std::rc::Rc;
+
+use glam::{IVec2, Vec3};
 use godot::prelude::*;
 use keyline_core::outline::coverage::Coverage;
 use keyline_core::outline::ids::{IdPool, OutlineId};
 use keyline_core::outline::overlap::{self, Item};
-use keyline_core::outline::styles::{Shape, Visibility};
+use keyline_core::outline::pen::{Parts, Pen};
+use keyline_core::outline::table::Shape;
 use keyline_core::scene3d::lens::{Footprint, Lens, Overlap};
 use rustc_hash::FxHashSet;
 
 use super::in_view::Outlined;
+use super::pens::Pens;
 use crate::engine::warning::Warning;
 use crate::outline::render::{Cameras, ViewKind};
 use crate::outline::settings::Split;
@@ -41,7 +45,8 @@ pub struct Layer {
 
 #[derive(Default)]
 pub struct Selection {
-    pub drawn: Vec<(Piece, Role)>,
+    pub drawn: Vec<(Rc<Piece>, Role)>,
+    pub pens: Pens,
     pub shapes: Vec<Shape>,
     /// There is always a first.
     pub layers: Vec<Layer>,
@@ -60,30 +65,39 @@ impl Roles {
     pub fn assign(
         &mut self,
         outlined: Vec<Outlined>,
-        occluders: Vec<Piece>,
+        occluders: Vec<Rc<Piece>>,
+        pens: Pens,
         lens: &Lens,
         size: IVec2,
     ) -> Selection {
-        let items: Vec<_> = outlined.iter().map(overlap_item).collect();
+        let items: Vec<_> = outlined
+            .iter()
+            .map(|it| overlap_item(it, &pens.list[it.pen]))
+            .collect();
         let homes = overlap::assign(&items, size);
-        let mut selection = Selection::default();
+        let mut selection = Selection {
+            pens,
+            ..Selection::default()
+        };
         let count = homes.iter().max().unwrap_or(&0) + 1;
         selection.layers.resize_with(count, || Layer {
             coverage: Coverage::new(size),
             has_own_view: false,
         });
-        for (item, &home) in items.iter().zip(&homes) {
-            selection.layers[home].coverage.add(&item.footprint);
+        for ((item, it), &home) in items.iter().zip(&outlined).zip(&homes) {
+            // An uncut line keeps off what stands in front of it, and not only of its shape.
+            let margin = if item.uncut { it.reach } else { 0.0 };
+            selection.layers[home]
+                .coverage
+                .add(&item.footprint.grown(margin));
             selection.layers[home].has_own_view |= item.see_through && home > 0;
         }
 
         let paints = |it: &&Outlined| it.piece.looks.iter().any(|look| look.program.paints);
         let painters: FxHashSet<i64> = outlined.iter().filter(paints).map(|it| it.owner).collect();
-        let widest = outlined
-            .iter()
-            .map(|it| it.outline.style.width)
-            .fold(0.0, f32::max);
+        let widest = outlined.iter().map(|it| it.reach).fold(0.0, f32::max);
         selection.drawn.reserve(outlined.len() + occluders.len());
+        selection.shapes.reserve(outlined.len());
         for (it, home) in outlined.into_iter().zip(homes) {
             let painted = it.outline.mask.is_some() || painters.contains(&it.owner);
             self.add_outlined(it, home, painted, lens, &mut selection);
@@ -112,31 +126,55 @@ impl Roles {
             owner,
             footprint,
             occludes,
+            child,
+            ..
         } = it;
+        let pen = &selection.pens.list[it.pen];
         let centre = piece.transform * piece.bounds.unwrap_or_default().center();
-        let shape = Shape {
+        let depth = lens.depth(math::vec3(centre));
+        let mut shape = Shape {
             group: outline.group,
             painted,
             opacity: piece.opacity,
             drawn_at: piece.drawn_at(lens),
             layer,
-            ..Shape::new(
-                OutlineId::OCCLUDER,
-                outline.style,
-                lens.depth(math::vec3(centre)),
-            )
+            ..Shape::new(OutlineId::OCCLUDER, it.pen, depth)
         };
-        let chosen =
-            (outline.instances.as_ref()).filter(|_| matches!(piece.base, Base::MultiMesh(..)));
-        let seen = (outline.split != Split::None)
-            .then(|| instances_in_view(&piece, lens))
-            .flatten();
+        // These change with the camera, and so would have the table sent again in each frame.
+        if pen.has_effects()
+            || pen.unit().is_none()
+            || pen.under.is_some()
+            || (pen.style.fade_end > 0.0 && piece.is_sorted())
+        {
+            shape.pixels_per_metre = lens.pixels_per_metre(footprint.near);
+            // Its bounds may move with its bones, or with the cells in view. Those of its mesh do not.
+            let rest = piece.base.mesh().map(|mesh| mesh.aabb).unwrap_or_default();
+            let anchor = lens.project(math::vec3(piece.transform * rest.center()));
+            let size = rest.size * piece.transform.basis.get_scale().abs();
+            shape.radius = size.x.max(size.z) / 2.0 * lens.pixels_per_metre(depth);
+            shape.anchor = (anchor.unwrap_or(Vec3::Z * depth.max(1.0)), piece.key.0);
+        }
+        let is_chosen = |instance: usize| match &piece.base {
+            Base::MultiMesh(..) => outline
+                .instances
+                .as_ref()
+                .map(|it| it.contains(&(instance as i64))),
+            Base::Cells(.., cells) => outline
+                .cells
+                .as_ref()
+                .map(|it| it.contains(&cells[instance].position.to_array())),
+            _ => None,
+        };
+        let is_split = matches!(outline.split, Split::Meshes | Split::Surfaces);
+        let seen = is_split.then(|| instances_in_view(&piece, lens)).flatten();
         let mut id_of = |surface: usize, instance: usize| {
             let unlined = || match occludes {
                 true => occluder_id(&piece, surface),
                 false => OutlineId::SKIP,
             };
-            if chosen.is_some_and(|chosen| !chosen.contains(&(instance as i64))) {
+            if is_chosen(instance) == Some(false)
+                || (outline.skips_additive && piece.looks[surface].adds)
+            {
                 return unlined();
             }
             // Instances off screen share an id, which serves any that a shader brings into view.
@@ -146,16 +184,16 @@ impl Roles {
             let Some(id) = self.ids.id(match outline.split {
                 Split::Meshes if is_seen => (owner, piece.key, instance as u32, 0),
                 Split::Surfaces if is_seen => (owner, piece.key, instance as u32, surface as u32),
+                Split::Children => (owner, (child, 0), 0, 0),
                 _ => (owner, (0, 0), 0, 0),
             }) else {
                 self.overflowed = true;
                 return unlined();
             };
-            if selection
-                .shapes
-                .last()
-                .is_none_or(|last| (last.id, last.opacity) != (id, shape.opacity))
-            {
+            if selection.shapes.last().is_none_or(|last| {
+                (last.id, last.opacity, last.anchor.1, last.pixels_per_metre)
+                    != (id, shape.opacity, shape.anchor.1, shape.pixels_per_metre)
+            }) {
                 selection.shapes.push(Shape { id, ..shape });
             }
             id
@@ -163,7 +201,7 @@ impl Roles {
         let count = piece
             .base
             .instances()
-            .filter(|_| chosen.is_some() || outline.split != Split::None);
+            .filter(|_| is_split || is_chosen(0).is_some());
         let ids = (0..piece.looks.len()).map(|surface| match count {
             Some(count) => Ids::Each(
                 (0..count)
@@ -174,12 +212,9 @@ impl Roles {
         });
         let ids = ids.collect();
         let details = [
-            (
-                ViewKind::Xray,
-                outline.style.visibility != Visibility::VisibleParts,
-            ),
+            (ViewKind::Xray, pen.parts != Parts::Visible),
             (ViewKind::Regions, painted),
-            (ViewKind::Normals, outline.style.crease_angle > 0.0),
+            (ViewKind::Normals, pen.crease_angle > 0.0),
         ];
         let details = details.into_iter().filter(|(_, wanted)| *wanted);
         let home = details.fold(selection.view_of(layer), |all, (kind, _)| {
@@ -221,20 +256,14 @@ impl Selection {
 
     /// Text hides no shape, since each letter would be inked. It goes into the normal views, with
     /// whatever hides it, and the lines leave it out. They reach `widest` pixels from their shapes.
-    fn add_occluders(&mut self, pieces: Vec<Piece>, lens: &Lens, size: IVec2, widest: f32) {
+    fn add_occluders(&mut self, pieces: Vec<Rc<Piece>>, lens: &Lens, size: IVec2, widest: f32) {
         let (texts, solids): (Vec<_>, Vec<_>) = pieces.into_iter().partition(|piece| piece.is_text);
         let mut text = Coverage::new(size);
         for piece in texts {
             let Some(at) = piece.footprint(lens) else {
                 continue;
             };
-            let reach = Vec2::splat(widest + 1.0);
-            let near = Footprint {
-                min: at.min - reach,
-                max: at.max + reach,
-                ..at
-            };
-            if self.views_hidden_by(&near) != Cameras::NONE {
+            if self.views_hidden_by(&at.grown(widest)) != Cameras::NONE {
                 self.has_text = true;
                 text.add(&at);
                 let ids = piece
@@ -263,22 +292,22 @@ impl Selection {
     }
 }
 
-fn overlap_item(it: &Outlined) -> Item<Unit> {
-    let xray = it.outline.style.visibility != Visibility::VisibleParts;
+fn overlap_item(it: &Outlined, pen: &Pen) -> Item<Unit> {
+    let xray = matches!(pen.parts, Parts::All | Parts::Hidden);
     Item {
         unit: match it.outline.group {
             Some(group) => Unit::Group(group),
             None if xray || it.outline.split == Split::None => Unit::Owner(it.owner),
+            None if it.outline.split == Split::Children => Unit::Owner(it.child),
             None => Unit::Piece(it.piece.key),
         },
         footprint: it.footprint,
         xray,
+        uncut: pen.parts == Parts::Uncut,
         see_through: it.piece.see_through
-            || it
-                .piece
-                .looks
-                .iter()
-                .any(|look| look.opacity != Opacity::Solid),
+            || it.piece.looks.iter().any(|look| {
+                look.opacity != Opacity::Solid && !(look.adds && it.outline.skips_additive)
+            }),
     }
 }
 

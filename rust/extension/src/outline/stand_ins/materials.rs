@@ -57,7 +57,7 @@ pub struct Materials<Slot> {
     /// The alpha below which a blended surface is not outlined.
     pub alpha_threshold: f32,
     materials: FrameCache<Key<Slot>, IdMaterial>,
-    shaders: Shaders,
+    pub shaders: Shaders,
 }
 
 impl<Slot: Eq + std::hash::Hash> Materials<Slot> {

@@ -44,7 +44,7 @@ enum Slot {
     Batch(BatchKey, Levels),
 }
 
-type Members<'a> = Vec<&'a (Piece, Role)>;
+type Members<'a> = Vec<&'a (Rc<Piece>, Role)>;
 
 pub struct StandIns {
     /// That of the game's viewport. The server does not let ours be set, so biases make up for it.
@@ -75,7 +75,7 @@ impl StandIns {
     /// Makes these the pieces of this frame.
     pub fn draw(
         &mut self,
-        drawn: &[(Piece, Role)],
+        drawn: &[(Rc<Piece>, Role)],
         lens: &Lens,
         lod_threshold: f32,
         alpha_threshold: f32,
@@ -110,6 +110,11 @@ impl StandIns {
                 }
             }
         }
+    }
+
+    /// Keeps the shaders that it has now for as long as it lasts.
+    pub fn keep_shaders(&mut self) {
+        self.materials.shaders.keep_all();
     }
 
     /// Frees what this frame did not draw.
@@ -215,7 +220,7 @@ impl StandIns {
             Base::MultiMesh(_, shared, _) if surfaces == 1 => {
                 return self.place(slot(0), state(shared.get_rid(), materials));
             }
-            Base::MultiMesh(mesh, ..) | Base::Cells(mesh, _) => (mesh, piece.base.copies()),
+            Base::MultiMesh(mesh, ..) | Base::Cells(mesh, ..) => (mesh, piece.base.copies()),
         };
         for ((surface, material), copies) in materials
             .into_iter()

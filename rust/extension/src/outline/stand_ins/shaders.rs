@@ -5,6 +5,7 @@ use std::rc::Rc;
 use godot::classes::Shader;
 use godot::prelude::*;
 use keyline_core::scene3d::cache::FrameCache;
+use rustc_hash::FxHashMap;
 
 use crate::engine::shaders::{self, SHADERS};
 use crate::scene3d::materials::{Body, Program, SHADER_GRACE};
@@ -13,7 +14,11 @@ use crate::scene3d::materials::{Body, Program, SHADER_GRACE};
 type Compiled = (Rc<Program>, Gd<Shader>);
 
 #[derive(Default)]
-pub struct Shaders(FrameCache<(*const Program, bool), Compiled>);
+pub struct Shaders {
+    used: FrameCache<(*const Program, bool), Compiled>,
+    /// By their code.
+    kept: FxHashMap<String, Gd<Shader>>,
+}
 
 impl Shaders {
     /// With `detail`, the shader also serves the region and normal views.
@@ -30,13 +35,22 @@ impl Shaders {
             };
             let stock = matches!(program.body, Body::Standard(_));
             let shared = stock.then(|| shaders::shared(&code, || Some(compile())));
-            (program.clone(), shared.flatten().unwrap_or_else(compile))
+            let known = shared.flatten().or_else(|| self.kept.get(&code).cloned());
+            (program.clone(), known.unwrap_or_else(compile))
         };
-        &self.0.keep((Rc::as_ptr(program), detail), make).1
+        &self.used.keep((Rc::as_ptr(program), detail), make).1
+    }
+
+    pub fn keep_all(&mut self) {
+        let all = self
+            .used
+            .values()
+            .map(|(_, shader)| (shader.get_code().to_string(), shader.clone()));
+        self.kept = all.collect();
     }
 
     pub fn end_frame(&mut self) {
-        self.0.end_frame(SHADER_GRACE);
+        self.used.end_frame(SHADER_GRACE);
     }
 }
 

@@ -82,6 +82,7 @@ impl Shaders {
             let modes = RENDER_MODES.iter().filter(|(_, name)| has_mode(name));
             standard.modes = modes.map(|(mode, _)| *mode).collect();
             (standard.opacity, standard.sorted) = (opacity, source.sorted);
+            standard.adds = source.adds;
             standard.render_priority = material.get_render_priority();
             return Some(standard.look(Some((id, 0)), programs));
         }
@@ -102,6 +103,7 @@ impl Shaders {
             uniforms,
             cut: Some(Cut::Blended(OPAQUE)),
             opacity,
+            adds: source.adds,
             fading: if source.overwrites_alpha {
                 Fading::Never
             } else {

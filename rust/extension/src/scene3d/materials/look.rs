@@ -88,6 +88,8 @@ pub struct Look {
     pub uniforms: Vec<(StringName, Variant)>,
     pub cut: Option<Cut>,
     pub opacity: Opacity,
+    /// It adds its light to what is behind it, as a halo does.
+    pub adds: bool,
     pub fading: Fading,
     /// The distances at which it is gone and whole, and 1 if those are to its origin.
     pub distance_fade: Option<Vector3>,

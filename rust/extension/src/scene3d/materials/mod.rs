@@ -49,6 +49,17 @@ impl Materials {
         look.clone()
     }
 
+    /// Whether `look` is that of the material with this id.
+    pub fn is_look_of(&mut self, material: Option<InstanceId>, look: &Rc<Look>) -> bool {
+        match self.looks.of_this_frame(&material.map(|id| (id, 0))) {
+            Some(known) => Rc::ptr_eq(known, look),
+            None => {
+                let material = material.and_then(|id| Gd::try_from_instance_id(id).ok());
+                Rc::ptr_eq(&self.look(material.as_ref()), look)
+            }
+        }
+    }
+
     /// The look of a surface whose material is the node's secret, as those of sprites and labels are.
     pub fn built_in(&mut self, node: InstanceId, surface: i32, standard: Standard) -> Rc<Look> {
         let key = Some((node, surface));

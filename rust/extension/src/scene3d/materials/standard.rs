@@ -53,6 +53,7 @@ pub type Programs = FxHashMap<(Modes, usize), Rc<Program>>;
 pub struct Standard {
     pub modes: Modes,
     pub opacity: Opacity,
+    pub adds: bool,
     /// Godot draws it after all opaque surfaces.
     pub sorted: bool,
     pub render_priority: i32,
@@ -115,6 +116,7 @@ impl Standard {
     /// Decides whether the material is blended, and whether all that is behind it shows.
     fn read_blending(&mut self, material: &Gd<BaseMaterial3D>) {
         let (blend, transparency) = (material.get_blend_mode(), material.get_transparency());
+        self.adds = blend == BlendMode::ADD;
         let refracts = material.get_feature(Feature::REFRACTION);
         // A stand-in has no lights, no stencil and no scene behind it.
         let stencil = material.get("stencil_mode").booleanize()
@@ -270,6 +272,7 @@ impl Standard {
             program: program.or_insert_with(|| self.program().into()).clone(),
             cut: self.cut,
             opacity: self.opacity,
+            adds: self.adds,
             fading: self.fading,
             distance_fade: self.distance_fade,
             extent: match (self.unbounded, self.billboard) {

@@ -104,8 +104,34 @@ impl Grid {
         }
     }
 
+    /// A piece of one cell for each item of its library.
+    pub fn samples(node: &Gd<GridMap>, reader: &mut Reader) -> Vec<Piece> {
+        let items = node
+            .get_mesh_library()
+            .map(|library| Library::new(&library).items);
+        let sample = |item: Item| {
+            let copies = Copies::of_transforms(&[rows(Transform3D::IDENTITY)], 1);
+            let base = Base::Cells(
+                reader.meshes.facts(&item.mesh),
+                copies.into(),
+                Rc::default(),
+            );
+            Piece::new(
+                (0, 0),
+                base,
+                reader.looks_of(&item.mesh, None),
+                Transform3D::IDENTITY,
+            )
+        };
+        items
+            .unwrap_or_default()
+            .into_values()
+            .map(sample)
+            .collect()
+    }
+
     /// Pieces that hold every cell which reaches into `views`.
-    pub fn read(&mut self, reader: &mut Reader, views: &[Frustum]) -> Vec<Piece> {
+    pub fn read(&mut self, reader: &mut Reader, views: &[Frustum]) -> Vec<Rc<Piece>> {
         self.placed.end_frame(0);
         let Some(library) = self
             .node
@@ -162,7 +188,7 @@ impl Grid {
                     Placed::new(cells.clone(), spacing, item.transform, mesh.aabb, bases).into()
                 })
             });
-            let base = Base::Cells(mesh.clone(), placed.copies.clone());
+            let base = Base::Cells(mesh.clone(), placed.copies.clone(), placed.cells.clone());
             let mut piece = Piece::new(
                 (node.instance_id().to_i64(), key),
                 base,
@@ -170,7 +196,7 @@ impl Grid {
                 transform,
             );
             piece.bounds = mesh.bounds.map(|_| placed.bounds);
-            (!looks.is_empty()).then_some(piece)
+            (!looks.is_empty()).then(|| piece.into())
         };
         batches.into_iter().filter_map(piece).collect()
     }

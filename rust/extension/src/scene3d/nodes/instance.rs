@@ -1,9 +1,12 @@
 //! Reads a node that has one instance on the RenderingServer.
 
+use std::rc::Rc;
+
 use godot::classes::rendering_server::ShadowCastingSetting;
 use godot::classes::{GeometryInstance3D, Mesh};
 use godot::prelude::*;
 
+use super::getters::Settings;
 use super::kind::Kind;
 use super::range::{Parents, distance, range_of};
 use super::reader::{Purpose, Reader};
@@ -21,6 +24,8 @@ pub struct Instance {
     kind: Kind,
     /// `None` until it is first read.
     parents: Option<Parents>,
+    /// The last reading, if it is of a kind that [`Self::unchanged`] can vouch for.
+    last: Option<(Settings, Rc<Piece>)>,
 }
 
 impl Instance {
@@ -29,6 +34,7 @@ impl Instance {
             kind: Kind::of(&node),
             node,
             parents: None,
+            last: None,
         }
     }
 
@@ -36,6 +42,7 @@ impl Instance {
     pub fn review(&mut self) {
         if let Some(parents) = &mut self.parents {
             parents.find(&self.node);
+            self.last.take_if(|_| !parents.is_empty());
         }
     }
 
@@ -48,35 +55,74 @@ impl Instance {
         matches!(self.kind, Kind::Mesh(_) | Kind::MultiMesh(_) | Kind::Csg(_))
     }
 
+    /// Its render layers, or none if it has been freed.
+    pub fn layers(node: &Gd<GeometryInstance3D>, reader: &Reader) -> u32 {
+        reader.getters.of(node).map_or(0, |node| node.layers())
+    }
+
     /// What it draws, if it is visible. A piece is [measured](Purpose::Measure) from `eye`.
-    pub fn read(&mut self, reader: &mut Reader, eye: Vector3) -> Option<Piece> {
-        let node = &mut self.node;
-        let shadows = ShadowCastingSetting::from_ord(node.get_cast_shadows_setting().ord());
-        if shadows == ShadowCastingSetting::SHADOWS_ONLY || !node.is_visible_in_tree() {
+    pub fn read(&mut self, reader: &mut Reader, eye: Vector3) -> Option<Rc<Piece>> {
+        let node = reader.getters.of(&self.node)?;
+        let settings = node.settings();
+        if settings.shadows == ShadowCastingSetting::SHADOWS_ONLY || !node.is_visible() {
             return None;
         }
-        let (base, looks) =
-            (self.kind.read(node, reader)).filter(|(_, looks)| !looks.is_empty())?;
-        let key = (node.instance_id_unchecked().to_i64(), 0);
-        let mut piece = Piece::new(key, base, looks, node.get_global_transform_interpolated());
-        let parents = self.parents.get_or_insert_with(|| {
-            let mut parents = Parents::default();
-            parents.find(node);
-            parents
-        });
-        piece.extras = Extras {
-            lod_bias: node.get_lod_bias(),
-            custom_aabb: node.get_custom_aabb(),
-            cull_margin: node.get_extra_cull_margin(),
-            range: range_of(node),
-            visibility_parent: parents.instance(),
-            shadows,
-            transparency: node.get_transparency(),
-            ..Extras::default()
-        };
-        if reader.purpose == Purpose::Copy || piece.is_sorted() {
-            piece.extras.sorting = (node.get_sorting_offset(), node.is_sorting_use_aabb_center());
+        let transform = node.transform();
+        if self.unchanged(&settings, reader) == Some(true)
+            && let Some((_, piece)) = &mut self.last
+        {
+            if piece.transform != transform {
+                Rc::make_mut(piece).transform = transform;
+            }
+            return Some(piece.clone());
         }
+        self.last = None;
+        let piece = Rc::new(self.read_whole(settings, transform, reader, eye)?);
+        let is_simple = matches!(self.kind, Kind::Mesh(_))
+            && piece
+                .base
+                .mesh()
+                .is_some_and(|mesh| mesh.is_built_in && mesh.blend_shapes == 0)
+            && !(settings.has_range || piece.see_through || piece.is_sorted())
+            && piece.instance_uniforms.is_empty()
+            && piece.extras.skeleton.is_invalid()
+            && self.parents.as_ref().is_some_and(Parents::is_empty)
+            && replacement_of(self.node.instance_id_unchecked()).is_none()
+            && reader.purpose == Purpose::Measure;
+        self.last = is_simple.then(|| (settings, piece.clone()));
+        Some(piece)
+    }
+
+    /// What it would draw, even while it is hidden.
+    pub fn sample(&self, reader: &mut Reader) -> Option<Piece> {
+        let (base, looks) = self.kind.read(&self.node, reader)?;
+        let mut piece = Piece::new((0, 0), base, looks, Transform3D::IDENTITY);
+        self.pose(&mut piece);
+        Some(piece)
+    }
+
+    /// Whether all but its place is as in the last reading. Most meshes stay so for most frames.
+    fn unchanged(&self, settings: &Settings, reader: &mut Reader) -> Option<bool> {
+        let (Some((was, piece)), Kind::Mesh(node)) = (&self.last, &self.kind) else {
+            return None;
+        };
+        if was != settings || !reader.meshes.are_current(piece.base.mesh()?) {
+            return None;
+        }
+        let live = reader.getters.of(node)?;
+        let is_same = !live.has_skin()
+            && live.surfaces() == piece.looks.len()
+            && replacement_of(node.instance_id_unchecked()).is_none();
+        let mut looks = piece.looks.iter().enumerate();
+        Some(
+            is_same
+                && looks.all(|(surface, look)| {
+                    reader.materials.is_look_of(live.material(surface), look)
+                }),
+        )
+    }
+
+    fn pose(&self, piece: &mut Piece) {
         if let (Kind::Mesh(node), Base::Mesh(mesh)) = (&self.kind, &piece.base) {
             let skin = node.get_skin_reference();
             piece.extras.skeleton = skin.map_or(Rid::Invalid, |skin| skin.get_skeleton());
@@ -85,8 +131,49 @@ impl Instance {
                 .map(|shape| node.get_blend_shape_value(shape))
                 .collect();
         }
+    }
+
+    fn read_whole(
+        &mut self,
+        settings: Settings,
+        transform: Transform3D,
+        reader: &mut Reader,
+        eye: Vector3,
+    ) -> Option<Piece> {
+        let node = &self.node;
+        let (base, looks) =
+            (self.kind.read(node, reader)).filter(|(_, looks)| !looks.is_empty())?;
+        let key = (node.instance_id_unchecked().to_i64(), 0);
+        let mut piece = Piece::new(key, base, looks, transform);
+        let parents = self.parents.get_or_insert_with(|| {
+            let mut parents = Parents::default();
+            parents.find(node);
+            parents
+        });
+        piece.extras = Extras {
+            lod_bias: settings.lod_bias,
+            custom_aabb: settings.custom_aabb,
+            cull_margin: settings.cull_margin,
+            range: if settings.has_range {
+                range_of(node)
+            } else {
+                Default::default()
+            },
+            visibility_parent: parents.instance(),
+            shadows: settings.shadows,
+            transparency: settings.transparency,
+            ..Extras::default()
+        };
+        if reader.purpose == Purpose::Copy || piece.is_sorted() {
+            piece.extras.sorting = (node.get_sorting_offset(), node.is_sorting_use_aabb_center());
+        }
+        let inherited = if reader.purpose == Purpose::Measure {
+            parents.opacity(eye)?
+        } else {
+            1.0
+        };
+        self.pose(&mut piece);
         if reader.purpose == Purpose::Measure {
-            let inherited = parents.opacity(eye)?;
             self.follow_replacement(&mut piece, reader);
             self.fade(&mut piece, inherited, reader, eye)?;
             self.measure(&mut piece, reader);

@@ -1,5 +1,6 @@
 //! Reads what nodes draw.
 
+mod getters;
 mod grid;
 mod instance;
 mod kind;

@@ -65,6 +65,10 @@ impl Parents {
         }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// The server instance of the nearest.
     pub fn instance(&self) -> Rid {
         let parent = self

@@ -4,6 +4,7 @@ use godot::classes::{Material, Mesh, RenderingServer};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::getters::Getters;
 use crate::engine::render_thread::ask;
 use crate::scene3d::materials::Materials;
 use crate::scene3d::math::merged;
@@ -20,6 +21,7 @@ pub enum Purpose {
 
 pub struct Reader {
     pub materials: Materials,
+    pub(super) getters: Getters,
     pub(super) meshes: Meshes,
     pub(super) purpose: Purpose,
     /// Only Forward+ draws a node's `transparency`, and the fades of visibility ranges.
@@ -31,6 +33,7 @@ impl Reader {
     pub fn new(purpose: Purpose) -> Self {
         Self {
             materials: Materials::default(),
+            getters: Getters::new(),
             meshes: Meshes::new(purpose == Purpose::Measure),
             purpose,
             nodes_fade: RenderingServer::singleton().get_current_rendering_method()

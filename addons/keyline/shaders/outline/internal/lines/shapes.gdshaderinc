@@ -1,27 +1,36 @@
 // Reads the ID views and the style table, and says which of two pixels owns the edge between them.
 //
 // There are two layers of shapes. The visible layer holds what the camera sees. The x-ray layer
-// holds the targets that show through, with nothing else in front of them.
+// holds the whole silhouettes of some targets, with nothing else in front of them.
+//
+// With STYLED, every line around a shape of the x-ray layer comes from that layer.
 
 #include "../../codec.gdshaderinc"
 
+const int VISIBLE_PARTS = 0;
 const int ALL_PARTS = 1;
 const int HIDDEN_PARTS = 2;
+// The visible parts, with no line where something cuts them off.
+const int UNCUT_PARTS = 3;
 const int ROUND = 0;
 const int SQUARE = 1;
+// One step of a depth's code, as a share of the depth.
+const float QUANTUM = 0.00025384;
 
 uniform sampler2D ids : filter_nearest;
 uniform sampler2D xray_ids : filter_nearest;
 uniform sampler2D regions : filter_nearest;
-// The layout is that of rust/core/src/outline/styles.rs.
-uniform highp sampler2D styles : filter_nearest;
+// The layout is that of rust/core/src/outline/table.rs.
+uniform highp sampler2D styles : filter_nearest, hint_default_transparent;
 uniform ivec2 size;
-uniform int corners;
+// The near plane, the depth of an orthogonal view or else 0, and the pixels to a metre at depth 1.
+uniform vec3 lens;
 uniform bool has_xray;
 uniform bool has_unlined;
 uniform bool has_order;
 uniform bool has_groups;
 uniform bool has_regions;
+uniform bool has_joins;
 
 struct Spot {
 	ivec2 at;
@@ -29,26 +38,34 @@ struct Spot {
 	int depth;
 };
 
-vec4 style(int id, int field) {
-	return texelFetch(styles, ivec2((id & 127) * 5 + field, id >> 7), 0);
+vec4 entry(int index) {
+	return texelFetch(styles, ivec2(index & 511, index >> 9), 0);
 }
 
-// A line inks the pixels no farther than this from its edge.
+vec4 shape(int id, int field) {
+	return entry(id * 4 + field);
+}
+
+int pen_of(int id) {
+	return int(shape(id, 1).x);
+}
+
+// No edge matters to a pixel that is farther than this from the pixel across it.
 float limit_of(int id, bool inside) {
-	vec4 line = style(id, 0);
+	vec4 line = shape(id, 0);
 	return inside ? line.y : line.x;
 }
 
 int group_of(int id) {
 	int group = id;
 	if (has_groups) {
-		group = int(style(id, 0).z);
+		group = int(shape(id, 0).z);
 	}
 	return group;
 }
 
-int visibility_of(int id) {
-	return int(style(id, 0).w);
+int parts_of(int id) {
+	return int(shape(id, 0).w);
 }
 
 int region_at(ivec2 at) {
@@ -57,7 +74,7 @@ int region_at(ivec2 at) {
 }
 
 bool is_painted(int id) {
-	return style(id, 1).z > 0.0;
+	return shape(id, 1).z > 0.0;
 }
 
 ivec2 visible_at(ivec2 at) {
@@ -68,50 +85,111 @@ ivec2 xray_at(ivec2 at) {
 	return keyline_unpack_id(texelFetch(xray_ids, at, 0).rgb);
 }
 
+ivec2 in_view(ivec2 pixel) {
+	return clamp(pixel, ivec2(0), size - 1);
+}
+
 bool is_hidden(Spot xray_spot) {
 	return group_of(visible_at(xray_spot.at).x) != group_of(xray_spot.id);
 }
 
 // Pixels beyond the view repeat its border, so the border itself gets no line.
 Spot spot_at(ivec2 pixel, bool xray) {
-	ivec2 at = clamp(pixel, ivec2(0), size - 1);
+	ivec2 at = in_view(pixel);
 	ivec2 found = visible_at(at);
 	if (has_xray || has_unlined) {
 		int seen = found.x;
 		if (xray) {
 			found = xray_at(at);
 		}
-		if (visibility_of(found.x) == HIDDEN_PARTS && group_of(found.x) == group_of(seen)) {
+		if (parts_of(found.x) == HIDDEN_PARTS && group_of(found.x) == group_of(seen)) {
 			found.x = 0;
 		}
 	}
 	return Spot(at, found.x, found.y);
 }
 
+// The length in metres that a depth's code is the logarithm of. It is measured from the eye, or from
+// the near plane of an orthogonal view.
+float span_of(int depth) {
+#if CURRENT_RENDERER == RENDERER_COMPATIBILITY
+	float least = lens.y / 16777216.0;
+#else
+	float least = lens.y / 8388608.0;
+#endif
+	return exp(float(depth) * QUANTUM) * (lens.y > 0.0 ? least : lens.x);
+}
+
+float view_depth(int depth) {
+	return span_of(depth) + (lens.y > 0.0 ? lens.x : 0.0);
+}
+
+float pixels_per_metre(float z) {
+	return lens.y > 0.0 ? lens.z : lens.z / z;
+}
+
+// How much farther a pixel of the visible layer is than `depth`, as a share of that one's span, in
+// a measure that changes evenly across a plane.
+float rise(ivec2 pixel, int depth) {
+	ivec2 found = visible_at(in_view(pixel));
+	float steps = float((found == ivec2(0) ? 65535 : found.y) - depth) * QUANTUM;
+	return lens.y > 0.0 ? exp(steps) - 1.0 : 1.0 - exp(-steps);
+}
+
+// Whether the surface behind `from`, carried on, meets `to`.
+bool leads_to(Spot from, Spot to) {
+	ivec2 offset = to.at - from.at;
+	ivec2 back = -sign(offset);
+	vec2 slope = vec2(rise(from.at + ivec2(back.x, 0), from.depth), rise(from.at + ivec2(0, back.y), from.depth));
+	vec2 steps = vec2(abs(offset));
+	return abs(rise(to.at, from.depth) + dot(slope, steps)) < QUANTUM * (2.0 + 1.5 * (steps.x + steps.y));
+}
+
 // Whether an edge parts the two pixels, whoever owns it.
-bool differ(Spot own, Spot other, bool xray) {
+bool are_apart(Spot own, Spot other, bool xray) {
 	bool parted = own.id != other.id;
 	if (has_groups && parted) {
 		parted = group_of(own.id) != group_of(other.id);
 	}
-	if (has_regions && !xray && own.id == other.id && is_painted(own.id)) {
-		parted = region_at(own.at) > region_at(other.at);
+#ifdef STYLED
+	if (has_joins && parted && shape(own.id, 3).w * shape(other.id, 3).w > 0.0) {
+		parted = !(leads_to(own, other) && leads_to(other, own));
 	}
-	// Where a target goes behind something, its silhouette goes on in the x-ray layer.
-	if (has_xray && !xray && parted && own.id != other.id && visibility_of(own.id) == ALL_PARTS) {
-		parted = group_of(xray_at(other.at).x) != group_of(own.id);
+#endif
+	if (has_regions && !xray && own.id == other.id && is_painted(own.id)) {
+		parted = region_at(own.at) != region_at(other.at);
 	}
 	return parted;
 }
 
-// Of two blended shapes, the one that Godot draws later. Otherwise the nearer.
+// Whether `own` has an edge toward `other`, in this layer.
+bool differ(Spot own, Spot other, bool xray) {
+	bool parted = are_apart(own, other, xray);
+	if (has_regions && parted && own.id == other.id) {
+		parted = region_at(own.at) > region_at(other.at);
+	}
+	if (has_xray && !xray && parted && own.id != other.id) {
+#ifdef STYLED
+		parted = parts_of(own.id) == VISIBLE_PARTS;
+#else
+		// Where a target goes behind something, its silhouette goes on in the x-ray layer.
+		parted = parts_of(own.id) != ALL_PARTS || group_of(xray_at(other.at).x) != group_of(own.id);
+#endif
+	}
+	return parted;
+}
+
+// The one of higher priority. Then, of two blended shapes, the one that Godot draws later.
+// Otherwise the nearer.
 bool is_in_front(Spot own, Spot other) {
 	bool in_front = ((own.depth << 14) | own.id) < ((other.depth << 14) | other.id);
 	if (has_order) {
-		vec2 turns = vec2(style(own.id, 1).w, style(other.id, 1).w);
+		vec2 turns = vec2(shape(own.id, 1).w, shape(other.id, 1).w);
 		if (min(turns.x, turns.y) > 0.0 && turns.x != turns.y) {
 			in_front = turns.x > turns.y;
 		}
+		float lead = shape(own.id, 2).x - shape(other.id, 2).x;
+		in_front = lead == 0.0 ? in_front : lead > 0.0;
 	}
 	return in_front;
 }
@@ -124,12 +202,4 @@ bool owns(Spot own, Spot other, bool xray) {
 		owned = differ(own, other, xray);
 	}
 	return owned;
-}
-
-float span(ivec2 offset) {
-	vec2 size_of = abs(vec2(offset));
-	if (corners == ROUND) {
-		return length(size_of);
-	}
-	return corners == SQUARE ? max(size_of.x, size_of.y) : size_of.x + size_of.y;
 }

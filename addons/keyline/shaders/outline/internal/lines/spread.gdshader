@@ -1,4 +1,4 @@
-// One step of the search for wide lines' edges.
+// One step of the search for plain lines' edges.
 
 shader_type canvas_item;
 render_mode blend_disabled, unshaded;
@@ -23,15 +23,16 @@ int column_score(int candidate) {
 // The best two of the candidates that the taps hold.
 Pair gather(ivec2 pixel, bool along_rows) {
 	Pair kept = Pair(0, -1, 0, -1);
+	ivec2 corner = ivec2((vec2(pixel) + 0.5) / vec2(size)) * size;
 	ivec2 axis = along_rows ? ivec2(1, 0) : ivec2(0, 1);
 	for (int tap = -taps.y; tap <= taps.y; tap++) {
-		ivec2 at = clamp(pixel + axis * (tap * taps.x), ivec2(0), size - 1);
+		ivec2 at = clamp(pixel + axis * (tap * taps.x), corner, corner + size - 1);
 		ivec2 pair = unpack_pair(texelFetch(previous, at, 0));
 		ivec2 moved = pair + ((at.x - pixel.x) * X_STEP + (at.y - pixel.y) * Y_STEP);
 		ivec2 scores = along_rows ? ivec2(row_score(moved.x), row_score(moved.y))
 				: ivec2(column_score(moved.x), column_score(moved.y));
-		kept = offer(kept, moved.x, pair.x == 0 ? -1 : scores.x);
-		kept = offer(kept, moved.y, pair.y == 0 ? -1 : scores.y);
+		kept = offer(kept, moved.x, pair.x == 0 ? -1 : scores.x, true);
+		kept = offer(kept, moved.y, pair.y == 0 ? -1 : scores.y, true);
 	}
 	return kept;
 }

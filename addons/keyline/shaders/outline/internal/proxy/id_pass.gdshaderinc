@@ -19,6 +19,8 @@
 const uint KEYLINE_VISIBLE_CAMERAS = 0x1111u;
 const uint KEYLINE_REGION_CAMERAS = 0x4444u;
 const uint KEYLINE_NORMAL_CAMERAS = 0x8888u;
+// A camera with this layer wants the depth of occluders too.
+const uint KEYLINE_WANTS_DEPTH = 0x10000u;
 // What a user's code reads in place of CAMERA_VISIBLE_LAYERS.
 const uint KEYLINE_ID_LAYER = 0x100000u;
 // The id of text, which only the normal views hold.
@@ -49,6 +51,15 @@ int keyline_instance_id(int index_, uint camera_) {
 		return KEYLINE_SKIP;
 	}
 	return seen_.x == 0u ? -id_ : id_;
+}
+
+vec3 keyline_pack(int id_, float distance_ratio_, uint camera_) {
+	vec3 albedo_ = vec3(0.0);
+	if (id_ != 0 || (camera_ & KEYLINE_WANTS_DEPTH) != 0u) {
+		// An occluder at the near plane must not pass for the background.
+		albedo_ = keyline_pack_depth(id_, id_ == 0 ? max(distance_ratio_, 1.001) : distance_ratio_);
+	}
+	return albedo_;
 }
 
 #ifdef KEYLINE_DETAIL
@@ -82,11 +93,11 @@ vec3 keyline_text(float distance_ratio_) {
 	} else if ((CAMERA_VISIBLE_LAYERS & (KEYLINE_REGION_CAMERAS | KEYLINE_NORMAL_CAMERAS)) != 0u) { \
 		ALBEDO = keyline_detail(CAMERA_VISIBLE_LAYERS, ALBEDO, keyline_uv, keyline_across, keyline_down); \
 	} else { \
-		ALBEDO = keyline_pack_id(abs(keyline_drawn_id), KEYLINE_DEPTH); \
+		ALBEDO = keyline_pack(abs(keyline_drawn_id), KEYLINE_DEPTH, CAMERA_VISIBLE_LAYERS); \
 	}
 #else
 #define KEYLINE_VERTEX_BEGIN
-#define KEYLINE_WRITE ALBEDO = keyline_pack_id(abs(keyline_drawn_id), KEYLINE_DEPTH);
+#define KEYLINE_WRITE ALBEDO = keyline_pack(abs(keyline_drawn_id), KEYLINE_DEPTH, CAMERA_VISIBLE_LAYERS);
 #endif
 
 // A view depth as keyline_pack_id takes it, for a camera of any scale.

@@ -1,0 +1,143 @@
+// Finds the edges nearest to a pixel, for styled lines, and measures the way to them.
+
+#include "edgels.gdshaderinc"
+
+const float NO_EDGE = 1000.0;
+
+uniform int crease_count;
+
+// An edge of the shape `id`, at the pixel `seed`.
+struct Find {
+	int id;
+	int depth;
+	ivec2 seed;
+	float gap;
+};
+
+// The edge of the shape under a pixel, and those of the two nearest shapes that it lies outside of.
+struct Finds {
+	Find own;
+	Find nearest;
+	Find next;
+};
+
+Finds find_edges(Spot here, int layer) {
+	bool xray = layer == 1;
+	ivec4 candidates = ivec4(0);
+	if (has_searches) {
+		candidates = ivec4(found_at(here.at, 2 * layer), found_at(here.at, 2 * layer + 1));
+	}
+	Find none = Find(0, 0, here.at, NO_EDGE);
+	Finds finds = Finds(Find(here.id, here.depth, here.at, NO_EDGE), none, none);
+	for (int i = has_searches ? -4 : 0; i < neighbor_count; i++) {
+		ivec2 offset = neighbors[max(i, 0)];
+		if (i < 0) {
+			offset = candidates.x == 0 ? ivec2(0) : offset_of(candidates.x);
+			candidates = candidates.yzwx;
+		}
+		Spot there = spot_at(here.at + offset, xray);
+		if (there.id != here.id || has_regions) {
+			bool inside = there.id == 0 || (here.id != 0 && (there.id == here.id ? differ(here, there, xray) : is_in_front(here, there)));
+			Spot owner = there;
+			Spot other = here;
+			if (inside) {
+				owner = here;
+				other = there;
+			}
+			if (owner.id != 0 && differ(owner, other, xray)) {
+				vec4 pen = entry(pen_of(owner.id) + 10);
+				float apart = span(vec2(offset), int(pen.z));
+				float gap = apart;
+				// A soft line is measured from the true edge, which only a pixel beside it knows.
+				if ((int(pen.w) & 1) != 0) {
+					int edgel = edgel_at(there.at, layer);
+					gap -= edgel == 0 ? 0.0 : edgel_depth(edgel);
+				}
+				Find find = Find(owner.id, owner.depth, there.at, apart <= limit_of(owner.id, inside) ? gap : NO_EDGE);
+				bool is_same = finds.nearest.id != 0 && group_of(finds.nearest.id) == group_of(owner.id);
+				if (inside) {
+					if (find.gap < finds.own.gap) {
+						finds.own = find;
+					}
+				} else if (find.gap < finds.nearest.gap) {
+					if (!is_same) {
+						finds.next = finds.nearest;
+					}
+					finds.nearest = find;
+				} else if (find.gap < finds.next.gap && !is_same) {
+					finds.next = find;
+				}
+			}
+		}
+	}
+	return finds;
+}
+
+// The nearest crease or depth edge of the shape under a pixel.
+Find find_crease(Spot here) {
+	Find best = Find(0, here.depth, here.at, NO_EDGE);
+	ivec2 candidates = found_at(here.at, CREASES);
+	for (int i = candidates.x != 0 ? -3 : -1; i < crease_count; i++) {
+		int candidate = i == -3 ? candidates.x : candidates.y;
+		ivec2 offset = i >= 0 ? neighbors[max(i, 0)] : (i == -1 || candidate == 0 ? ivec2(0) : offset_of(candidate));
+		ivec2 at = in_view(here.at + offset);
+		int edgel = edgel_at(at, 2);
+		if (edgel != 0) {
+			Spot there = spot_at(at, false);
+			float gap = length(vec2(at - here.at));
+			if (entry(pen_of(here.id) + 5).w > 0.0) {
+				gap = length(from_edgel(edgel, edgel_normal(edgel), vec2(here.at - at)));
+			}
+			if (gap < best.gap && group_of(there.id) == group_of(here.id)) {
+				best = Find(here.id, min(here.depth, there.depth), at, gap);
+			}
+		}
+	}
+	return best;
+}
+
+// The mean distance to an edge over a disc around the pixel. Unlike the distance itself, it has no
+// crease where two edges are equally near.
+float soft_gap(ivec2 pixel, int search, ivec2 seed, float gap, float limit) {
+	ivec2 here = found_at(pixel, search);
+	int own = offset_of(here.y) == seed - pixel ? here.y : here.x;
+	float radius = min(0.6 * gap, limit - gap);
+	if (own == 0 || offset_of(own) != seed - pixel || radius < 1.0) {
+		return gap;
+	}
+	float turn = TAU * fract(52.9829189 * fract(dot(vec2(pixel), vec2(0.06711056, 0.00583715))));
+	vec2 arm = radius * vec2(cos(turn), sin(turn));
+	float sum = 0.0;
+	for (int i = 0; i < 6; i++) {
+		// In opposite pairs, which cancel beside a straight edge.
+		ivec2 offset = ivec2(round(arm)) * (1 - 2 * (i & 1));
+		ivec2 pair = found_at(in_view(pixel + offset), search);
+		int candidate = rank_of(pair.x) == rank_of(own) ? pair.x : pair.y;
+		float around = gap_to(own, seed - pixel - offset);
+		if (candidate != 0 && rank_of(candidate) == rank_of(own) && in_view(pixel + offset) == pixel + offset) {
+			around = min(around, gap_to(candidate, offset_of(candidate)));
+		}
+		sum += around;
+		arm = (i & 1) == 0 ? arm : mat2(vec2(0.4, 0.69), vec2(-0.69, 0.4)) * arm;
+	}
+	return sum / 6.0;
+}
+
+// Whether something stands in front of the edge at `owner`, at this pixel. Ground that leads up to
+// the edge does not, though it is nearer.
+bool is_covered(ivec2 pixel, ivec2 seed, int depth) {
+	ivec2 shown = visible_at(pixel);
+	if (shown == ivec2(0) || shown.y >= depth) {
+		return false;
+	}
+	ivec2 offset = seed - pixel;
+	float explained = 0.0;
+	for (int axis = 0; axis < 2; axis++) {
+		ivec2 along = ivec2(1 - axis, axis) * offset;
+		float slope = min(rise(pixel + sign(along), shown.y), -rise(pixel - sign(along), shown.y));
+		explained += slope * float(abs(along.x + along.y));
+	}
+	float steps = float(depth - shown.y) * QUANTUM;
+	float behind = (lens.y > 0.0 ? exp(steps) - 1.0 : 1.0 - exp(-steps)) - 1.25 * max(explained, 0.0);
+	return (behind - 4.0 * QUANTUM) * span_of(shown.y) * pixels_per_metre(view_depth(shown.y)) > 3.0;
+}

@@ -1,0 +1,105 @@
+// Draws hard lines and fills of one colour each. A pixel is drawn once, so translucent colours never
+// double up.
+
+#include "stage.gdshaderinc"
+
+const int LINE = 0;
+const int FILL = 1;
+const int HIDDEN_LINE = 7;
+const int HIDDEN_FILL = 8;
+const int CREASE = 9;
+
+uniform int corners;
+uniform bool has_outside;
+uniform bool has_inside;
+
+// One of the colours of a shape's pen.
+vec4 ink_of(int id, int color) {
+	vec4 ink = vec4(0.0);
+	if (id != 0 && is_of_this_stage(color != HIDDEN_LINE && color != HIDDEN_FILL)) {
+		int pen = pen_of(id);
+		KeylineStyle style;
+		style.glows = entry(pen + 4);
+		ink = keyline_layer(style, entry(pen + color), max(shape(id, 2).y, 0.0));
+	}
+	return ink;
+}
+
+// `own`, if its line reaches this far from its edge and lies over the best so far.
+Spot better(Spot best, Spot own, float gap, bool inside) {
+	bool wins = gap <= limit_of(own.id, inside) && (best.id == 0 || is_in_front(own, best));
+	return Spot(own.at, wins ? own.id : best.id, wins ? own.depth : best.depth);
+}
+
+// The shape whose line is here, if any.
+Spot line_at(Spot here, bool xray) {
+	ivec4 candidates = ivec4(0);
+	if (has_searches) {
+		candidates = ivec4(found_at(here.at, xray ? 2 : 0), found_at(here.at, xray ? 3 : 1));
+	}
+	candidates = has_outside ? candidates : candidates.zwxy;
+	int searched = has_searches ? 2 * (int(has_outside) + int(has_inside)) : 0;
+
+	Spot best = Spot(here.at, 0, 0);
+	for (int i = -searched; i < neighbor_count; i++) {
+		ivec2 offset = neighbors[max(i, 0)];
+		if (i < 0) {
+			offset = candidates.x == 0 ? ivec2(0) : offset_of(candidates.x);
+			candidates = candidates.yzwx;
+		}
+		Spot there = spot_at(here.at + offset, xray);
+		if (there.id != here.id || has_regions) {
+			float gap = span(vec2(offset), corners);
+			if (has_outside && owns(there, here, xray)) {
+				best = better(best, there, gap, false);
+			}
+			if (has_inside && owns(here, there, xray)) {
+				best = better(best, here, gap, true);
+			}
+		}
+	}
+	return best;
+}
+
+bool is_crease(Spot here) {
+	bool crease = false;
+	ivec2 side = ivec2(1, 0);
+	for (int i = 0; i < 4; i++) {
+		Spot beside = spot_at(here.at + side, false);
+		crease = crease || (group_of(beside.id) == group_of(here.id) && fold_between(here, beside) == 1);
+		side = ivec2(-side.y, side.x);
+	}
+	return crease;
+}
+
+void fragment() {
+	ivec2 pixel = ivec2(FRAGCOORD.xy);
+	int text = text_depth(pixel);
+	// What is drawn: a shape, and which of its colours.
+	Spot top = spot_at(pixel, false);
+	Spot line = line_at(top, false);
+	int color = has_creases && shape(top.id, 2).z > -1.0 && is_crease(top) ? CREASE : FILL;
+	top.id *= int(top.depth < text);
+	bool is_outranked = false;
+	if (has_xray) {
+		Spot behind = spot_at(pixel, true);
+		bool hidden = is_hidden(behind);
+		if (hidden && behind.id != 0 && behind.depth < text && entry(pen_of(behind.id) + HIDDEN_FILL).a > 0.0) {
+			top = behind;
+			color = HIDDEN_FILL;
+		}
+		Spot through = line_at(behind, true);
+		if (through.id != 0 && through.depth < text) {
+			top = through;
+			// An inside line on the target's visible part keeps the visible colour.
+			color = through.id == behind.id && !hidden ? LINE : HIDDEN_LINE;
+			is_outranked = has_order && shape(through.id, 2).x > shape(line.id, 2).x;
+		}
+	}
+	if (line.id != 0 && line.depth < text && !is_outranked) {
+		top = line;
+		color = LINE;
+	}
+	vec4 ink = ink_of(top.id, color);
+	FINISH(ink, top.depth, color != FILL)
+}

@@ -1,0 +1,4 @@
+shader_type spatial;
+
+#define WRITES_DEPTH
+#include "scene.gdshaderinc"

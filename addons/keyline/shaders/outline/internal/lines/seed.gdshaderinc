@@ -1,0 +1,87 @@
+// Marks the pixels that wide lines are measured from: a shape's own edge pixels for outside lines,
+// and the pixels just off it for inside lines.
+
+render_mode blend_disabled, unshaded;
+
+#include "shapes.gdshaderinc"
+#include "search.gdshaderinc"
+
+// The search that each part of the view holds, two to a row.
+uniform int searches[6];
+
+#ifdef STYLED
+
+#include "edgels.gdshaderinc"
+
+int seed(Spot own, float limit, int edgel) {
+	int reach = int(ceil(sqrt(2.0 * max(limit - 3.0, 0.0))));
+	vec4 pen = entry(pen_of(own.id) + 10);
+	// A hard line is measured from the centres of pixels.
+	float depth = edgel_depth(edgel * (int(pen.w) & 1));
+	int key = group_of(own.id);
+	// Regions search as shapes of their own.
+	if (has_regions && is_painted(own.id)) {
+		key += int((uint(region_at(own.at)) * 2654435761u) >> 27u);
+	}
+	int word = int(depth * 7.0 + 0.5) | (reach << 3) | ((key & 31) << 15) | (int(pen.z) << 20);
+	return limit <= 1.5 ? 0 : word | (128 * X_STEP) | (128 * Y_STEP);
+}
+
+#define SEED(own) seed(own, limit_of(own.id, for_inside), edgel)
+#define SCORE(candidate) flood_score(candidate, ivec2(0))
+#define HAS_EDGE owns(here, beside, in_xray)
+
+#else
+
+uniform int corners;
+
+int seed(Spot own, bool in_xray, bool for_inside) {
+	float limit = limit_of(own.id, for_inside);
+	int reach = int(limit);
+	int surplus = corners == ROUND ? int(limit * limit) - reach * reach : 0;
+	int rank = int(shape(own.id, 1).y);
+	if (has_regions && !in_xray && is_painted(own.id)) {
+		rank = (rank + int((uint(region_at(own.at)) * 2654435761u) >> 25u)) & 127;
+	}
+	return reach == 0 ? 0 : reach | (128 * X_STEP) | (rank << 15) | (surplus << 22);
+}
+
+#define SEED(own) seed(own, in_xray, for_inside)
+#define SCORE(candidate) row_score(candidate)
+#define HAS_EDGE (differ(here, beside, in_xray) || (has_regions && differ(beside, here, in_xray)))
+
+#endif
+
+void fragment() {
+	ivec2 part = ivec2(FRAGCOORD.xy / vec2(size));
+	ivec2 pixel = ivec2(FRAGCOORD.xy) - part * size;
+	int search = searches[part.x + 2 * part.y];
+	bool in_xray = (search & 2) != 0;
+	bool for_inside = (search & 1) != 0;
+	int sides = for_inside ? 8 : 4;
+	Spot here = spot_at(pixel, in_xray);
+	Pair kept = Pair(0, -1, 0, -1);
+#ifdef STYLED
+	int edgel = edgel_at(pixel, search >> 1);
+	if (search == CREASES && edgel != 0) {
+		kept.first = seed(here, 0.5 * entry(pen_of(here.id) + 10).x + 2.0, edgel);
+	}
+	sides = search == CREASES || (edgel == 0 && !for_inside) ? 0 : sides;
+#endif
+	bool on_edge = false;
+	ivec2 side = ivec2(1, 0);
+	for (int i = 0; i < sides; i++) {
+		Spot beside = spot_at(pixel + side, in_xray);
+		if (!for_inside) {
+			on_edge = on_edge || HAS_EDGE;
+		} else if (owns(beside, here, in_xray)) {
+			int candidate = SEED(beside);
+			kept = offer(kept, candidate, candidate == 0 ? -1 : SCORE(candidate), true);
+		}
+		side = i == 3 ? ivec2(1, 1) : ivec2(-side.y, side.x);
+	}
+	if (on_edge && here.id != 0) {
+		kept.first = SEED(here);
+	}
+	COLOR = pack_pair(kept.first, kept.second);
+}

@@ -1,0 +1,45 @@
+// What both ink shaders start from: where they draw, and what the searches found.
+//
+// With IN_SCENE the ink goes to a view of its own, packed with its depth, for scene.gdshaderinc.
+
+#ifdef IN_SCENE
+render_mode blend_disabled, unshaded;
+#else
+render_mode blend_premul_alpha, unshaded;
+#endif
+
+#include "screen.gdshaderinc"
+#include "shapes.gdshaderinc"
+#include "search.gdshaderinc"
+#include "creases.gdshaderinc"
+#include "packed_ink.gdshaderinc"
+
+// Whether another pass draws what belongs in the scene.
+uniform bool leaves_scene;
+// The offsets that are tested one by one, nearest first.
+uniform ivec2 neighbors[48];
+uniform int neighbor_count;
+// What the searches found for wider lines, and where each search lies in that. -1 if it did not run.
+uniform sampler2D found : filter_nearest, hint_default_transparent;
+uniform ivec2 found_corners[5];
+uniform bool has_searches;
+
+ivec2 found_at(ivec2 at, int search) {
+	ivec2 corner = found_corners[search];
+	return corner.x < 0 ? ivec2(0) : unpack_pair(texelFetch(found, max(corner, ivec2(0)) + at, 0));
+}
+
+// Whether this pass draws ink that does or does not belong in the scene.
+bool is_of_this_stage(bool in_scene) {
+#ifdef IN_SCENE
+	return in_scene;
+#else
+	return !(in_scene && leaves_scene);
+#endif
+}
+
+#ifdef IN_SCENE
+#define FINISH(ink, depth, is_line) if (ink == vec4(0.0)) { discard; } COLOR = pack_ink(ink, depth, is_line);
+#else
+#define FINISH(ink, depth, is_line) COLOR = ink;
+#endif

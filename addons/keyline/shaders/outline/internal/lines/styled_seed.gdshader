@@ -1,0 +1,4 @@
+shader_type canvas_item;
+
+#define STYLED
+#include "seed.gdshaderinc"

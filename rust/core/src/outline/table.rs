@@ -1,0 +1,292 @@
+//! The table that tells the line shaders about each id, and what a frame asks of them.
+
+use glam::Vec3;
+use rustc_hash::FxHashMap;
+
+use super::ids::OutlineId;
+use super::pen::{Parts, Pen};
+use super::search::NEAR_REACH;
+use crate::style::Corners;
+
+/// A silhouette on screen.
+#[derive(Clone, Copy, Debug)]
+pub struct Shape {
+    pub id: OutlineId,
+    /// An index into the frame's pens.
+    pub pen: usize,
+    /// Shapes with the same group have no line between them.
+    pub group: Option<u64>,
+    /// Whether it has regions, from a mask or from its shader.
+    pub painted: bool,
+    /// Its distance from the camera.
+    pub depth: f32,
+    /// The most pixels that a metre of it spans.
+    pub pixels_per_metre: f32,
+    /// The pixel and the depth that its dashes and wobble keep to, and a number that picks one of
+    /// its parts' anchors: the least.
+    pub anchor: (Vec3, i64),
+    /// Half its breadth, in pixels.
+    pub radius: f32,
+    /// How much of it is left by the fades that its node is under.
+    pub opacity: f32,
+    /// Its render priority and sorting distance, if it covers those drawn before it whatever their
+    /// depth.
+    pub drawn_at: Option<(i32, f32)>,
+    /// From [`super::overlap`].
+    pub layer: usize,
+}
+
+impl Shape {
+    /// An opaque shape in the first layer.
+    pub fn new(id: OutlineId, pen: usize, depth: f32) -> Self {
+        Self {
+            id,
+            pen,
+            group: None,
+            painted: false,
+            depth,
+            pixels_per_metre: 1.0,
+            anchor: (Vec3::Z, 0),
+            radius: 0.0,
+            opacity: 1.0,
+            drawn_at: None,
+            layer: 0,
+        }
+    }
+}
+
+/// What a layer's shapes ask of the renderer.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Needs {
+    /// The greatest [`Pen::limits`] outside and inside in the visible layer, the same in the x-ray
+    /// layer, and the greatest [`Pen::crease_limit`].
+    pub limits: [f32; 5],
+    /// Those that reach farthest, where they differ.
+    pub corners: Option<Corners>,
+    /// Some line is more than plain.
+    pub is_styled: bool,
+    pub is_smooth: bool,
+    pub has_effects: bool,
+    pub moves: bool,
+    pub wants_direction: bool,
+    /// The [`Pen::painter`] of each pass.
+    pub painters: Vec<usize>,
+    pub has_xray: bool,
+    /// Some ink must lie over the finished picture.
+    pub has_overlay: bool,
+    /// Some line keeps off what stands in front of its edge.
+    pub has_uncut: bool,
+    /// Some shape has no line where it is seen.
+    pub has_unlined: bool,
+    pub has_fills: bool,
+    pub has_order: bool,
+    pub has_groups: bool,
+    pub has_joins: bool,
+    pub has_regions: bool,
+    pub has_creases: bool,
+    pub has_jumps: bool,
+}
+
+impl Needs {
+    /// The farthest that any line around a shape inks.
+    pub fn limit(&self) -> f32 {
+        self.limits[..4].iter().copied().fold(0.0, f32::max)
+    }
+
+    /// Whether lines are too wide to find by testing every neighbour.
+    pub fn is_wide(&self) -> bool {
+        self.limit() as i32 > NEAR_REACH
+    }
+
+    fn add(&mut self, pen: &Pen) {
+        let (style, corners) = (&pen.style, self.corners);
+        self.is_styled |= pen.is_styled() || corners.is_some_and(|it| it != style.corners);
+        let reach = |it: &Corners| [1, 2, 0][*it as usize];
+        self.corners = corners.into_iter().chain([style.corners]).max_by_key(reach);
+        self.limits[4] = self.limits[4].max(pen.crease_limit());
+        self.is_smooth |= style.smooth;
+        self.has_effects |= pen.has_effects();
+        self.moves |= style.moves();
+        self.wants_direction |= style.has_dashes() || pen.painter != 0;
+        if !self.painters.contains(&pen.painter) {
+            self.painters.push(pen.painter);
+        }
+        self.has_xray |= pen.parts != Parts::Visible;
+        self.has_overlay |=
+            matches!(pen.parts, Parts::All | Parts::Hidden) || pen.stays_on_screen();
+        self.has_uncut |= pen.parts == Parts::Uncut;
+        self.has_fills |= style.fill_color[3] > 0.0 || style.hidden_fill_color[3] > 0.0;
+        self.has_joins |= pen.joins_flush;
+        self.has_creases |= pen.crease_angle > 0.0;
+        self.has_jumps |= pen.depth_threshold > 0.0;
+    }
+}
+
+/// Four RGBA texels for each id, and after all those the [`Pen::texels`] of each pen:
+///
+/// 0. outside limit, inside limit, group, parts
+/// 1. the place of its pen, rank from front to back (or radius, for styled lines), painted, place
+///    in the drawing order or 0
+/// 2. priority, opacity, cosine of the crease angle, depth threshold
+/// 3. its anchor's pixel and depth, and whether it joins flush neighbours
+///
+/// A shape of another layer has an opacity of -1: its line keeps this layer's lines away, and is
+/// not drawn again.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct StyleTable {
+    texels: Vec<[f32; 4]>,
+    pub needs: Needs,
+}
+
+type Entry = [[f32; 4]; 4];
+
+impl StyleTable {
+    /// The table's width in texels.
+    pub const WIDTH: usize = 512;
+    const RANKS: usize = 128;
+
+    /// The table for one layer. An id may be listed more than once. `linear` converts the colours
+    /// from sRGB.
+    pub fn new(shapes: &[Shape], pens: &[Pen], layer: usize, linear: bool) -> Self {
+        let ids = shapes.iter().map(|shape| shape.id.0).max().unwrap_or(0) as usize + 1;
+        let first_pen = 4 * ids;
+        let mut texels = vec![[0.0; 4]; first_pen];
+        let entries: &mut [Entry] = texels.as_chunks_mut().0;
+        entries[0][2][2] = -1.0;
+        let mut needs = Needs::default();
+        let mut used = vec![false; pens.len()];
+        for shape in shapes.iter().filter(|shape| shape.layer == layer) {
+            if !std::mem::replace(&mut used[shape.pen], true) {
+                needs.add(&pens[shape.pen]);
+                pens[shape.pen]
+                    .under
+                    .inspect(|&under| needs.add(&pens[under]));
+            }
+        }
+        let templates: Vec<_> = (0..pens.len())
+            .map(|pen| template(pens, pen, first_pen))
+            .collect();
+        let mut leaders = FxHashMap::default();
+        let mut anchors = vec![i64::MAX; if needs.is_styled { ids } else { 0 }];
+        for shape in shapes {
+            let (pen, id, is_own) = (&pens[shape.pen], shape.id.0 as usize, shape.layer == layer);
+            let entry = &mut entries[id];
+            if entry[0][2] == 0.0 {
+                let leader = shape
+                    .group
+                    .map_or(shape.id, |group| *leaders.entry(group).or_insert(shape.id));
+                *entry = templates[shape.pen];
+                entry[0][2] = leader.0.into();
+                needs.has_groups |= leader != shape.id;
+                needs.has_unlined |= pen.parts == Parts::Hidden;
+            }
+            if pen.unit().is_none() || pen.under.is_some() {
+                let limits = limits(pens, shape.pen, shape.pixels_per_metre);
+                [0, 1]
+                    .into_iter()
+                    .for_each(|side| entry[0][side] = entry[0][side].max(limits[side]));
+            }
+            if !is_own {
+                make_foreign(entry, pen);
+                continue;
+            }
+            // A silhouette is as strong as its strongest part.
+            entry[2][1] = entry[2][1].max(shape.opacity);
+            entry[1][2] = entry[1][2].max(shape.painted.into());
+            needs.has_regions |= shape.painted;
+            if let Some(least) = anchors.get_mut(id).filter(|least| shape.anchor.1 < **least) {
+                *least = shape.anchor.1;
+                entry[1][1] = shape.radius;
+                entry[3][..3].copy_from_slice(&shape.anchor.0.to_array());
+            }
+            let is_seen = match pen.parts {
+                Parts::Visible => true,
+                Parts::Hidden => false,
+                Parts::All | Parts::Uncut => shape.painted || !needs.is_styled,
+            };
+            for (first, counts) in [(0, is_seen), (2, pen.parts != Parts::Visible)] {
+                for side in (0..2).filter(|_| counts) {
+                    needs.limits[first + side] = needs.limits[first + side].max(entry[0][side]);
+                }
+            }
+        }
+        // Other lines need no ranks, and without them a moving camera leaves the table as it is.
+        if needs.is_wide() && !needs.is_styled {
+            rank(entries, shapes, pens);
+        }
+        needs.has_order =
+            order(entries, shapes) || pens.iter().any(|it| it.priority != pens[0].priority);
+        texels.extend(pens.iter().flat_map(|pen| pen.texels(linear, first_pen)));
+        texels.resize(texels.len().next_multiple_of(Self::WIDTH), [0.0; 4]);
+        Self { texels, needs }
+    }
+
+    /// The table as an RGBAF image.
+    pub fn bytes(&self) -> &[u8] {
+        bytemuck::cast_slice(&self.texels)
+    }
+}
+
+/// Those of a pen and the one under it.
+pub fn limits(pens: &[Pen], pen: usize, pixels_per_metre: f32) -> [f32; 2] {
+    let [top, under] =
+        [pen, pens[pen].under.unwrap_or(pen)].map(|pen| pens[pen].limits(pixels_per_metre));
+    [0, 1].map(|side| top[side].max(under[side]))
+}
+
+/// What all shapes of a pen have in their entries.
+fn template(pens: &[Pen], index: usize, first_pen: usize) -> Entry {
+    let pen = &pens[index];
+    let [outside, inside] = pen.limits(0.0);
+    let cosine = if pen.crease_angle > 0.0 {
+        pen.crease_angle.to_radians().cos()
+    } else {
+        -1.0
+    };
+    [
+        [outside, inside, 0.0, pen.parts as i32 as f32],
+        [(first_pen + index * Pen::TEXELS) as f32, 0.0, 0.0, 0.0],
+        [pen.priority as f32, 0.0, cosine, pen.depth_threshold],
+        [0.0, 0.0, 1.0, pen.joins_flush.into()],
+    ]
+}
+
+fn make_foreign(entry: &mut Entry, pen: &Pen) {
+    match pen.parts {
+        Parts::Hidden => entry[0][..2].fill(0.0),
+        _ => entry[0][3] = Parts::Visible as i32 as f32,
+    }
+    entry[2][1..].copy_from_slice(&[-1.0, -1.0, 0.0]);
+}
+
+/// Numbers the blended shapes in the order of their drawing, and says whether that matters.
+fn order(entries: &mut [Entry], shapes: &[Shape]) -> bool {
+    let mut drawn: Vec<_> = (shapes.iter())
+        .filter_map(|shape| Some((shape.drawn_at?, shape.id)))
+        .collect();
+    let matters = drawn.iter().any(|(_, id)| *id != drawn[0].1);
+    if matters {
+        drawn.sort_by(|(a, _), (b, _)| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
+        for (place, (_, id)) in drawn.iter().enumerate() {
+            entries[id.0 as usize][1][3] = (place + 1) as f32;
+        }
+    }
+    matters
+}
+
+fn rank(entries: &mut [Entry], shapes: &[Shape], pens: &[Pen]) {
+    let mut is_listed = vec![false; entries.len()];
+    let is_first_leader = |it: &&Shape| {
+        let id = it.id.0 as usize;
+        entries[id][0][2] == id as f32 && !std::mem::replace(&mut is_listed[id], true)
+    };
+    let place = |it: &Shape| (std::cmp::Reverse(pens[it.pen].priority), it.depth, it.id);
+    let mut leaders: Vec<_> = shapes.iter().filter(is_first_leader).map(place).collect();
+    leaders.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)).then(a.2.cmp(&b.2)));
+    for (place, (.., id)) in leaders.iter().enumerate() {
+        entries[id.0 as usize][1][1] = (place * StyleTable::RANKS / leaders.len()) as f32;
+    }
+    for id in 0..entries.len() {
+        entries[id][1][1] = entries[entries[id][0][2] as usize][1][1];
+    }
+}

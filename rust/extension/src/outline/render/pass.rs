@@ -1,0 +1,76 @@
+//! What the passes between the ID views and the ink have in common.
+
+use glam::{IVec2, Vec3};
+use godot::prelude::*;
+use keyline_core::outline::table::Needs;
+use keyline_core::style::Corners;
+
+use super::canvas::{CanvasPass, Rectangle};
+use super::view::View;
+use crate::scene3d::math::vector2i;
+
+/// The uniforms that take the ID views of each kind.
+const VIEWS: [&str; 5] = ["ids", "xray_ids", "regions", "normals", "fine_ids"];
+
+/// What all passes of a frame share.
+pub struct Inputs<'a> {
+    pub textures: [Option<Rid>; 5],
+    pub styles: Rid,
+    pub edgels: Rid,
+    pub needs: &'a Needs,
+    pub has_text: bool,
+    pub size: IVec2,
+    pub lens: Vec3,
+    pub rectangles: &'a [Rectangle],
+}
+
+impl Inputs<'_> {
+    pub fn corners(&self) -> Corners {
+        self.needs.corners.unwrap_or(Corners::Round)
+    }
+
+    /// Sets the uniforms of shapes.gdshaderinc, creases.gdshaderinc and edgels.gdshaderinc.
+    pub fn feed(&self, canvas: &mut CanvasPass) {
+        for (name, texture) in VIEWS.into_iter().zip(self.textures) {
+            canvas.set(name, texture.unwrap_or(Rid::Invalid));
+        }
+        canvas.set("styles", self.styles);
+        canvas.set("edgels", self.edgels);
+        canvas.set("size", vector2i(self.size));
+        canvas.set("lens", Vector3::from_array(self.lens.into()));
+        canvas.set("corners", self.corners() as i32);
+        let needs = self.needs;
+        for (name, is_on) in [
+            ("has_xray", needs.has_xray),
+            ("has_unlined", needs.has_unlined),
+            ("has_order", needs.has_order),
+            ("has_groups", needs.has_groups),
+            ("has_regions", needs.has_regions),
+            ("has_joins", needs.has_joins),
+            ("has_creases", needs.has_creases),
+            ("has_text", self.has_text),
+        ] {
+            canvas.set(name, is_on);
+        }
+    }
+}
+
+/// A half-float view that one shader draws into.
+pub struct Pass {
+    pub canvas: CanvasPass,
+    pub view: View,
+}
+
+impl Pass {
+    pub fn new(host: Rid, shader: &str) -> Self {
+        let view = View::flat(host);
+        Self {
+            canvas: CanvasPass::new(view.rid, shader),
+            view,
+        }
+    }
+
+    pub fn set_shader(&mut self, shader: &str) {
+        self.canvas = CanvasPass::new(self.view.rid, shader);
+    }
+}

@@ -1,0 +1,102 @@
+//! The passes that carry the edges of wide lines to the pixels around them.
+
+use glam::IVec2;
+use godot::prelude::*;
+use keyline_core::outline::search::steps;
+
+use super::pass::{Inputs, Pass};
+use crate::scene3d::math::vector2i;
+
+/// How many frames the views keep room for searches that no longer run.
+const GRACE: u32 = 600;
+
+/// All searches of a frame lie side by side in one view, two to a row: a canvas shader can count on
+/// only eight textures.
+#[derive(Default)]
+pub struct Search {
+    passes: Vec<Pass>,
+    is_styled: bool,
+    /// How many searches there is room for, and for how long fewer have run.
+    room: (usize, u32),
+}
+
+impl Search {
+    /// `reaches` holds that of each search of search.gdshaderinc, or 0. Returns the texture of the
+    /// results, and the corner of each in it.
+    pub fn run(&mut self, host: Rid, inputs: &Inputs, reaches: [i32; 5]) -> (Rid, [IVec2; 5]) {
+        let is_styled = inputs.needs.is_styled;
+        if std::mem::replace(&mut self.is_styled, is_styled) != is_styled {
+            (self.passes.iter_mut().enumerate())
+                .for_each(|(index, pass)| pass.set_shader(shader(index, is_styled)));
+        }
+        let searches: Vec<i32> = (0..5)
+            .filter(|&search| reaches[search as usize] > 0)
+            .collect();
+        self.room = match self.room {
+            (room, idle) if searches.len() < room && idle < GRACE => (room, idle + 1),
+            _ => (searches.len(), 0),
+        };
+        let size =
+            inputs.size * IVec2::new(self.room.0.min(2) as i32, self.room.0.div_ceil(2) as i32);
+        let (mut corners, mut rectangles) = ([IVec2::NEG_ONE; 5], Vec::new());
+        for (place, &search) in (0..).zip(&searches) {
+            let corner = IVec2::new(place % 2, place / 2) * inputs.size;
+            corners[search as usize] = corner;
+            rectangles.extend(
+                inputs
+                    .rectangles
+                    .iter()
+                    .map(|&(at, size)| (at + corner, size)),
+            );
+        }
+
+        let mut steps = steps(reaches.into_iter().fold(1, i32::max));
+        if is_styled {
+            steps.reverse();
+        }
+        let count = 1 + 2 * steps.len();
+        for index in self.passes.len()..count {
+            self.passes.push(Pass::new(host, shader(index, is_styled)));
+        }
+        let mut previous = Rid::Invalid;
+        for (index, Pass { canvas, view, .. }) in self.passes.iter_mut().enumerate() {
+            view.run((index < count).then_some(size));
+            if index == 0 {
+                inputs.feed(canvas);
+                let padded = searches.iter().copied().chain([0; 6]).take(6);
+                canvas.set("searches", padded.collect::<PackedInt32Array>());
+            } else if index < count {
+                let step = steps[(index - 1) % steps.len()];
+                canvas.set("previous", previous);
+                canvas.set("size", vector2i(inputs.size));
+                canvas.set("corners", inputs.corners() as i32);
+                canvas.set("rows", index <= steps.len());
+                canvas.set("last_along_rows", index == steps.len());
+                canvas.set("taps", Vector2i::new(step.stride, step.taps));
+            } else {
+                continue;
+            }
+            canvas.draw(&rectangles, None);
+            previous = view.texture;
+        }
+        (previous, corners)
+    }
+
+    pub fn stop(&mut self) {
+        self.passes.iter_mut().for_each(|pass| pass.view.run(None));
+    }
+
+    /// In the order that they must draw in.
+    pub fn viewports(&self) -> impl Iterator<Item = Rid> {
+        self.passes.iter().map(|pass| pass.view.rid)
+    }
+}
+
+pub fn shader(pass: usize, is_styled: bool) -> &'static str {
+    match (pass, is_styled) {
+        (0, false) => "lines/plain_seed",
+        (0, true) => "lines/styled_seed",
+        (_, false) => "lines/spread",
+        (_, true) => "lines/flood",
+    }
+}

@@ -1,0 +1,189 @@
+//! The getters that run for every node in view in every frame, called straight on the engine.
+//!
+//! gdext takes two locks and looks the object up again, twice or more for each call. That was most
+//! of a frame's cost. Here a node is looked up once.
+
+use std::marker::PhantomData;
+use std::ptr::{null, null_mut};
+
+use godot::classes::rendering_server::ShadowCastingSetting;
+use godot::classes::{GeometryInstance3D, MeshInstance3D};
+use godot::prelude::*;
+use godot::sys::{
+    self, GDExtensionMethodBindPtr as Bind, GDExtensionObjectPtr as Pointer, GodotFfi,
+};
+
+/// The engine's methods.
+pub struct Getters {
+    layer_mask: Bind,
+    base: Bind,
+    shadows: Bind,
+    lod_bias: Bind,
+    custom_aabb: Bind,
+    cull_margin: Bind,
+    range_begin: Bind,
+    range_end: Bind,
+    transparency: Bind,
+    is_visible: Bind,
+    transform: Bind,
+    material: Bind,
+    material_count: Bind,
+    skin: Bind,
+    unreference: Bind,
+}
+
+/// A node's settings, other than its place and materials.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Settings {
+    pub base: Rid,
+    pub shadows: ShadowCastingSetting,
+    pub lod_bias: f32,
+    pub custom_aabb: Aabb,
+    pub cull_margin: f32,
+    pub has_range: bool,
+    pub transparency: f32,
+}
+
+impl Getters {
+    /// The hashes are those of Godot 4.4's API, which later versions keep.
+    pub fn new() -> Self {
+        const VISUAL: &str = "VisualInstance3D";
+        const GEOMETRY: &str = "GeometryInstance3D";
+        const MESH: &str = "MeshInstance3D";
+        let bind = |class: &str, method: &str, hash: i64| {
+            let [class, method] = [class, method].map(StringName::from);
+            // SAFETY: both are live StringNames.
+            let bind = unsafe {
+                sys::interface_fn!(classdb_get_method_bind)(
+                    class.sys().cast(),
+                    method.sys().cast(),
+                    hash,
+                )
+            };
+            assert!(!bind.is_null(), "Keyline needs {class}.{method}");
+            bind
+        };
+        Self {
+            layer_mask: bind(VISUAL, "get_layer_mask", 3905245786),
+            base: bind(VISUAL, "get_base", 2944877500),
+            shadows: bind(GEOMETRY, "get_cast_shadows_setting", 3383019359),
+            lod_bias: bind(GEOMETRY, "get_lod_bias", 1740695150),
+            custom_aabb: bind(GEOMETRY, "get_custom_aabb", 1068685055),
+            cull_margin: bind(GEOMETRY, "get_extra_cull_margin", 1740695150),
+            range_begin: bind(GEOMETRY, "get_visibility_range_begin", 1740695150),
+            range_end: bind(GEOMETRY, "get_visibility_range_end", 1740695150),
+            transparency: bind(GEOMETRY, "get_transparency", 1740695150),
+            is_visible: bind("Node3D", "is_visible_in_tree", 36873697),
+            transform: bind("Node3D", "get_global_transform_interpolated", 4183770049),
+            material: bind(MESH, "get_active_material", 2897466400),
+            material_count: bind(MESH, "get_surface_override_material_count", 3905245786),
+            skin: bind(MESH, "get_skin_reference", 2060603409),
+            unreference: bind("RefCounted", "unreference", 2240911060),
+        }
+    }
+
+    /// `None` if the node has been freed. Run no script while this is held.
+    pub fn of<'a, T: Inherits<GeometryInstance3D>>(&'a self, node: &Gd<T>) -> Option<Live<'a, T>> {
+        let id = node.instance_id_unchecked().to_i64() as u64;
+        // SAFETY: any id may be looked up.
+        let object = unsafe { sys::interface_fn!(object_get_instance_from_id)(id) };
+        (!object.is_null()).then_some(Live {
+            object,
+            getters: self,
+            class: PhantomData,
+        })
+    }
+}
+
+/// A node of class `T` that is known to exist.
+pub struct Live<'a, T> {
+    object: Pointer,
+    getters: &'a Getters,
+    class: PhantomData<T>,
+}
+
+/// # Safety
+/// `bind` is a method of the live `object` that takes `argument` or nothing, and whose result has
+/// the layout of `R` in a pointer call.
+unsafe fn call<R>(bind: Bind, object: Pointer, argument: Option<i64>, mut result: R) -> R {
+    let arguments = [argument
+        .as_ref()
+        .map_or(null(), |it| std::ptr::from_ref(it).cast())];
+    unsafe {
+        sys::interface_fn!(object_method_bind_ptrcall)(
+            bind,
+            object,
+            arguments.as_ptr(),
+            (&raw mut result).cast(),
+        )
+    };
+    result
+}
+
+// SAFETY, for each call below: the object is alive and of the method's class. A pointer call gives
+// every integer as an i64, every float as an f64, and a RID as a u64.
+impl<T> Live<'_, T> {
+    pub fn layers(&self) -> u32 {
+        unsafe { call(self.getters.layer_mask, self.object, None, 0i64) as u32 }
+    }
+
+    pub fn transform(&self) -> Transform3D {
+        unsafe {
+            call(
+                self.getters.transform,
+                self.object,
+                None,
+                Transform3D::IDENTITY,
+            )
+        }
+    }
+
+    pub fn is_visible(&self) -> bool {
+        unsafe { call(self.getters.is_visible, self.object, None, false) }
+    }
+
+    pub fn settings(&self) -> Settings {
+        let (getters, object) = (self.getters, self.object);
+        let float = |bind| unsafe { call(bind, object, None, 0f64) as f32 };
+        Settings {
+            base: Rid::new(unsafe { call(getters.base, object, None, 0u64) }),
+            shadows: ShadowCastingSetting::from_ord(unsafe {
+                call(getters.shadows, object, None, 0i64)
+            } as i32),
+            lod_bias: float(getters.lod_bias),
+            custom_aabb: unsafe { call(getters.custom_aabb, object, None, Aabb::default()) },
+            cull_margin: float(getters.cull_margin),
+            has_range: float(getters.range_begin) > 0.0 || float(getters.range_end) > 0.0,
+            transparency: float(getters.transparency),
+        }
+    }
+
+    /// The id of a resource that the node holds, so that giving our reference back cannot free it.
+    unsafe fn held(&self, bind: Bind, argument: Option<i64>) -> Option<InstanceId> {
+        unsafe {
+            let resource: Pointer = call(bind, self.object, argument, null_mut());
+            if resource.is_null() {
+                return None;
+            }
+            let id = sys::interface_fn!(object_get_instance_id)(resource);
+            call(self.getters.unreference, resource, None, false);
+            InstanceId::try_from_i64(id as i64)
+        }
+    }
+}
+
+impl Live<'_, MeshInstance3D> {
+    pub fn has_skin(&self) -> bool {
+        unsafe { self.held(self.getters.skin, None).is_some() }
+    }
+
+    /// How many surfaces the node has heard of. It is an error to ask for another's material.
+    pub fn surfaces(&self) -> usize {
+        unsafe { call(self.getters.material_count, self.object, None, 0i64) as usize }
+    }
+
+    /// Not for a mesh made by a script, which may make a material that nothing else holds.
+    pub fn material(&self, surface: usize) -> Option<InstanceId> {
+        unsafe { self.held(self.getters.material, Some(surface as i64)) }
+    }
+}
