@@ -4,6 +4,7 @@ extends EditorTestCase
 
 const CONVERT := "Convert to OutlineTileMapLayer"
 const OUTLINE := "Add 3D Outline"
+const TOON_INK := "Add Toon Ink"
 const UNWRAP := "Unwrap Mesh for Wireframe"
 const LEVEL := "res://support/editor/level.tscn"
 
@@ -59,11 +60,29 @@ func test_outlining_adds_targets_and_one_compositor_a_viewport():
 	await _run(OUTLINE, boxes.slice(0, 3))
 	check_eq(_parents(root, "OutlineTarget3D"), boxes.slice(0, 3))
 	check_eq(_parents(root, "OutlineCompositor"), [root.get_node("Inset"), root])
+	var target: OutlineTarget3D = boxes[0].get_child(0)
+	check(target.outline_style.smooth and target.skip_additive and not target.cut_edges, "its look")
 	await _check_undo(before, await _saved())
 
 	await _run(OUTLINE, boxes)
 	check_eq(_parents(root, "OutlineTarget3D"), boxes, "no node gets a second target")
 	check_eq(_parents(root, "OutlineCompositor").size(), 2)
+
+
+func test_toon_ink_moves_the_scenes_compositor_into_the_scene():
+	var world := Node3D.new()
+	world.name = "World"
+	world.add_child(_mesh_node(BoxMesh.new()), true)
+	world.add_child(OutlineCompositor.new(), true)
+	var root := await open_scene(save_as_scene(world))
+	var before := await _saved()
+	await _run(TOON_INK, [root])
+	var target: OutlineTarget3D = root.get_node("OutlineTarget3D")
+	check_eq(target.outline_style.width_unit, OutlineStyle.UNIT_WORLD)
+	check(target.crease_angle > 0 and target.depth_threshold > 0, "inner lines")
+	check_eq(_parents(root, "OutlineCompositor"), [root])
+	check_eq(root.get_node("OutlineCompositor").draw_stage, OutlineCompositor.STAGE_SCENE)
+	await _check_undo(before, await _saved())
 
 
 func test_unwrapping_keeps_sharing_and_overrides():

@@ -19,7 +19,7 @@ struct Action {
     plan: fn(&[Gd<Node>], &mut Edit),
 }
 
-const ACTIONS: [Action; 3] = [
+const ACTIONS: [Action; 4] = [
     Action {
         title: "Convert to OutlineTileMapLayer",
         applies_to: convert_layer::applies_to,
@@ -28,7 +28,12 @@ const ACTIONS: [Action; 3] = [
     Action {
         title: "Add 3D Outline",
         applies_to: outline_nodes::applies_to,
-        plan: outline_nodes::plan,
+        plan: outline_nodes::plan_outline,
+    },
+    Action {
+        title: "Add Toon Ink",
+        applies_to: outline_nodes::applies_to,
+        plan: outline_nodes::plan_toon_ink,
     },
     Action {
         title: "Unwrap Mesh for Wireframe",
