@@ -25,12 +25,19 @@ func frame_all_outlined():
 			plain_lods = [OutlineCrowd.new(COUNT, true), 0],
 			lods = [OutlineCrowd.new(COUNT, true).outline(COUNT), 10000],
 			stencil = [OutlineCrowd.new(COUNT).outline_by_stencil(), 10000],
+			two = [OutlineCrowd.new(COUNT).outline(COUNT, 2), 10000],
+			sixteen = [OutlineCrowd.new(COUNT).outline(COUNT, 16), 10000],
+			stencil_16 = [OutlineCrowd.new(COUNT).outline_by_stencil(16), 10000],
+			stencil_2 = [OutlineCrowd.new(COUNT).outline_by_stencil(2), 10000],
 			hand = [OutlineCrowd.new(COUNT).outline_by_hand(), 10000],
-		}
+		},
+		10
 	)
 	var work := "3D frame, 1,000 objects, all outlined"
 	report(work, "no compositor", ms.all, ms.plain, 1.9)
 	report(work, "stencil outline", ms.all, ms.stencil)
+	report(work + ", width 2", "stencil outline", ms.two, ms.stencil_2, 1.05)
+	report(work + ", width 16", "stencil outline", ms.sixteen, ms.stencil_16, 1.05)
 	report(work, "hand-built two-viewport rig", ms.all, ms.hand, 1.0)
 	report(work + ", meshes with LODs", "no compositor", ms.lods, ms.plain_lods, 1.9)
 
@@ -63,8 +70,7 @@ func frame_two_viewports():
 	var crowds := {plain = [OutlineCrowd.new(COUNT), 0]}
 	for count in [1, COUNT]:
 		crowds[count] = [OutlineCrowd.new(COUNT).outline(count), count * 10]
-		var compositor = crowds[count][0].find_children("*", "OutlineCompositor", false, false)[0]
-		compositor.view_mode = OutlineCompositor.VIEW_TWO_VIEWPORTS
+		crowds[count][0].compositor.view_mode = OutlineCompositor.VIEW_TWO_VIEWPORTS
 	var ms := await _race(crowds)
 	report("3D frame, two viewports, one outlined", "no compositor", ms[1], ms.plain)
 	report("3D frame, two viewports, all outlined", "no compositor", ms[COUNT], ms.plain)
@@ -81,6 +87,98 @@ func frame_x_ray_and_glass():
 	var ms := await _race(crowds, 7)
 	report("3D frame, all outlined with x-ray", "without", ms.xray, ms.opaque)
 	report("3D frame, all outlined, an eighth glass", "all opaque", ms.glass, ms.opaque)
+
+
+func frame_styles():
+	var looks := {
+		own = {},
+		plain = {width = 2},
+		smooth = {width = 2, smooth = true},
+		wide = {width = 16},
+		wide_smooth = {width = 16, smooth = true},
+		glow = {width = 1, glow_width = 15},
+	}
+	for count in [10, COUNT]:
+		var crowds := {}
+		for key in looks:
+			crowds[key] = [OutlineCrowd.new(COUNT).outline(count, 2).restyle(looks[key]), count]
+		var ms := await _race(crowds, 9)
+		var of := ", %s outlined" % ("all" if count == COUNT else "ten")
+		report("3D plain style" + of, "the target's own properties", ms.plain, ms.own, 1.05)
+		report("3D smooth, width 2" + of, "hard", ms.smooth, ms.plain, 1.3)
+		report("3D smooth, width 16" + of, "hard", ms.wide_smooth, ms.wide, 1.3)
+		report("3D glow of 16 px" + of, "a line of 16 px", ms.glow, ms.wide, 1.15)
+
+
+func frame_editing_a_shared_colour():
+	var crowd := OutlineCrowd.new(COUNT).outline(COUNT).restyle({width = 2})
+	var style: OutlineStyle = crowd.props[0].get_child(0).outline_style
+	var edit := func(): style.color.g = 0.0001 * (Engine.get_process_frames() % 10)
+	var edited := func():
+		get_tree().process_frame.connect(edit)
+		var ms := await frame_time(crowd, 3)
+		get_tree().process_frame.disconnect(edit)
+		return ms
+	add_child(crowd)
+	var ms := await medians({edited = edited, still = frame_time.bind(crowd, 3)}, 12)
+	check(crowd.inked() > 10000, "lines")
+	report("3D frame, a colour of 1,000 targets edited", "not edited", ms.edited, ms.still, 1.05)
+
+
+func frame_the_scene_stage():
+	for count in [10, COUNT]:
+		var crowds := {}
+		for stage in 2:
+			crowds[stage] = [OutlineCrowd.new(COUNT).outline(count, 2), count]
+			crowds[stage][0].compositor.draw_stage = stage
+		var ms := await _race(crowds, 12)
+		var work := "3D scene stage, %s outlined" % ("all" if count == COUNT else "ten")
+		report(work, "the screen stage", ms[1], ms[0], 1.15)
+
+
+func frame_toon_ink():
+	var crowds := {
+		plain = [OutlineCrowd.new(COUNT), 0], toon = [OutlineCrowd.new(COUNT).ink_all(), 1000]
+	}
+	# No other renderer gives a shader the scene's normals.
+	if TestRunner.option("renderer") == "forward_plus":
+		crowds.shader = [OutlineCrowd.new(COUNT).outline_by_screen_shader(), 1000]
+	var ms := await _race(crowds, 9)
+	report("3D toon ink on a whole scene", "no compositor", ms.toon, ms.plain, 2.0)
+	if "shader" in ms:
+		report("3D toon ink on a whole scene", "a depth-and-normal shader", ms.toon, ms.shader)
+
+
+## Each kind of target is shown once, since only its first frame could compile anything.
+func frame_first_after_warming_up():
+	var crowd := OutlineCrowd.new(COUNT).outline(5).restyle({width = 2})
+	var targets := crowd.find_children("*", "OutlineTarget3D", true, false)
+	var looks := [
+		{width = 24}, {smooth = true}, {glow_width = 9}, {dash_length = 4, dash_speed = 9}
+	]
+	for index in looks.size():
+		targets[index].outline_style = OutlineCrowd.style_of(looks[index])
+	targets[4].visibility = OutlineTarget3D.ALL_PARTS
+	targets[4].crease_angle = 30
+	targets.map(func(target): target.enabled = false)
+	add_child(crowd)
+	await frame_time(crowd, 3)
+	crowd.compositor.warm_up()
+	await frame_time(crowd, 3)
+	var worst := [0.0, 1.0]
+	for target in targets:
+		crowd.render_target_update_mode = SubViewport.UPDATE_ALWAYS
+		await capture(crowd)
+		var times := []
+		target.enabled = true
+		for frame in 8:
+			var start := Time.get_ticks_usec()
+			await capture(crowd)
+			times.append((Time.get_ticks_usec() - start) / 1000.0)
+		target.enabled = false
+		if times[0] / median(times) > worst[0] / worst[1]:
+			worst = [times[0], median(times)]
+	report("3D first frame after warm_up(), worst of five", "a steady one", worst[0], worst[1], 2.0)
 
 
 func bench_memory_of_ten_times_the_targets():

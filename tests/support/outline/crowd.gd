@@ -17,6 +17,28 @@ void fragment() {
 }
 """
 
+const SCREEN_EDGES := """
+shader_type spatial;
+render_mode unshaded, depth_test_disabled;
+uniform sampler2D depths : hint_depth_texture, filter_nearest;
+uniform sampler2D normals : hint_normal_roughness_texture, filter_nearest;
+void vertex() {
+	POSITION = vec4(2.0 * VERTEX.xy, 1.0, 1.0);
+}
+void fragment() {
+	vec2 right = SCREEN_UV + vec2(1.0 / VIEWPORT_SIZE.x, 0.0);
+	vec2 below = SCREEN_UV + vec2(0.0, 1.0 / VIEWPORT_SIZE.y);
+	float depth = texture(depths, SCREEN_UV).r;
+	vec2 jumps = abs(vec2(texture(depths, right).r, texture(depths, below).r) - depth);
+	vec3 normal = texture(normals, SCREEN_UV).xyz;
+	float fold = max(distance(normal, texture(normals, right).xyz),
+			distance(normal, texture(normals, below).xyz));
+	ALBEDO = vec3(1.0, 0.0, 1.0);
+	ALPHA = float(max(jumps.x, jumps.y) > 0.02 * depth || fold > 0.35);
+}
+"""
+
+var compositor: OutlineCompositor
 var props: Array[MeshInstance3D] = []
 var materials: Array[StandardMaterial3D] = []
 var camera := Camera3D.new()
@@ -57,7 +79,8 @@ func _init(count: int, lods := false):
 
 ## Gives `count` props, from the middle of the field on, a target each.
 func outline(count: int, width := 1.0) -> OutlineCrowd:
-	add_child(OutlineCompositor.new())
+	compositor = OutlineCompositor.new()
+	add_child(compositor)
 	for i in count:
 		var target := OutlineTarget3D.new()
 		target.outline_color = INK
@@ -66,12 +89,53 @@ func outline(count: int, width := 1.0) -> OutlineCrowd:
 	return self
 
 
-## Godot's own outline, about a pixel wide.
-func outline_by_stencil() -> OutlineCrowd:
+static func style_of(look: Dictionary) -> OutlineStyle:
+	var style := OutlineStyle.new()
+	style.color = INK
+	for key in look:
+		style.set(key, look[key])
+	return style
+
+
+## Gives all targets one style, unless `look` is empty.
+func restyle(look: Dictionary) -> OutlineCrowd:
+	var style := style_of(look) if look else null
+	for target in find_children("*", "OutlineTarget3D", true, false):
+		target.outline_style = style
+	return self
+
+
+## What the editor's Add Toon Ink sets up, with a line wide enough to count.
+func ink_all() -> OutlineCrowd:
+	outline(0).compositor.draw_stage = OutlineCompositor.STAGE_SCENE
+	var target := OutlineTarget3D.new()
+	target.outline_style = style_of(
+		{width = 0.25, width_unit = 1, placement = 2, max_width = 3, smooth = true}
+	)
+	target.split = OutlineTarget3D.SPLIT_MESHES
+	target.join_flush = true
+	target.crease_angle = 40
+	target.depth_threshold = 0.1
+	add_child(target)
+	return self
+
+
+## The usual full-screen quad, which compares depths and normals.
+func outline_by_screen_shader() -> OutlineCrowd:
+	var sheet := MeshInstance3D.new()
+	sheet.mesh = QuadMesh.new()
+	sheet.material_override = OutlineCase.shaded_by(SCREEN_EDGES.get_slice("spatial;", 1))
+	sheet.position.z = -1
+	camera.add_child(sheet)
+	return self
+
+
+## Godot's own outline, about this many pixels wide.
+func outline_by_stencil(width := 1.0) -> OutlineCrowd:
 	for material in materials:
 		material.set("stencil_mode", 1)
 		material.set("stencil_color", INK)
-		material.set("stencil_outline_thickness", 0.15)
+		material.set("stencil_outline_thickness", 0.15 * width)
 	return self
 
 
