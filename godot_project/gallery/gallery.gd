@@ -5,7 +5,7 @@ extends Node
 ## saves a picture of each page that matches and quits.
 
 const FEATURES: Dictionary[String, String] = {
-	"tiles": "Tiles", "outline": "3D outlines", "wireframe": "Wireframes"
+	"tiles": "2D", "outline": "3D", "styles": "Styles", "wireframe": "Wires"
 }
 const FRAMES_BEFORE_SCREENSHOT: int = 15
 
