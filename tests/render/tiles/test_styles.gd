@@ -160,6 +160,13 @@ func test_a_line_in_screen_units_keeps_its_width_through_a_zoom():
 			check_near(width, 6, 0.1, "zoom %s, smooth %s" % [zoom, smooth])
 
 
+func test_the_default_bound_holds_a_line_in_a_deep_zoom():
+	add_black_blocks([Rect2i(-1, 0, 2, 2)], {width = 20})
+	viewport.canvas_transform = Transform2D(0, Vector2(8, 8), 0, ORIGIN * -7)
+	var image := await capture(viewport)
+	check_eq(range(100).filter(func(y): return image.get_pixel(160, y).r > 0.5).size(), 64)
+
+
 func test_a_line_wider_than_the_nodes_own_limit():
 	var layer := add_black_blocks([Rect2i(-4, 0, 8, 2)], {max_width = 100})
 	for case in [[32, false], [48, false], [48, true], [80, true], [2, false]]:

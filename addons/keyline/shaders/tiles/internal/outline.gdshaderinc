@@ -96,7 +96,11 @@ void vertex() {
 			: keyline_reach(style_line, false, 1.0001 * unit / footprint, 1.0) * footprint;
 	float shows = step(min(by_art ? 1.0 : 0.999 * footprint * coarseness, 1.0), (reach.x + reach.y) * coarseness);
 	float needed;
-	if (!by_art && footprint < 0.999) {
+	bool is_fine = false;
+#ifdef MAY_BE_FINE
+	is_fine = !by_art && footprint < 0.999;
+#endif
+	if (is_fine) {
 		reach = max(reach, widening * shows * footprint) * shows;
 		band = vec4(-reach.x, reach.y, 0.0, FINE);
 		needed = floor(max(reach.x, reach.y) + 1.5);

@@ -9,6 +9,10 @@ use keyline_core::tiles::{BakeStyle, Effects};
 use crate::style::{LineMaterial, set_style};
 use crate::tiles::look::Look;
 
+/// A hard line that is held to this many screen pixels or more is rounded down to the art's pixels.
+/// That spares a style with the default bound the costlier shader.
+const WIDE: f32 = 64.0;
+
 /// How a smooth outside line meets the art, so that no background shows between the two.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Contact {
@@ -74,7 +78,7 @@ impl TileMaterial {
 
 fn defines(look: &Look, setting: Setting) -> Vec<&'static str> {
     let (style, effects) = (&look.style, setting.bake.effects);
-    let is_bounded = style.min_width > 0.0 || style.max_width < Style::default().max_width;
+    let is_bounded = style.min_width > 0.0 || style.max_width < WIDE;
     let all = [
         ("SMOOTH", style.smooth),
         (
