@@ -6,6 +6,7 @@
 
 #![forbid(unsafe_code)]
 
+pub mod background;
 pub mod outline;
 pub mod parallel;
 pub mod raster;

@@ -24,6 +24,7 @@ unsafe impl ExtensionLibrary for Keyline {
 
     fn on_stage_deinit(stage: InitStage) {
         if stage == InitStage::Scene {
+            keyline_core::background::finish();
             CORE_IS_LOADED.store(false, Ordering::Relaxed);
         }
     }

@@ -79,6 +79,25 @@ pub(super) fn check_mesh(surfaces: &[Surface]) -> Result<usize, Error> {
 }
 
 impl Surface<'_> {
+    /// A surface that borrows nothing.
+    pub fn into_owned(self) -> Surface<'static> {
+        let own = |bytes: Cow<[u8]>| Cow::Owned(bytes.into_owned());
+        Surface {
+            format: self.format,
+            primitive: self.primitive,
+            vertex_count: self.vertex_count,
+            vertices: own(self.vertices),
+            attributes: own(self.attributes),
+            skin: own(self.skin),
+            blend_shapes: own(self.blend_shapes),
+            relative_shapes: self.relative_shapes,
+            indices: self.indices.into_iter().map(own).collect(),
+            bounds: self.bounds,
+            uv_scale: self.uv_scale,
+            uvs_in_use: self.uvs_in_use,
+        }
+    }
+
     /// Forgets colours, UVs and custom channels.
     pub(super) fn drop_attributes(&mut self) {
         self.format = self.format.without_attributes();
@@ -117,7 +136,8 @@ impl Surface<'_> {
         }
     }
 
-    fn triangle_count(&self) -> usize {
+    /// With those of its LODs.
+    pub fn triangle_count(&self) -> usize {
         let indices = match self.indices.as_slice() {
             [] => self.vertex_count,
             levels => levels

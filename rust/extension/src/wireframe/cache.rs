@@ -7,9 +7,10 @@ use godot::classes::mesh::PrimitiveType;
 use godot::classes::object::ConnectFlags;
 use godot::classes::{ArrayMesh, Mesh, Resource};
 use godot::prelude::*;
-use keyline_core::wireframe::{Attribute, Edges, Format};
+use keyline_core::wireframe::{self as core, Attribute, Edges, Error, Format, Surface};
 
-use super::convert;
+use super::convert::{self, Converted};
+use super::jobs::Jobs;
 use super::unwrap_metadata::{UnwrapMetadata, edges_constant};
 
 /// What a pass draws in place of a user's mesh.
@@ -18,6 +19,16 @@ pub enum Shape {
     Original,
     Unwrapped(Edges),
     Ribbons(Edges),
+}
+
+impl Shape {
+    pub fn make(self, surfaces: Vec<Surface<'_>>) -> Result<Vec<Surface<'_>>, Error> {
+        match self {
+            Self::Original => Ok(surfaces),
+            Self::Unwrapped(edges) => core::unwrap_bare(surfaces, edges),
+            Self::Ribbons(edges) => core::ribbons(surfaces, edges),
+        }
+    }
 }
 
 /// A shared conversion, which lasts as long as someone holds it.
@@ -29,6 +40,8 @@ pub enum Shape {
 pub struct Conversion(Gd<Resource>);
 
 const RESULT: &str = "result";
+/// It has this until the original changes.
+const CURRENT: &str = "current";
 
 /// The original, whether the shape is ribbons, the `edges` constant, and the crease angle's bits.
 type Key = (InstanceId, bool, i32, u32);
@@ -46,9 +59,13 @@ static REGISTRY: Mutex<Registry> = Mutex::new(Registry {
 
 impl Conversion {
     /// Finds or makes a conversion. A failure is reported when it happens, and then remembered.
-    pub fn of(mesh: &Gd<Mesh>, shape: Shape) -> Self {
+    pub fn of(mesh: &Gd<Mesh>, shape: Shape, jobs: &mut Jobs) -> Self {
         let (ribbons, edges) = match shape {
-            Shape::Original => return Self::holding(&mesh.to_variant()),
+            Shape::Original => {
+                let mut made = Self::empty();
+                made.0.set_meta(RESULT, &mesh.to_variant());
+                return made;
+            }
             Shape::Unwrapped(edges) => (false, edges),
             Shape::Ribbons(edges) => (true, edges),
         };
@@ -68,22 +85,16 @@ impl Conversion {
             return known;
         }
 
-        let convert = if ribbons {
-            convert::ribbons
-        } else {
-            convert::bare
+        let made = Self::empty();
+        let convert = |packed| jobs.start(made.0.instance_id(), packed, shape);
+        let result = match prepared(mesh, ribbons, edges).filter(|_| !was_edited) {
+            Some(prepared) => Some(Ok(prepared)),
+            None => convert::read(mesh).map_or_else(|error| Some(Err(error)), convert),
         };
-        let result = prepared(mesh, ribbons, edges)
-            .filter(|_| !was_edited)
-            .map_or_else(|| convert(mesh, edges), Ok);
-        let made = Self::holding(&result.map_or_else(
-            |message| {
-                godot_error!("WireframeOverlay3D: {message}");
-                message.to_variant()
-            },
-            |mesh| mesh.to_variant(),
-        ));
-        let void = made.0.callable("remove_meta").bind(&[RESULT.to_variant()]);
+        if let Some(result) = result {
+            made.fulfil(result);
+        }
+        let void = made.0.callable("remove_meta").bind(&[CURRENT.to_variant()]);
         mesh.clone()
             .connect_flags("changed", &void, ConnectFlags::ONE_SHOT);
 
@@ -96,26 +107,36 @@ impl Conversion {
         made
     }
 
-    fn holding(result: &Variant) -> Self {
+    fn empty() -> Self {
         let mut holder = Resource::new_gd();
-        holder.set_meta(RESULT, result);
+        holder.set_meta(CURRENT, &true.to_variant());
         Self(holder)
+    }
+
+    pub fn with_id(id: InstanceId) -> Option<Self> {
+        Gd::try_from_instance_id(id).ok().map(Self)
+    }
+
+    pub fn fulfil(&self, result: Converted) {
+        let result = result.inspect_err(|message| godot_error!("WireframeOverlay3D: {message}"));
+        let result = result.map_or_else(|message| message.to_variant(), |mesh| mesh.to_variant());
+        self.0.clone().set_meta(RESULT, &result);
     }
 
     /// Takes the original to have changed.
     pub fn void(&self) {
-        self.0.clone().remove_meta(RESULT);
+        self.0.clone().remove_meta(CURRENT);
     }
 
     /// False once the original has changed.
     pub fn is_current(&self) -> bool {
-        self.0.has_meta(RESULT)
+        self.0.has_meta(CURRENT)
     }
 
-    /// The mesh to draw, or why there is none. The conversion must be current.
-    pub fn result(&self) -> Result<Gd<Mesh>, GString> {
-        let result = self.0.get_meta(RESULT);
-        result.try_to().map_err(|_| result.stringify())
+    /// The mesh to draw, or why there is none. `None` while it is being made.
+    pub fn result(&self) -> Option<Result<Gd<Mesh>, GString>> {
+        let result = self.0.has_meta(RESULT).then(|| self.0.get_meta(RESULT))?;
+        Some(result.try_to().map_err(|_| result.stringify()))
     }
 }
 

@@ -69,12 +69,6 @@ pub fn unwrapped(mesh: &Gd<Mesh>, layout: Layout, edges: Edges, overwrite_uvs: b
     Ok(result)
 }
 
-/// A copy of `mesh` with wire data and only what it needs to move as `mesh` does.
-pub fn bare(mesh: &Gd<Mesh>, edges: Edges) -> Converted {
-    let packed = read(mesh)?;
-    finish(&packed, core::unwrap_bare(packed.surfaces(), edges), false)
-}
-
 /// The ribbons of a mesh's edges.
 pub fn ribbons(mesh: &Gd<Mesh>, edges: Edges) -> Converted {
     let packed = read(mesh)?;
@@ -94,7 +88,7 @@ pub fn bake_ribbons(unwrapped: &mut Gd<ArrayMesh>) -> Result<(), String> {
     Ok(())
 }
 
-fn read(mesh: &Gd<Mesh>) -> Result<PackedMesh, String> {
+pub fn read(mesh: &Gd<Mesh>) -> Result<PackedMesh, String> {
     let packed = PackedMesh::read(mesh);
     if packed.surfaces().is_empty() {
         return Err(format!(
@@ -105,7 +99,7 @@ fn read(mesh: &Gd<Mesh>) -> Result<PackedMesh, String> {
     Ok(packed)
 }
 
-fn finish(
+pub fn finish(
     packed: &PackedMesh,
     surfaces: Result<Vec<Surface>, core::Error>,
     with_materials: bool,

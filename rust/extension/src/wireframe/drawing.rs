@@ -10,9 +10,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::cache::Conversion;
+use super::jobs::Jobs;
 use super::passes::{Appearance, Passes};
 use super::views::Views;
-use super::wired_node::{Source, Wires};
+use super::wired_node::{Common, Source, Wires};
 use crate::engine::property::recheck;
 use crate::engine::warning::Warning;
 use crate::scene3d::camera::nodes_in;
@@ -59,8 +60,9 @@ pub struct Drawing {
     worlds: FxHashSet<Rid>,
     /// The overlays whose warnings may have changed.
     touched: FxHashSet<InstanceId>,
-    /// Conversions that last until the end of the next frame.
-    pub kept: Vec<Conversion>,
+    /// The overlays that are to signal, once they wait for no more meshes.
+    unwrapped: FxHashSet<InstanceId>,
+    pub common: Common,
     reader: Reader,
     watch: TreeWatch,
     tree: Gd<SceneTree>,
@@ -76,7 +78,11 @@ impl Drawing {
             grids: FxHashSet::default(),
             worlds: FxHashSet::default(),
             touched: FxHashSet::default(),
-            kept: Vec::new(),
+            unwrapped: FxHashSet::default(),
+            common: Common {
+                kept: Vec::new(),
+                jobs: Jobs::new(tree.clone()),
+            },
             reader: Reader::new(Purpose::Copy),
             watch: TreeWatch::new(&tree),
             tree,
@@ -92,7 +98,7 @@ impl Drawing {
             return overlay.passes.set_appearance(appearance);
         }
         let kept = self.hide(id);
-        self.kept.extend(kept);
+        self.common.kept.extend(kept);
         self.by_parent
             .entry(parent.instance_id())
             .or_default()
@@ -201,7 +207,7 @@ impl Drawing {
         self.due.remove(&node);
         self.grids.remove(&node);
         for (id, wires) in &member.wires {
-            self.kept.extend(wires.conversions().cloned());
+            self.common.kept.extend(wires.conversions().cloned());
             if let Some(overlay) = self.overlays.get_mut(id) {
                 overlay.members.remove(&node);
                 overlay.grids -= usize::from(member.source.is_grid());
@@ -212,6 +218,7 @@ impl Drawing {
 
     /// Brings all wires up to date, for the frame that is about to be drawn.
     pub fn update(&mut self) {
+        self.common.jobs.collect();
         let changes = self.watch.take();
         changes.removed.iter().for_each(|node| self.leave(*node));
         for node in changes
@@ -256,9 +263,10 @@ impl Drawing {
         for node in shown.union(&unseen) {
             self.follow(*node, shown.contains(node), &views);
         }
-        self.kept.clear();
+        self.common.kept.clear();
         self.reader.end_frame();
         self.warn();
+        self.signal();
     }
 
     fn in_view(&mut self, views: &Views) -> FxHashSet<InstanceId> {
@@ -302,14 +310,27 @@ impl Drawing {
             if let Some(overlay) = self.overlays.get_mut(id) {
                 let status = |wires: &Wires| (wires.mesh_count(), wires.errors().count());
                 let before = status(wires);
-                wires.follow(
+                let has_finished = wires.follow(
                     &member.source,
                     &reading,
                     &mut overlay.passes,
-                    &mut self.kept,
+                    &mut self.common,
                 );
+                self.due.extend(wires.has_waited().then_some(node));
+                self.unwrapped.extend(has_finished.then_some(*id));
                 self.touched
                     .extend((status(wires) != before).then_some(*id));
+            }
+        }
+    }
+
+    /// The handlers run later, when nothing is borrowed.
+    fn signal(&mut self) {
+        for id in std::mem::take(&mut self.unwrapped) {
+            if !self.wires_of(id).any(Wires::is_waiting)
+                && let Some(mut overlay) = in_tree::<Node>(id)
+            {
+                overlay.call_deferred("emit_signal", vslice!["unwrapped"]);
             }
         }
     }

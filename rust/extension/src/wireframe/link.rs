@@ -51,7 +51,7 @@ impl Shared {
         match (request.appearance, parent) {
             (Some(appearance), Some(parent)) => {
                 drawing.show(id, &parent, appearance);
-                drawing.kept.append(&mut unwrapped);
+                drawing.common.kept.append(&mut unwrapped);
             }
             (_, parent) => {
                 unwrapped.extend(drawing.hide(id));

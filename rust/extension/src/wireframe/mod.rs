@@ -4,6 +4,7 @@
 mod cache;
 mod convert;
 mod drawing;
+mod jobs;
 mod link;
 mod overlay;
 mod packed;

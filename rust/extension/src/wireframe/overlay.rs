@@ -218,6 +218,11 @@ impl WireframeOverlay3D {
     #[constant]
     const UNIT_WORLD: i32 = 1;
 
+    /// Emitted when the wires of a large mesh are ready. A mesh of over 50,000 triangles is unwrapped
+    /// on another thread, and has no wires until then. With several, it comes after the last.
+    #[signal]
+    fn unwrapped();
+
     /// Unwraps the meshes again for the next frame. Call it after editing one straight on the
     /// [RenderingServer], which Godot does not report. Edits through nodes and resources need no call.
     #[func]

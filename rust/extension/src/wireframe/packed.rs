@@ -12,10 +12,12 @@ use godot::classes::{ArrayMesh, Material, Mesh, RenderingServer};
 use godot::prelude::*;
 use keyline_core::wireframe::{Format, Primitive, Surface};
 
-/// A mesh, read out of the engine.
+/// A mesh, read out of the engine. But for its materials, it stays as it was then.
 pub struct PackedMesh {
     pub mesh: Gd<Mesh>,
     surfaces: Vec<PackedSurface>,
+    blend_shapes: Vec<StringName>,
+    blend_shape_mode: Option<BlendShapeMode>,
 }
 
 struct PackedSurface {
@@ -51,20 +53,20 @@ impl PackedMesh {
                 .collect(),
             Err(_) => Vec::new(),
         };
+        let array_mesh = mesh.clone().try_cast::<ArrayMesh>().ok();
+        let names = array_mesh.iter().flat_map(|mesh| {
+            (0..mesh.get_blend_shape_count()).map(|shape| mesh.get_blend_shape_name(shape))
+        });
         Self {
             mesh: mesh.clone(),
             surfaces,
+            blend_shapes: names.collect(),
+            blend_shape_mode: array_mesh.map(|mesh| mesh.get_blend_shape_mode()),
         }
     }
 
-    fn array_mesh(&self) -> Option<Gd<ArrayMesh>> {
-        self.mesh.clone().try_cast().ok()
-    }
-
     pub fn surface_name(&self, number: usize) -> GString {
-        self.array_mesh()
-            .map(|mesh| mesh.surface_get_name(number as i32))
-            .unwrap_or_default()
+        field(&self.surfaces[number].fields, "name")
     }
 
     pub fn material(&self, number: usize) -> Option<Gd<Material>> {
@@ -72,9 +74,7 @@ impl PackedMesh {
     }
 
     pub fn surfaces(&self) -> Vec<Surface<'_>> {
-        let relative = self
-            .array_mesh()
-            .is_some_and(|mesh| mesh.get_blend_shape_mode() == BlendShapeMode::RELATIVE);
+        let relative = self.blend_shape_mode == Some(BlendShapeMode::RELATIVE);
         self.surfaces
             .iter()
             .map(|surface| surface.view(relative))
@@ -85,11 +85,9 @@ impl PackedMesh {
     /// blend shapes and bounds, and with its materials if asked.
     pub fn rebuild(&self, surfaces: Vec<Surface>, with_materials: bool) -> Gd<ArrayMesh> {
         let mut rebuilt = ArrayMesh::new_gd();
-        if let Some(original) = self.array_mesh() {
-            for shape in 0..original.get_blend_shape_count() {
-                rebuilt.add_blend_shape(&original.get_blend_shape_name(shape));
-            }
-            rebuilt.set_blend_shape_mode(original.get_blend_shape_mode());
+        (self.blend_shapes.iter()).for_each(|name| rebuilt.add_blend_shape(name));
+        if let Some(mode) = self.blend_shape_mode {
+            rebuilt.set_blend_shape_mode(mode);
         }
         let mut stored = VarArray::new();
         for (number, (surface, packed)) in surfaces.into_iter().zip(&self.surfaces).enumerate() {

@@ -3,14 +3,15 @@
 use std::rc::Rc;
 
 use godot::classes::rendering_server::ShadowCastingSetting;
-use godot::classes::{GeometryInstance3D, GridMap, Mesh};
+use godot::classes::{ArrayMesh, GeometryInstance3D, GridMap, Mesh};
 use godot::prelude::*;
 use keyline_core::scene3d::cache::FrameCache;
 use keyline_core::scene3d::lens::Frustum;
 use rustc_hash::FxHashMap;
 use smallvec::smallvec;
 
-use super::cache::Conversion;
+use super::cache::{Conversion, Shape};
+use super::jobs::Jobs;
 use super::passes::{Pass, Passes};
 use crate::scene3d::hidden_original::{HiddenOriginal, Replacement};
 use crate::scene3d::nodes::{Grid, Instance, Reader};
@@ -92,11 +93,63 @@ impl Source {
     }
 }
 
+/// What the wires of all nodes share.
+pub struct Common {
+    /// Conversions that last until the end of the next frame: another node may be given the mesh.
+    pub kept: Vec<Conversion>,
+    pub jobs: Jobs,
+}
+
 /// A mesh as each pass draws it.
+#[derive(Default)]
 struct Converted {
+    shapes: Vec<Shape>,
     conversions: Vec<Conversion>,
-    /// Held here too, since a conversion lets go of its mesh as soon as the original changes.
-    meshes: Result<Vec<Gd<Mesh>>, GString>,
+    /// Whether some of those are still being made. The last meshes are drawn until then.
+    is_waiting: bool,
+    meshes: Option<Result<Vec<Gd<Mesh>>, GString>>,
+    /// How many surfaces and blend shapes they have.
+    parts: (i32, i32),
+}
+
+impl Converted {
+    /// A conversion that is under way is let finish, or a mesh that is edited in every frame would
+    /// never get wires. Returns whether one has.
+    fn follow(&mut self, mesh: &Gd<Mesh>, passes: &[Pass], common: &mut Common) -> bool {
+        let shapes = passes.iter().map(|pass| pass.shape);
+        let is_alike = shapes.clone().eq(self.shapes.iter().copied());
+        let is_current = self.conversions.iter().all(Conversion::is_current);
+        if is_alike && is_current && !self.is_waiting {
+            return false;
+        }
+        let array_mesh = mesh.clone().try_cast::<ArrayMesh>();
+        let parts = (
+            mesh.get_surface_count(),
+            array_mesh.map_or(0, |it| it.get_blend_shape_count()),
+        );
+        let fits = std::mem::replace(&mut self.parts, parts) == parts && is_alike;
+        let has_finished = fits && self.is_waiting && self.take_results();
+        if !fits || !(is_current || self.is_waiting) {
+            self.meshes.take_if(|_| !fits);
+            self.shapes = shapes.collect();
+            let convert = |&shape| Conversion::of(mesh, shape, &mut common.jobs);
+            let new = self.shapes.iter().map(convert).collect();
+            (common.kept).extend(std::mem::replace(&mut self.conversions, new));
+            self.take_results();
+        }
+        has_finished
+    }
+
+    fn take_results(&mut self) -> bool {
+        let results: Option<_> = self.conversions.iter().map(Conversion::result).collect();
+        self.is_waiting = results.is_none();
+        self.meshes = results.or(self.meshes.take());
+        !self.is_waiting
+    }
+
+    fn meshes(&self) -> Option<&Vec<Gd<Mesh>>> {
+        self.meshes.as_ref()?.as_ref().ok()
+    }
 }
 
 /// One pass over one piece. The fields are in the order that they must be freed.
@@ -117,35 +170,27 @@ pub struct Wires {
 }
 
 impl Wires {
-    /// Conversions that it lets go of are added to `kept`: another node may have been given the mesh.
+    /// Returns whether a mesh that was made off the main thread has come.
     pub fn follow(
         &mut self,
         source: &Source,
         reading: &Reading,
         passes: &mut Passes,
-        kept: &mut Vec<Conversion>,
-    ) {
+        common: &mut Common,
+    ) -> bool {
         // A GridMap's items stay unwrapped while they are out of view.
         let is_used = |id: &InstanceId| match source {
             Source::Grid(_) => id.lookup_validity(),
             Source::Instance(_) => reading.meshes.iter().any(|mesh| mesh.instance_id() == *id),
         };
-        let outdated = (self.converted).extract_if(|id, it| {
-            !is_used(id) || !it.conversions.iter().all(Conversion::is_current)
-        });
-        kept.extend(outdated.flat_map(|(_, it)| it.conversions));
+        let unused = self.converted.extract_if(|id, _| !is_used(id));
+        common
+            .kept
+            .extend(unused.flat_map(|(_, it)| it.conversions));
+        let mut has_finished = false;
         for mesh in &reading.meshes {
-            self.converted.entry(mesh.instance_id()).or_insert_with(|| {
-                let shapes = passes
-                    .get(source.is_grid(), None)
-                    .iter()
-                    .map(|pass| pass.shape);
-                let conversions: Vec<_> = shapes.map(|shape| Conversion::of(mesh, shape)).collect();
-                Converted {
-                    meshes: conversions.iter().map(Conversion::result).collect(),
-                    conversions,
-                }
-            });
+            let converted = self.converted.entry(mesh.instance_id()).or_default();
+            has_finished |= converted.follow(mesh, passes.get(source.is_grid(), None), common);
         }
         for piece in &reading.pieces {
             self.draw(
@@ -156,7 +201,7 @@ impl Wires {
         }
         self.drawn.end_frame(0);
 
-        let has_wires = self.converted.values().any(|it| it.meshes.is_ok());
+        let has_wires = self.converted.values().any(|it| it.meshes().is_some());
         // Out of view a solid model may as well be itself, but a see-through one must cast no shadow.
         let replacement = (passes.plan.replacement()).filter(|it| {
             has_wires && (*it == Replacement::SeeThrough || !reading.pieces.is_empty())
@@ -168,6 +213,7 @@ impl Wires {
             }
             _ => self.hidden = None,
         }
+        has_finished
     }
 
     fn draw(&mut self, piece: &Piece, reading: &Reading, passes: &Rc<[Pass]>) {
@@ -175,7 +221,7 @@ impl Wires {
             .base
             .mesh()
             .and_then(|mesh| self.converted.get(&mesh.id));
-        let meshes = converted.and_then(|it| it.meshes.as_ref().ok());
+        let meshes = converted.and_then(Converted::meshes);
         let one_sided = piece.looks.iter().all(|look| look.culls_back());
         for (order, (pass, mesh)) in passes.iter().zip(meshes.into_iter().flatten()).enumerate() {
             let drawn = self
@@ -218,6 +264,16 @@ impl Wires {
         self.converted.values().flat_map(|it| &it.conversions)
     }
 
+    /// Whether some of its meshes are still being made.
+    pub fn is_waiting(&self) -> bool {
+        self.conversions().any(|it| it.result().is_none())
+    }
+
+    /// Whether some were when it last looked.
+    pub fn has_waited(&self) -> bool {
+        self.converted.values().any(|it| it.is_waiting)
+    }
+
     pub fn mesh_count(&self) -> usize {
         self.converted.len()
     }
@@ -226,7 +282,7 @@ impl Wires {
     pub fn errors(&self) -> impl Iterator<Item = &GString> {
         self.converted
             .values()
-            .filter_map(|it| it.meshes.as_ref().err())
+            .filter_map(|it| it.meshes.as_ref()?.as_ref().err())
     }
 }
 
