@@ -75,6 +75,14 @@ fn for_the_line(body: &str) -> String {
     body.replace("keyline_point(FRAGCOORD)", "keyline_here")
 }
 
+/// Preprocessed code in which each name that it declares is [`prefixed`], but for our own.
+pub fn with_prefixes(code: &str) -> String {
+    let mut names = declared_names(code);
+    names.retain(|name| !name.starts_with("keyline_"));
+    let all = statements(code).into_iter();
+    all.map(|range| renamed(&code[range], &names)).collect()
+}
+
 fn is_built_in_type(word: &str) -> bool {
     let family = word.trim_end_matches(['2', '3', '4']);
     let sampler = word.trim_start_matches(['i', 'u']).strip_prefix("sampler");

@@ -25,6 +25,7 @@ mod point_tree;
 mod polygons;
 mod quads;
 mod ribbon;
+pub mod shaping;
 mod sidedness;
 mod split;
 mod surface;

@@ -11,30 +11,33 @@ use godot::prelude::*;
 pub enum Replacement {
     /// Its mesh as it is, opaque and two-sided.
     Solid,
+    /// Its mesh as its own materials move and cut it.
+    Shaped,
     SeeThrough,
 }
 
 /// How many of each replacement a node has: overlays can share one, or pass it on within a frame.
-static COUNTS: Mutex<BTreeMap<InstanceId, [usize; 2]>> = Mutex::new(BTreeMap::new());
+static COUNTS: Mutex<BTreeMap<InstanceId, [usize; 3]>> = Mutex::new(BTreeMap::new());
 
-fn counts() -> MutexGuard<'static, BTreeMap<InstanceId, [usize; 2]>> {
+fn counts() -> MutexGuard<'static, BTreeMap<InstanceId, [usize; 3]>> {
     COUNTS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 pub fn replacement_of(node: InstanceId) -> Option<Replacement> {
-    counts()
-        .get(&node)
-        .map(|counts| match counts[Replacement::Solid as usize] {
-            0 => Replacement::SeeThrough,
-            _ => Replacement::Solid,
-        })
+    let counts = *counts().get(&node)?;
+    let all = [
+        Replacement::Solid,
+        Replacement::Shaped,
+        Replacement::SeeThrough,
+    ];
+    all.into_iter().find(|&it| counts[it as usize] > 0)
 }
 
 /// Takes a node's server instance off every render layer until it is dropped.
 pub struct HiddenOriginal {
     node: InstanceId,
     instance: Rid,
-    replacement: Replacement,
+    pub replacement: Replacement,
 }
 
 impl HiddenOriginal {
@@ -58,7 +61,7 @@ impl Drop for HiddenOriginal {
         let mut all = counts();
         let counts = all.entry(self.node).or_default();
         counts[self.replacement as usize] -= 1;
-        if *counts == [0, 0] {
+        if *counts == [0; 3] {
             all.remove(&self.node);
             if let Ok(node) = Gd::<VisualInstance3D>::try_from_instance_id(self.node) {
                 RenderingServer::singleton()

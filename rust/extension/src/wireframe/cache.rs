@@ -7,7 +7,9 @@ use godot::classes::mesh::PrimitiveType;
 use godot::classes::object::ConnectFlags;
 use godot::classes::{ArrayMesh, Mesh, Resource};
 use godot::prelude::*;
-use keyline_core::wireframe::{self as core, Attribute, Edges, Error, Format, Surface};
+use keyline_core::wireframe::{
+    self as core, Attribute, Edges, Error, Format, Layout, Settings, Surface,
+};
 
 use super::convert::{self, Converted};
 use super::jobs::Jobs;
@@ -18,6 +20,8 @@ use super::unwrap_metadata::{UnwrapMetadata, edges_constant};
 pub enum Shape {
     Original,
     Unwrapped(Edges),
+    /// The same with all of its UVs, colours and channels, for a material to read.
+    Whole(Edges),
     Ribbons(Edges),
 }
 
@@ -26,6 +30,14 @@ impl Shape {
         match self {
             Self::Original => Ok(surfaces),
             Self::Unwrapped(edges) => core::unwrap_bare(surfaces, edges),
+            Self::Whole(edges) => {
+                let settings = Settings {
+                    layout: Layout::Compact,
+                    edges,
+                    previous_layout: None,
+                };
+                core::unwrap(surfaces, settings)
+            }
             Self::Ribbons(edges) => core::ribbons(surfaces, edges),
         }
     }
@@ -43,8 +55,8 @@ const RESULT: &str = "result";
 /// It has this until the original changes.
 const CURRENT: &str = "current";
 
-/// The original, whether the shape is ribbons, the `edges` constant, and the crease angle's bits.
-type Key = (InstanceId, bool, i32, u32);
+/// The original, whether the shape is ribbons or whole, the `edges` constant, and the crease angle's bits.
+type Key = (InstanceId, [bool; 2], i32, u32);
 
 /// Ids hold nothing alive, so the entries of freed conversions are swept when the map has doubled.
 struct Registry {
@@ -66,7 +78,7 @@ impl Conversion {
                 made.0.set_meta(RESULT, &mesh.to_variant());
                 return made;
             }
-            Shape::Unwrapped(edges) => (false, edges),
+            Shape::Unwrapped(edges) | Shape::Whole(edges) => (false, edges),
             Shape::Ribbons(edges) => (true, edges),
         };
         let angle = if let Edges::Creases(angle) = edges {
@@ -74,7 +86,8 @@ impl Conversion {
         } else {
             0
         };
-        let key = (mesh.instance_id(), ribbons, edges_constant(edges), angle);
+        let kind = [ribbons, matches!(shape, Shape::Whole(_))];
+        let key = (mesh.instance_id(), kind, edges_constant(edges), angle);
         let registry = || REGISTRY.lock().unwrap_or_else(PoisonError::into_inner);
         let known = registry()
             .entries

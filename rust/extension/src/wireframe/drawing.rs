@@ -12,6 +12,7 @@ use smallvec::SmallVec;
 use super::cache::Conversion;
 use super::jobs::Jobs;
 use super::passes::{Appearance, Passes};
+use super::shaped::Shaping;
 use super::views::Views;
 use super::wired_node::{Common, Source, Wires};
 use crate::engine::property::recheck;
@@ -82,6 +83,7 @@ impl Drawing {
             common: Common {
                 kept: Vec::new(),
                 jobs: Jobs::new(tree.clone()),
+                shaping: Shaping::default(),
             },
             reader: Reader::new(Purpose::Copy),
             watch: TreeWatch::new(&tree),
@@ -264,6 +266,7 @@ impl Drawing {
             self.follow(*node, shown.contains(node), &views);
         }
         self.common.kept.clear();
+        self.common.shaping.end_frame();
         self.reader.end_frame();
         self.warn();
         self.signal();

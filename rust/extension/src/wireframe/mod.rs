@@ -9,6 +9,7 @@ mod link;
 mod overlay;
 mod packed;
 mod passes;
+mod shaped;
 mod unwrap_metadata;
 mod unwrapper;
 mod uv_use;

@@ -40,13 +40,22 @@ pub struct Appearance {
     pub width_unit: i32,
 }
 
-/// Whether the passes are a GridMap's, and the fade by distance of the model's own materials.
-type Variety = (bool, Option<Vector3>);
+/// What it is about a model that asks for passes of its own.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Variety {
+    pub grid: bool,
+    /// Whether its materials move or cut it.
+    pub shaped: bool,
+    /// Their fade by distance.
+    pub fade: Option<Vector3>,
+}
 
 /// An overlay's passes, for each variety of model that it has met.
 pub struct Passes {
     pub plan: Plan,
     appearance: Appearance,
+    /// How often that has changed.
+    pub edition: u64,
     /// Those with a fade, which may be tweened, last for as long as something draws with them.
     varieties: Vec<(Variety, Rc<[Pass]>)>,
 }
@@ -56,15 +65,17 @@ impl Passes {
         let mut passes = Self {
             plan: appearance.plan,
             appearance,
+            edition: 0,
             varieties: Vec::new(),
         };
-        passes.get(false, None);
+        passes.get(Variety::default());
         passes
     }
 
     /// It must have the same plan.
     pub fn set_appearance(&mut self, appearance: Appearance) {
         self.appearance = appearance;
+        self.edition += 1;
         for pass in self.varieties.iter().flat_map(|(_, passes)| &**passes) {
             pass.set_uniforms(&appearance);
         }
@@ -72,9 +83,10 @@ impl Passes {
 
     /// Wires that go over a model's own look fade with it. A GridMap's look cannot be hidden, so its
     /// wires do that in every style.
-    pub fn get(&mut self, grid: bool, fade: Option<Vector3>) -> &Rc<[Pass]> {
+    pub fn get(&mut self, mut variety: Variety) -> &Rc<[Pass]> {
         let replaces = self.plan.replacement().is_some();
-        let variety = (grid && replaces, fade.filter(|_| grid || !replaces));
+        variety.fade.take_if(|_| replaces && !variety.grid);
+        variety.grid &= replaces;
         let known = self.varieties.iter().position(|(it, _)| *it == variety);
         let index = known.unwrap_or_else(|| {
             let over = Plan {
@@ -82,13 +94,13 @@ impl Passes {
                 tinted: false,
                 ..self.plan
             };
-            let passes = if variety.0 { over } else { self.plan }.passes();
+            let passes = if variety.grid { over } else { self.plan }.passes(variety.shaped);
             for pass in &passes {
                 pass.set_uniforms(&self.appearance);
-                pass.set("model_fade", variety.1.unwrap_or_default());
+                pass.set("model_fade", variety.fade.unwrap_or_default());
             }
             self.varieties
-                .retain(|(it, passes)| it.1.is_none() || Rc::strong_count(passes) > 1);
+                .retain(|(it, passes)| it.fade.is_none() || Rc::strong_count(passes) > 1);
             self.varieties.push((variety, passes.into()));
             self.varieties.len() - 1
         });
@@ -116,7 +128,7 @@ impl Plan {
         }
     }
 
-    fn passes(self) -> Vec<Pass> {
+    fn passes(self, shaped: bool) -> Vec<Pass> {
         let surface_shader = match self.style {
             Style::Overlay => "wire_overlay",
             Style::Solid => "wire_solid",
@@ -136,6 +148,10 @@ impl Plan {
                 opaque,
             }
         };
+        // A ribbon has none of the normals, UVs and colours that a material shapes its mesh by.
+        if shaped {
+            return vec![wires(Shape::Whole(self.edges), surface_shader, opaque)];
+        }
         if !self.ribbons {
             return vec![wires(Shape::Unwrapped(self.edges), surface_shader, opaque)];
         }
@@ -151,8 +167,8 @@ impl Plan {
 }
 
 impl Pass {
-    pub fn material(&self, one_sided: bool) -> Rid {
-        self.materials[if one_sided { self.one_sided } else { 0 }].get_rid()
+    pub fn material(&self, one_sided: bool) -> &Gd<ShaderMaterial> {
+        &self.materials[if one_sided { self.one_sided } else { 0 }]
     }
 
     fn set_uniforms(&self, appearance: &Appearance) {

@@ -12,7 +12,8 @@ use smallvec::smallvec;
 
 use super::cache::{Conversion, Shape};
 use super::jobs::Jobs;
-use super::passes::{Pass, Passes};
+use super::passes::{Pass, Passes, Variety};
+use super::shaped::{Shaping, has_own_shape};
 use crate::scene3d::hidden_original::{HiddenOriginal, Replacement};
 use crate::scene3d::nodes::{Grid, Instance, Reader};
 use crate::scene3d::piece::{Extras, Piece};
@@ -98,11 +99,14 @@ pub struct Common {
     /// Conversions that last until the end of the next frame: another node may be given the mesh.
     pub kept: Vec<Conversion>,
     pub jobs: Jobs,
+    pub shaping: Shaping,
 }
 
 /// A mesh as each pass draws it.
 #[derive(Default)]
 struct Converted {
+    /// Whether its materials moved or cut it, when it was last drawn.
+    is_shaped: bool,
     shapes: Vec<Shape>,
     conversions: Vec<Conversion>,
     /// Whether some of those are still being made. The last meshes are drawn until then.
@@ -187,17 +191,25 @@ impl Wires {
         common
             .kept
             .extend(unused.flat_map(|(_, it)| it.conversions));
+        let (grid, ribbons) = (source.is_grid(), passes.plan.ribbons);
+        for piece in &reading.pieces {
+            if let Some(mesh) = piece.base.mesh() {
+                self.converted.entry(mesh.id).or_default().is_shaped =
+                    piece.looks.iter().any(|look| has_own_shape(look, ribbons));
+            }
+        }
         let mut has_finished = false;
         for mesh in &reading.meshes {
             let converted = self.converted.entry(mesh.instance_id()).or_default();
-            has_finished |= converted.follow(mesh, passes.get(source.is_grid(), None), common);
+            let variety = Variety {
+                grid,
+                shaped: converted.is_shaped,
+                fade: None,
+            };
+            has_finished |= converted.follow(mesh, passes.get(variety), common);
         }
         for piece in &reading.pieces {
-            self.draw(
-                piece,
-                reading,
-                passes.get(source.is_grid(), distance_fade(piece)),
-            );
+            self.draw(piece, (reading, grid), passes, &mut common.shaping);
         }
         self.drawn.end_frame(0);
 
@@ -206,8 +218,15 @@ impl Wires {
         let replacement = (passes.plan.replacement()).filter(|it| {
             has_wires && (*it == Replacement::SeeThrough || !reading.pieces.is_empty())
         });
+        let replacement = replacement.map(|it| match it {
+            Replacement::Solid if self.converted.values().any(|it| it.is_shaped) => {
+                Replacement::Shaped
+            }
+            other => other,
+        });
         match (source, replacement) {
             (Source::Instance(instance), Some(replacement)) => {
+                self.hidden.take_if(|old| old.replacement != replacement);
                 let hide = || HiddenOriginal::new(&instance.node.clone().upcast(), replacement);
                 self.hidden.get_or_insert_with(hide).hide();
             }
@@ -216,14 +235,36 @@ impl Wires {
         has_finished
     }
 
-    fn draw(&mut self, piece: &Piece, reading: &Reading, passes: &Rc<[Pass]>) {
+    fn draw(
+        &mut self,
+        piece: &Piece,
+        (reading, grid): (&Reading, bool),
+        passes: &mut Passes,
+        shaping: &mut Shaping,
+    ) {
         let converted = piece
             .base
             .mesh()
             .and_then(|mesh| self.converted.get(&mesh.id));
         let meshes = converted.and_then(Converted::meshes);
+        let variety = Variety {
+            grid,
+            shaped: converted.is_some_and(|it| it.is_shaped),
+            fade: distance_fade(piece),
+        };
+        let (edition, passes) = (passes.edition, passes.get(variety));
         let one_sided = piece.looks.iter().all(|look| look.culls_back());
         for (order, (pass, mesh)) in passes.iter().zip(meshes.into_iter().flatten()).enumerate() {
+            let wires = pass.material(one_sided);
+            let mut materials = match variety.shaped {
+                true => shaping.materials(piece, wires, edition),
+                false => smallvec![wires.get_rid()],
+            };
+            let mut mesh = mesh.clone();
+            if materials.len() > 1 && piece.base.copies().is_some() {
+                mesh = shaping.with_materials(piece, &mesh, wires.instance_id(), &materials);
+                materials = smallvec![Rid::Invalid];
+            }
             let drawn = self
                 .drawn
                 .keep((reading.scenario.to_u64(), piece.key.1, order), || Drawn {
@@ -240,7 +281,7 @@ impl Wires {
             let (offset, by_centre) = piece.extras.sorting;
             drawn.stand_in.update(State {
                 base,
-                materials: smallvec![pass.material(one_sided)],
+                materials,
                 layers: reading.layers,
                 transform: piece.transform,
                 extras: Extras {
@@ -254,9 +295,7 @@ impl Wires {
                 },
             });
             drawn.passes = passes.clone();
-            if drawn.mesh != *mesh {
-                drawn.mesh = mesh.clone();
-            }
+            drawn.mesh = mesh;
         }
     }
 

@@ -79,6 +79,11 @@ pub fn without_include(code: &str, ending: &str) -> String {
     lines.collect::<Vec<_>>().join("\n")
 }
 
+/// Preprocessed code with all of its includes, but without their marks.
+pub fn without_marks(code: &str) -> String {
+    without_include(code, "\n")
+}
+
 pub fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|letter| !is_in_word(letter))
         .filter(|word| !word.is_empty())

@@ -178,6 +178,7 @@ impl Instance {
             self.fade(&mut piece, inherited, reader, eye)?;
             self.measure(&mut piece, reader);
         }
+        self.read_uniforms(&mut piece);
         Some(piece)
     }
 
@@ -191,7 +192,7 @@ impl Instance {
                 let look = reader.materials.built_in(id, 0, solid);
                 piece.looks.iter_mut().for_each(|each| *each = look.clone());
             }
-            None => {}
+            Some(Replacement::Shaped) | None => {}
         }
     }
 
@@ -241,6 +242,9 @@ impl Instance {
         });
         piece.is_text = matches!(self.kind, Kind::Label(_))
             || piece.base.mesh().is_some_and(|mesh| mesh.is_text);
+    }
+
+    fn read_uniforms(&self, piece: &mut Piece) {
         let names = piece
             .looks
             .iter()

@@ -15,7 +15,7 @@ use crate::scene3d::piece::Looks;
 pub enum Purpose {
     /// To draw pieces again in their own world, where the engine culls and fades them.
     Copy,
-    /// To know what the screen shows of them. This takes their bounds, bones and uniforms too.
+    /// To know what the screen shows of them. This takes their bounds and bones too.
     Measure,
 }
 

@@ -1,0 +1,222 @@
+//! Wire materials that take the shape which a model's own material gives it.
+
+use std::rc::Rc;
+
+use godot::classes::{Mesh, RenderingServer, Shader, ShaderMaterial};
+use godot::prelude::*;
+use keyline_core::scene3d::cache::FrameCache;
+use keyline_core::style::paint::prefixed;
+use keyline_core::wireframe::shaping::{as_macros, beside_wires};
+use smallvec::SmallVec;
+
+use crate::engine::shaders::SHADERS;
+use crate::scene3d::materials::{Body, Cut, Depth, Extent, Look, LookKey, Program, SHADER_GRACE};
+use crate::scene3d::piece::Piece;
+
+/// A blended surface has wires wherever it is not clear: glass keeps them, and a leaf's holes do not.
+const CLEAR: f32 = 0.02;
+
+pub type Materials = SmallVec<[Rid; 2]>;
+
+/// Whether a look's surface is anything but its mesh. Ribbons cannot follow a material, so they are
+/// not given up for one that may be mere glass.
+pub fn has_own_shape(look: &Look, ribbons: bool) -> bool {
+    let has = |define| look.program.defines.contains(&define);
+    match look.extent {
+        Extent::Screen => false,
+        Extent::Billboard | Extent::Anywhere => !has("POINTS"),
+        Extent::Rigid => {
+            look.cut.is_some() && has("CUTS") && !(ribbons && look.depth != Depth::Opaque)
+        }
+    }
+}
+
+/// Copies of a wire material and of its next passes.
+struct Shaped {
+    chain: Vec<Gd<ShaderMaterial>>,
+    look: Option<Rc<Look>>,
+}
+
+/// A wire material, how often its uniforms have changed, a look, and a node with uniforms of its own.
+type Key = (InstanceId, u64, LookKey, *const Program, Option<i64>);
+/// Holding the program keeps its address from being used again.
+type Compiled = (Rc<Program>, Gd<Shader>);
+/// A wire mesh, a wire material, and the looks of the surfaces.
+type MeshKey = (InstanceId, InstanceId, SmallVec<[LookKey; 2]>, Option<i64>);
+
+#[derive(Default)]
+pub struct Shaping {
+    meshes: FrameCache<MeshKey, (Gd<Mesh>, Materials)>,
+    materials: FrameCache<Key, Shaped>,
+    shaders: FrameCache<(*const Program, InstanceId), Compiled>,
+}
+
+impl Shaping {
+    /// For each surface of a piece, `wires` or a material like it. `edition` must change with the
+    /// uniforms of that.
+    pub fn materials(
+        &mut self,
+        piece: &Piece,
+        wires: &Gd<ShaderMaterial>,
+        edition: u64,
+    ) -> Materials {
+        let material = |look: &Rc<Look>| match has_own_shape(look, false) {
+            true => self.material(piece, look, wires, edition),
+            false => wires.get_rid(),
+        };
+        piece.looks.iter().map(material).collect()
+    }
+
+    fn material(
+        &mut self,
+        piece: &Piece,
+        look: &Rc<Look>,
+        wires: &Gd<ShaderMaterial>,
+        edition: u64,
+    ) -> Rid {
+        let program = &look.program;
+        let host = wires.get_shader();
+        let Some(shader) = host.map(|host| {
+            let key = (Rc::as_ptr(program), host.instance_id());
+            (self
+                .shaders
+                .keep(key, || (program.clone(), compile(&host, program))))
+            .1
+            .clone()
+        }) else {
+            return Rid::Invalid;
+        };
+        let key = (
+            wires.instance_id(),
+            edition,
+            look.key,
+            Rc::as_ptr(program),
+            owner(piece),
+        );
+        let shaped = self.materials.keep(key, || Shaped::new(wires, &shader));
+        if !shaped
+            .look
+            .as_ref()
+            .is_some_and(|old| Rc::ptr_eq(old, look))
+        {
+            let old = shaped.look.replace(look.clone());
+            for (name, _) in old.iter().flat_map(|old| &old.uniforms) {
+                shaped.set(&name_in_copy(program, name), &Variant::nil());
+            }
+            for (name, value) in &look.uniforms {
+                shaped.set(&name_in_copy(program, name), value);
+            }
+            let threshold = match look.cut {
+                Some(Cut::Scissor(edge)) => edge,
+                _ => CLEAR,
+            };
+            shaped.set(&"keyline_threshold".into(), &threshold.to_variant());
+        }
+        for (name, value) in &piece.instance_uniforms {
+            shaped.set(&name_in_copy(program, name), value);
+        }
+        shaped.chain[0].get_rid()
+    }
+
+    /// A copy of `mesh` that has `materials`: a MultiMesh takes none for single surfaces.
+    pub fn with_materials(
+        &mut self,
+        piece: &Piece,
+        mesh: &Gd<Mesh>,
+        wires: InstanceId,
+        materials: &Materials,
+    ) -> Gd<Mesh> {
+        let looks = piece.looks.iter().map(|look| look.key).collect();
+        let key = (mesh.instance_id(), wires, looks, owner(piece));
+        let (copy, has) = (self.meshes).keep(key, || (mesh.duplicate_resource(), Materials::new()));
+        if has != materials {
+            for (surface, &material) in (0..).zip(materials) {
+                RenderingServer::singleton().mesh_surface_set_material(
+                    copy.get_rid(),
+                    surface,
+                    material,
+                );
+            }
+            has.clone_from(materials);
+        }
+        copy.clone()
+    }
+
+    pub fn end_frame(&mut self) {
+        self.meshes.end_frame(0);
+        self.materials.end_frame(0);
+        self.shaders.end_frame(SHADER_GRACE);
+    }
+}
+
+impl Shaped {
+    fn new(wires: &Gd<ShaderMaterial>, shader: &Gd<Shader>) -> Self {
+        let next = |material: &Gd<ShaderMaterial>| material.get_next_pass()?.try_cast().ok();
+        let copy = |material: Gd<ShaderMaterial>| {
+            let mut copy = material.duplicate_resource();
+            copy.set_shader(shader);
+            copy
+        };
+        let chain: Vec<_> = std::iter::successors(Some(wires.clone()), next)
+            .map(copy)
+            .collect();
+        for pair in chain.windows(2) {
+            pair[0].clone().set_next_pass(&pair[1]);
+        }
+        Self { chain, look: None }
+    }
+
+    fn set(&mut self, name: &StringName, value: &Variant) {
+        (self.chain.iter_mut()).for_each(|material| material.set_shader_parameter(name, value));
+    }
+}
+
+fn owner(piece: &Piece) -> Option<i64> {
+    (!piece.instance_uniforms.is_empty()).then_some(piece.key.0)
+}
+
+fn name_in_copy(program: &Program, name: &StringName) -> StringName {
+    match program.body {
+        Body::Standard(_) => name.clone(),
+        Body::Custom(_) => (&prefixed(&name.to_string())).into(),
+    }
+}
+
+fn compile(wires: &Gd<Shader>, program: &Program) -> Gd<Shader> {
+    // The server has the code with its includes and macros expanded.
+    let wires = as_macros(
+        &RenderingServer::singleton()
+            .shader_get_code(wires.get_rid())
+            .to_string(),
+    );
+    let implied = [
+        (program.modes.contains(&"world_vertex_coords"), "IN_WORLD"),
+        (program.modes.contains(&"skip_vertex_transform"), "IN_VIEW"),
+        (!wires.contains("depth_draw_never"), "OPAQUE"),
+    ];
+    let implied = implied
+        .into_iter()
+        .filter_map(|(on, name)| on.then_some(name));
+    let defines: String = (program.defines.iter().copied().chain(implied))
+        .map(|define| format!("#define KEYLINE_{define}\n"))
+        .collect();
+    let body = match &program.body {
+        Body::Standard(sampler) => format!(
+            "#define KEYLINE_SAMPLER {sampler}\n\
+             #include \"{SHADERS}/outline/internal/proxy/standard.gdshaderinc\""
+        ),
+        // The copy has lost this include, which a shader that paints regions needs.
+        Body::Custom(body) => format!(
+            "#include \"{SHADERS}/outline/codec.gdshaderinc\"\n{}",
+            beside_wires(body)
+        ),
+    };
+    let mut shader = Shader::new_gd();
+    shader.set_code(&format!(
+        "{wires}\n{defines}#include \"{SHADERS}/wireframe/internal/shaped.gdshaderinc\"\n{body}\n"
+    ));
+    for (name, texture) in &program.default_textures {
+        shader.set_default_texture_parameter(&name_in_copy(program, name), texture);
+    }
+    shader
+}
