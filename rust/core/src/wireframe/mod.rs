@@ -14,6 +14,7 @@
 
 mod adjacency;
 mod channels;
+pub mod clip;
 mod colouring;
 mod edges;
 mod error;

@@ -75,6 +75,22 @@ impl Copies {
         }
     }
 
+    /// The same, drawing only those whose place passes a test.
+    pub fn only(&self, passes: impl Fn(Transform3D) -> bool) -> Self {
+        let all = self.buffer.as_slice();
+        let stride = all.len() / self.layout.count.max(1) as usize;
+        let instances = all.chunks(stride.max(1)).zip(self.transforms());
+        let kept = instances.filter(|&(_, place)| passes(place));
+        let mut buffer: Vec<f32> = kept.flat_map(|(floats, _)| floats).copied().collect();
+        let visible = buffer.len() / stride.max(1);
+        buffer.resize(all.len(), 0.0);
+        Self {
+            buffer: buffer.into(),
+            layout: self.layout,
+            visible,
+        }
+    }
+
     /// The place of each that is drawn.
     pub fn transforms(&self) -> impl Iterator<Item = Transform3D> {
         let rows = if self.layout.format == MultimeshTransformFormat::TRANSFORM_2D {

@@ -45,6 +45,10 @@ impl StandIn {
         Self { rid, state }
     }
 
+    pub fn rid(&self) -> Rid {
+        self.rid.rid()
+    }
+
     pub fn update(&mut self, new: State) {
         if new == self.state && new.extras.blend_weights.is_empty() {
             return;

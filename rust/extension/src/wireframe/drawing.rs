@@ -12,6 +12,7 @@ use smallvec::SmallVec;
 use super::cache::Conversion;
 use super::jobs::Jobs;
 use super::passes::{Appearance, Passes};
+use super::reveal::Reveal;
 use super::shaped::Shaping;
 use super::views::Views;
 use super::wired_node::{Common, Source, Wires};
@@ -25,7 +26,7 @@ use crate::scene3d::tree::{TreeWatch, at_or_under, in_tree, lineage};
 const FEW: usize = 64;
 
 pub const GRID_STAYS: &str = "A GridMap keeps its own look under the wires, since Godot has no way \
-    to hide that alone. Set style to Overlay, or move the GridMap out from under this node's parent.";
+    to hide that alone. Set style to Overlay and reveal to 1, or move the GridMap out from under this node's parent.";
 
 /// An overlay that is on.
 struct Overlay {
@@ -38,7 +39,7 @@ struct Overlay {
 
 impl Overlay {
     fn overrules_style(&self) -> bool {
-        self.grids > 0 && self.passes.plan.replacement().is_some()
+        self.grids > 0 && (self.passes.plan.replacement().is_some() || self.passes.cut.is_some())
     }
 }
 
@@ -59,6 +60,8 @@ pub struct Drawing {
     grids: FxHashSet<InstanceId>,
     /// The scenarios that members may be in.
     worlds: FxHashSet<Rid>,
+    /// The overlays whose `reveal` is below 1.
+    reveals: FxHashMap<InstanceId, Reveal>,
     /// The overlays whose warnings may have changed.
     touched: FxHashSet<InstanceId>,
     /// The overlays that are to signal, once they wait for no more meshes.
@@ -78,6 +81,7 @@ impl Drawing {
             due: FxHashSet::default(),
             grids: FxHashSet::default(),
             worlds: FxHashSet::default(),
+            reveals: FxHashMap::default(),
             touched: FxHashSet::default(),
             unwrapped: FxHashSet::default(),
             common: Common {
@@ -93,6 +97,17 @@ impl Drawing {
 
     /// Turns an overlay on, or changes its look.
     pub fn show(&mut self, id: InstanceId, parent: &Gd<Node>, appearance: Appearance) {
+        self.restyle(id, parent, appearance);
+        let was_revealing = self.reveals.remove(&id).is_some();
+        self.reveals
+            .extend(appearance.reveal.map(|reveal| (id, reveal)));
+        if was_revealing != appearance.reveal.is_some() {
+            self.touched.insert(id);
+            self.due.extend(&self.overlays[&id].members);
+        }
+    }
+
+    fn restyle(&mut self, id: InstanceId, parent: &Gd<Node>, appearance: Appearance) {
         let is_alike = |it: &&mut Overlay| {
             (it.parent, it.passes.plan) == (parent.instance_id(), appearance.plan)
         };
@@ -125,6 +140,7 @@ impl Drawing {
         let Some(overlay) = self.overlays.remove(&id) else {
             return Vec::new();
         };
+        self.reveals.remove(&id);
         let siblings = self.by_parent.entry(overlay.parent).or_default();
         siblings.retain(|sibling| *sibling != id);
         if siblings.is_empty() {
@@ -239,6 +255,14 @@ impl Drawing {
                 self.leave(node.instance_id());
             }
             above.into_iter().for_each(|id| self.join(node.clone(), id));
+        }
+
+        for (id, reveal) in &self.reveals {
+            if let Some(overlay) = self.overlays.get_mut(id) {
+                let members = overlay.members.iter().filter_map(|it| self.members.get(it));
+                let spans = members.filter_map(|member| member.source.span(reveal.direction));
+                overlay.passes.cut = Some(reveal.plane(spans));
+            }
         }
 
         let is_few = self.members.len() <= FEW;

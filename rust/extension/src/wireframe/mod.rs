@@ -2,6 +2,7 @@
 //! copies of the meshes under a node.
 
 mod cache;
+mod clipped_mesh;
 mod convert;
 mod drawing;
 mod jobs;
@@ -9,6 +10,7 @@ mod link;
 mod overlay;
 mod packed;
 mod passes;
+mod reveal;
 mod shaped;
 mod unwrap_metadata;
 mod unwrapper;

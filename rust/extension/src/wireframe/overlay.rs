@@ -9,6 +9,7 @@ use keyline_core::style::bounded;
 use super::cache::Conversion;
 use super::link::Link;
 use super::passes::{Appearance, Plan, Style};
+use super::reveal::Reveal;
 use super::unwrap_metadata::edges_from_constant;
 use super::unwrapper::{DEFAULT_CREASE_ANGLE, WireframeUnwrapper};
 use crate::engine::property::{assign, choose, clamp, relist};
@@ -129,6 +130,20 @@ pub struct WireframeOverlay3D {
     #[export(range = (0.0, 100.0, 0.01, or_greater, suffix = "m"))]
     #[var(set = set_fade_end)]
     fade_end: f32,
+
+    /// Turns the model from wires to solid. Below 1, the far part of it along `reveal_direction` is
+    /// wires alone, and the rest keeps its own materials under the wires, whatever `style` is.
+    #[export_group(name = "Reveal")]
+    #[export(range = (0.0, 1.0, 0.001))]
+    #[var(set = set_reveal)]
+    #[init(val = 1.0)]
+    reveal: f32,
+
+    /// The direction in the world in which the solid part grows with `reveal`. Zero counts as up.
+    #[export]
+    #[var(set = set_reveal_direction)]
+    #[init(val = Vector3::UP)]
+    reveal_direction: Vector3,
 
     link: Option<Link>,
     /// Its meshes, while it is out of the tree.
@@ -344,6 +359,18 @@ impl WireframeOverlay3D {
         self.edit(|this| clamp(&mut this.fade_begin, distance, 0.0..=MAX_DISTANCE));
     }
 
+    /// Sets `reveal`.
+    #[func]
+    fn set_reveal(&mut self, share: f32) {
+        self.edit(|this| clamp(&mut this.reveal, share, 0.0..=1.0));
+    }
+
+    /// Sets `reveal_direction`.
+    #[func]
+    fn set_reveal_direction(&mut self, direction: Vector3) {
+        self.edit(|this| assign(&mut this.reveal_direction, direction));
+    }
+
     /// Sets `fade_end`.
     #[func]
     fn set_fade_end(&mut self, distance: f32) {
@@ -368,7 +395,7 @@ impl WireframeOverlay3D {
     /// `None` while it is off.
     fn appearance(&self) -> Option<Appearance> {
         let plan = self.plan();
-        let is_solid = self.style == Self::STYLE_SOLID;
+        let is_solid = self.drawn_style() == Self::STYLE_SOLID;
         let has_far_side = plan.style == Style::SeeThrough;
         self.enabled.then_some(Appearance {
             plan,
@@ -400,13 +427,27 @@ impl WireframeOverlay3D {
                 ("fade_end", self.fade_end),
             ],
             width_unit: self.width_unit,
+            reveal: (self.reveal < 1.0).then(|| Reveal {
+                share: self.reveal,
+                direction: (self.reveal_direction.try_normalized())
+                    .filter(|direction| direction.is_finite())
+                    .unwrap_or(Vector3::UP),
+            }),
         })
     }
 
+    fn drawn_style(&self) -> i32 {
+        if self.reveal < 1.0 {
+            Self::STYLE_OVERLAY
+        } else {
+            self.style
+        }
+    }
+
     fn plan(&self) -> Plan {
-        let tinted = self.style == Self::STYLE_SOLID && self.fill_color.a < 1.0;
+        let tinted = self.drawn_style() == Self::STYLE_SOLID && self.fill_color.a < 1.0;
         Plan {
-            style: match self.style {
+            style: match self.drawn_style() {
                 Self::STYLE_OVERLAY => Style::Overlay,
                 Self::STYLE_SOLID if !tinted => Style::Solid,
                 _ => Style::SeeThrough,

@@ -7,6 +7,7 @@ use godot::prelude::*;
 use keyline_core::wireframe::Edges;
 
 use super::cache::Shape;
+use super::reveal::Reveal;
 use crate::engine::shaders;
 use crate::scene3d::hidden_original::Replacement;
 
@@ -38,6 +39,7 @@ pub struct Appearance {
     pub colors: [(&'static str, Color); 3],
     pub numbers: [(&'static str, f32); 6],
     pub width_unit: i32,
+    pub reveal: Option<Reveal>,
 }
 
 /// What it is about a model that asks for passes of its own.
@@ -56,6 +58,8 @@ pub struct Passes {
     appearance: Appearance,
     /// How often that has changed.
     pub edition: u64,
+    /// In this frame the model is wires alone over this plane.
+    pub cut: Option<Plane>,
     /// Those with a fade, which may be tweened, last for as long as something draws with them.
     varieties: Vec<(Variety, Rc<[Pass]>)>,
 }
@@ -66,6 +70,7 @@ impl Passes {
             plan: appearance.plan,
             appearance,
             edition: 0,
+            cut: None,
             varieties: Vec::new(),
         };
         passes.get(Variety::default());
@@ -76,6 +81,7 @@ impl Passes {
     pub fn set_appearance(&mut self, appearance: Appearance) {
         self.appearance = appearance;
         self.edition += 1;
+        self.cut = None;
         for pass in self.varieties.iter().flat_map(|(_, passes)| &**passes) {
             pass.set_uniforms(&appearance);
         }

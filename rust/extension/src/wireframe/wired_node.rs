@@ -13,6 +13,7 @@ use smallvec::smallvec;
 use super::cache::{Conversion, Shape};
 use super::jobs::Jobs;
 use super::passes::{Pass, Passes, Variety};
+use super::reveal::{Remainder, span_of};
 use super::shaped::{Shaping, has_own_shape};
 use crate::scene3d::hidden_original::{HiddenOriginal, Replacement};
 use crate::scene3d::nodes::{Grid, Instance, Reader};
@@ -62,6 +63,15 @@ impl Source {
                 .then(|| node.get_world_3d())??
                 .get_scenario(),
         )
+    }
+
+    /// Where it begins and ends along a direction, if it shows and can be cut.
+    pub fn span(&self, direction: Vector3) -> Option<(f32, f32)> {
+        let Self::Instance(instance) = self else {
+            return None;
+        };
+        let shows = instance.node.is_instance_valid() && instance.node.is_visible_in_tree();
+        (shows && instance.mesh().is_some()).then(|| span_of(&instance.node, direction))
     }
 
     /// With no `views` it is drawn nowhere. A GridMap is read only within them.
@@ -171,6 +181,7 @@ pub struct Wires {
     drawn: FrameCache<(u64, u64, usize), Drawn>,
     converted: FxHashMap<InstanceId, Converted>,
     hidden: Option<HiddenOriginal>,
+    remainder: Option<Remainder>,
 }
 
 impl Wires {
@@ -224,7 +235,12 @@ impl Wires {
             }
             other => other,
         });
-        match (source, replacement) {
+        let cut = passes.cut.filter(|_| has_wires);
+        let is_cut = self.follow_cut(source, reading, cut);
+        match (
+            source,
+            replacement.or(is_cut.then_some(Replacement::SeeThrough)),
+        ) {
             (Source::Instance(instance), Some(replacement)) => {
                 self.hidden.take_if(|old| old.replacement != replacement);
                 let hide = || HiddenOriginal::new(&instance.node.clone().upcast(), replacement);
@@ -233,6 +249,24 @@ impl Wires {
             _ => self.hidden = None,
         }
         has_finished
+    }
+
+    /// Returns whether any of the node lies over the plane.
+    fn follow_cut(&mut self, source: &Source, reading: &Reading, cut: Option<Plane>) -> bool {
+        let old = self
+            .remainder
+            .take()
+            .filter(|it| it.scenario == reading.scenario);
+        let (Source::Instance(instance), Some(plane)) = (source, cut) else {
+            return false;
+        };
+        let (low, high) = span_of(&instance.node, plane.normal);
+        let drawn = reading.pieces.first().zip(reading.meshes.first());
+        if let Some(drawn) = drawn.filter(|_| (low..high).contains(&plane.d)) {
+            let remainder = old.unwrap_or_else(|| Remainder::new(reading.scenario));
+            (self.remainder.insert(remainder)).follow(&instance.node, drawn, plane);
+        }
+        high > plane.d
     }
 
     fn draw(
@@ -252,8 +286,10 @@ impl Wires {
             shaped: converted.is_some_and(|it| it.is_shaped),
             fade: distance_fade(piece),
         };
+        // Where the model is wires alone, its far side shows.
+        let is_open = passes.cut.is_some() && !grid;
         let (edition, passes) = (passes.edition, passes.get(variety));
-        let one_sided = piece.looks.iter().all(|look| look.culls_back());
+        let one_sided = !is_open && piece.looks.iter().all(|look| look.culls_back());
         for (order, (pass, mesh)) in passes.iter().zip(meshes.into_iter().flatten()).enumerate() {
             let wires = pass.material(one_sided);
             let mut materials = match variety.shaped {

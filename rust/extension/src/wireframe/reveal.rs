@@ -1,0 +1,148 @@
+//! The part of a model that keeps its own materials, while the rest is wires alone.
+//!
+//! Godot does not hand out the code of its own materials, so none can be made to discard. The mesh
+//! is cut instead.
+
+use std::rc::Rc;
+
+use godot::classes::{
+    ArrayMesh, GeometryInstance3D, Material, Mesh, MeshInstance3D, RenderingServer,
+};
+use godot::prelude::*;
+use smallvec::smallvec;
+
+use super::clipped_mesh::Clipper;
+use super::shaped::Materials;
+use crate::engine::render_thread::ask;
+use crate::scene3d::piece::Piece;
+use crate::scene3d::stand_in::{PrivateMultiMesh, StandIn, State};
+
+/// How far a model has turned from wires to solid.
+#[derive(Clone, Copy)]
+pub struct Reveal {
+    /// Below 1.
+    pub share: f32,
+    /// Of length 1, in the world.
+    pub direction: Vector3,
+}
+
+impl Reveal {
+    /// The plane in the world over which a model is wires alone, given the spans of its nodes.
+    pub fn plane(self, spans: impl Iterator<Item = (f32, f32)>) -> Plane {
+        let all = spans.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
+        let height = |(low, high): (f32, f32)| low + (high - low) * self.share;
+        Plane {
+            normal: self.direction,
+            d: all.filter(|_| self.share > 0.0).map_or(f32::MIN, height),
+        }
+    }
+}
+
+/// Where a node's bounds begin and end along a direction in the world.
+pub fn span_of(node: &Gd<GeometryInstance3D>, direction: Vector3) -> (f32, f32) {
+    let (transform, bounds) = (
+        node.clone().get_global_transform_interpolated(),
+        node.get_aabb(),
+    );
+    let middle = direction.dot(transform * bounds.center());
+    let half = (transform.basis.transposed() * direction)
+        .abs()
+        .dot(bounds.size)
+        / 2.0;
+    (middle - half, middle + half)
+}
+
+/// Stands in for a node that the plane goes through. The fields are in the order that they must be
+/// freed.
+pub struct Remainder {
+    stand_in: StandIn,
+    pub scenario: Rid,
+    multimesh: Option<PrivateMultiMesh>,
+    /// With the plane that it was cut at, and the node's surface for each of its own.
+    cut: Option<(Plane, Gd<ArrayMesh>, Vec<i32>)>,
+    clipper: Option<Clipper>,
+}
+
+impl Remainder {
+    pub fn new(scenario: Rid) -> Self {
+        Self {
+            stand_in: StandIn::new(scenario),
+            scenario,
+            multimesh: None,
+            cut: None,
+            clipper: None,
+        }
+    }
+
+    pub fn follow(
+        &mut self,
+        node: &Gd<GeometryInstance3D>,
+        (piece, mesh): (&Piece, &Gd<Mesh>),
+        plane: Plane,
+    ) {
+        let plane = Plane {
+            normal: piece.transform.basis.transposed() * plane.normal,
+            d: plane.d - plane.normal.dot(piece.transform.origin),
+        };
+        let rid = |material: Option<Gd<Material>>| material.map_or(Rid::Invalid, |it| it.get_rid());
+        // It lasts until the stand-in has let go of it.
+        let mut _old = None;
+        let (base, materials): (_, Materials) = if let Some(copies) = piece.base.copies() {
+            let centre = mesh.get_aabb().center();
+            let kept = copies.only(|place| plane.normal.dot(place * centre) <= plane.d);
+            let multimesh = self.multimesh.get_or_insert_with(PrivateMultiMesh::new);
+            let base = multimesh.update(mesh.get_rid(), &Rc::new(kept));
+            (base, smallvec![rid(node.get_material_override())])
+        } else {
+            let is_stale = self.clipper.take_if(|it| !it.is_of(mesh)).is_some();
+            let clipper = self.clipper.get_or_insert_with(|| Clipper::new(mesh));
+            _old = self.cut.take_if(|(old, ..)| is_stale || *old != plane);
+            let (_, cut, sources) = self.cut.get_or_insert_with(|| {
+                let (cut, sources) = clipper.cut(plane);
+                (plane, cut, sources)
+            });
+            let material = |&surface: &i32| match node.clone().try_cast::<MeshInstance3D>() {
+                Ok(node) => node.get_active_material(surface),
+                Err(node) => {
+                    (node.get_material_override()).or_else(|| mesh.surface_get_material(surface))
+                }
+            };
+            (
+                cut.get_rid(),
+                sources.iter().map(material).map(rid).collect(),
+            )
+        };
+        let mut extras = piece.extras.clone();
+        if materials.is_empty() {
+            extras.blend_weights.clear();
+        }
+        self.stand_in.update(State {
+            base,
+            materials,
+            layers: node.get_layer_mask(),
+            transform: piece.transform,
+            extras,
+        });
+
+        let (mut server, own) = (RenderingServer::singleton(), self.stand_in.rid());
+        server.instance_geometry_set_material_overlay(own, rid(node.get_material_overlay()));
+        let theirs = node.get_instance();
+        let uniforms: VarDictionary = ask(move |server| {
+            let all = server.instance_geometry_get_shader_parameter_list(theirs);
+            let names = all
+                .iter_shared()
+                .map(|it| StringName::from(&it.at("name").stringify()));
+            let pair = |name: StringName| {
+                (
+                    name.to_variant(),
+                    server.instance_geometry_get_shader_parameter(theirs, &name),
+                )
+            };
+            names.map(pair).collect()
+        });
+        for (name, value) in uniforms.iter_shared() {
+            let name: StringName = name.to();
+            server.instance_geometry_set_shader_parameter(own, &name, &value);
+        }
+    }
+}
