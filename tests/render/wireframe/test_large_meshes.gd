@@ -40,8 +40,9 @@ func border(side: float) -> Array:
 func test_the_model_stays_until_its_wires_come_and_so_do_old_wires():
 	var node := stage(large(), plain(Color.RED))
 	var wires := add_wires(node)
-	if not OS.has_feature("web"):
-		check_eq(pixel_at(await capture(viewport), Vector3.ZERO), Color.RED, "the first frame")
+	await RenderingServer.frame_post_draw
+	var first := viewport.get_texture().get_image()
+	check_eq(pixel_at(first, Vector3.ZERO), Color.RED, "the first frame")
 	await wait_for(1)
 	check_lines(await capture(viewport), border(1), 3, "ready")
 	node.mesh.size = Vector2(1.5, 1.5)

@@ -81,6 +81,7 @@ func test_wires_show_on_both_parts():
 func test_surfaces_blend_shapes_and_edits_of_the_mesh():
 	var mesh := ArrayMesh.new()
 	mesh.add_blend_shape("aside")
+	mesh.blend_shape_mode = Mesh.BLEND_SHAPE_MODE_NORMALIZED
 	var node := add_part(mesh, null)
 	for middle in [0.5, -0.5, 0.0]:
 		var arrays := QuadMesh.new().get_mesh_arrays()

@@ -343,7 +343,7 @@ impl Drawing {
                     &mut overlay.passes,
                     &mut self.common,
                 );
-                self.due.extend(wires.has_waited().then_some(node));
+                self.due.extend(wires.is_waiting().then_some(node));
                 self.unwrapped.extend(has_finished.then_some(*id));
                 self.touched
                     .extend((status(wires) != before).then_some(*id));
@@ -354,7 +354,7 @@ impl Drawing {
     /// The handlers run later, when nothing is borrowed.
     fn signal(&mut self) {
         for id in std::mem::take(&mut self.unwrapped) {
-            if !self.wires_of(id).any(Wires::is_waiting)
+            if !self.wires_of(id).any(Wires::lacks_wires)
                 && let Some(mut overlay) = in_tree::<Node>(id)
             {
                 overlay.call_deferred("emit_signal", vslice!["unwrapped"]);

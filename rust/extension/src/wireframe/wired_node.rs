@@ -339,13 +339,13 @@ impl Wires {
         self.converted.values().flat_map(|it| &it.conversions)
     }
 
-    /// Whether some of its meshes are still being made.
-    pub fn is_waiting(&self) -> bool {
-        self.conversions().any(|it| it.result().is_none())
+    /// Whether some of its meshes have no wires yet, not even old ones.
+    pub fn lacks_wires(&self) -> bool {
+        (self.converted.values()).any(|it| it.is_waiting && it.meshes.is_none())
     }
 
-    /// Whether some were when it last looked.
-    pub fn has_waited(&self) -> bool {
+    /// Whether some of its meshes are still being made.
+    pub fn is_waiting(&self) -> bool {
         self.converted.values().any(|it| it.is_waiting)
     }
 
