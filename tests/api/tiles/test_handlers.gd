@@ -120,7 +120,19 @@ func test_handlers_that_never_stop_changing_the_layer_let_frames_go_on():
 		"an edit": func(layer, _turn): toggle(layer),
 		"every setter": use_every_member,
 		"a forced update":
+		## Whatever a script may do from the layer's signals, or from another thread.
+		## Two values for every property that the class adds, but for its style.
+		## Godot says this of any node, a Timer too.
+		## A layer under a parent of its own, with cells in two chunks that are yet to be signalled.
 		func(layer, _turn):
+## Whatever a script may do from the layer's signals, or from another thread.
+
+## Two values for every property that the class adds, but for its style.
+
+## Godot says this of any node, a Timer too.
+
+## A layer under a parent of its own, with cells in two chunks that are yet to be signalled.
+
 ## Whatever a script may do from the layer's signals, or from another thread.
 
 ## Two values for every property that the class adds, but for its style.
@@ -133,7 +145,27 @@ func test_handlers_that_never_stop_changing_the_layer_let_frames_go_on():
 			layer.update_internals()
 			RenderingServer.force_draw(false),
 		"leaving the tree":
+		## Whatever a script may do from the layer's signals, or from another thread.
+		## Two values for every property that the class adds, but for its style.
+		## Godot says this of any node, a Timer too.
+		## A layer under a parent of its own, with cells in two chunks that are yet to be signalled.
 		func(layer, _turn):
+## Whatever a script may do from the layer's signals, or from another thread.
+
+## Two values for every property that the class adds, but for its style.
+
+## Godot says this of any node, a Timer too.
+
+## A layer under a parent of its own, with cells in two chunks that are yet to be signalled.
+
+## Whatever a script may do from the layer's signals, or from another thread.
+
+## Two values for every property that the class adds, but for its style.
+
+## Godot says this of any node, a Timer too.
+
+## A layer under a parent of its own, with cells in two chunks that are yet to be signalled.
+
 ## Whatever a script may do from the layer's signals, or from another thread.
 
 ## Two values for every property that the class adds, but for its style.

@@ -73,7 +73,9 @@ func test_wires_show_on_both_parts():
 	wires.edges = WireframeOverlay3D.EDGES_CREASES
 	wires.reveal = 0.5
 	var image := await capture(viewport)
-	var points := [Vector3(0, 0.25, 0), Vector3(0, -0.25, 0), Vector3(0, 0.5, 0), Vector3(0, -0.5, 0)]
+	var points := [
+		Vector3(0, 0.25, 0), Vector3(0, -0.25, 0), Vector3(0, 0.5, 0), Vector3(0, -0.5, 0)
+	]
 	var colors := points.map(func(point): return pixel_at(image, point))
 	check_eq(colors, [Color.BLACK, Color.RED, Color.WHITE, Color.WHITE])
 
@@ -112,7 +114,9 @@ func test_the_instances_of_a_multimesh_appear_in_turn():
 	many.multimesh.instance_count = 2
 	many.material_override = textured()
 	for index in 2:
-		many.multimesh.set_instance_transform(index, Transform3D(Basis(), Vector3(0, 0.6 - 1.2 * index, 0)))
+		many.multimesh.set_instance_transform(
+			index, Transform3D(Basis(), Vector3(0, 0.6 - 1.2 * index, 0))
+		)
 	model.add_child(many)
 	var whole := await capture(viewport)
 	wires.reveal = 0.6

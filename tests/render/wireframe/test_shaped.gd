@@ -1,7 +1,9 @@
 extends WireRenderCase
 ## Wires on models whose materials move or cut them.
 
-const LEAN := Transform3D(Basis(Vector3(1, 0, 0), Vector3(0.4, 1, 0), Vector3(0, 0, 1)), Vector3.ZERO)
+const LEAN := Transform3D(
+	Basis(Vector3(1, 0, 0), Vector3(0.4, 1, 0), Vector3(0, 0, 1)), Vector3.ZERO
+)
 const FLAT := "render_mode unshaded%s; void fragment() { ALBEDO = vec3(1.0, 0.0, 0.0); }"
 
 

@@ -261,7 +261,7 @@ impl Wires {
             return false;
         };
         let (low, high) = span_of(&instance.node, plane.normal);
-        let drawn = reading.pieces.first().zip(reading.meshes.first());
+        let drawn = (reading.pieces.first().map(Rc::as_ref)).zip(reading.meshes.first());
         if let Some(drawn) = drawn.filter(|_| (low..high).contains(&plane.d)) {
             let remainder = old.unwrap_or_else(|| Remainder::new(reading.scenario));
             (self.remainder.insert(remainder)).follow(&instance.node, drawn, plane);
