@@ -17,6 +17,7 @@ func _ready() -> void:
 	var panel: DemoPanel = $DemoPanel
 	panel.add_controls(_rock, ["outline_enabled", "outline_shape", "outline_color"])
 	panel.add_controls(_rock, ["outline_width", "outline_placement", "outline_corners"])
+	panel.add_controls($Miner/Outline, ["enabled", "visibility"], "Miner")
 
 
 func _unhandled_input(event: InputEvent) -> void:

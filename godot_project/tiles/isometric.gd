@@ -19,6 +19,7 @@ func _ready() -> void:
 	var ranges := {"outline_width": Vector2(0, 6)}
 	panel.add_controls(_props, style + PackedStringArray(["outline_color"]), "Props", ranges)
 	panel.add_controls(_ground, style, "Ground", ranges)
+	panel.add_controls($World/Walker/Outline, ["enabled", "visibility"], "Wizard")
 
 
 func _process(delta: float) -> void:

@@ -85,6 +85,19 @@ func test_toon_ink_moves_the_scenes_compositor_into_the_scene():
 	await _check_undo(before, await _saved())
 
 
+func test_outlining_in_2d_adds_one_target_to_each_canvas_item():
+	var world := Node2D.new()
+	for node in [Sprite2D.new(), Label.new(), Timer.new()]:
+		world.add_child(node, true)
+	var root := await open_scene(save_as_scene(world))
+	var before := await _saved()
+	await _run("Add 2D Outline", root.get_children())
+	check_eq(_parents(root, "OutlineTarget2D"), root.get_children().slice(0, 2))
+	await _check_undo(before, await _saved())
+	await _run("Add 2D Outline", root.get_children())
+	check_eq(_parents(root, "OutlineTarget2D").size(), 2, "no node gets a second target")
+
+
 func test_unwrapping_keeps_sharing_and_overrides():
 	var world := Node3D.new()
 	world.name = "World"

@@ -1,7 +1,7 @@
 //! Keyline's algorithms, as plain functions and types over slices.
 //!
 //! Nothing here knows of Godot, so all of it runs under `cargo test` and on any thread.
-//! [`tiles`], [`outline`] and [`wireframe`] do not import one another; what they share is in
+//! [`tiles`], [`sprites`], [`outline`] and [`wireframe`] do not import one another; what they share is in
 //! [`style`], [`raster`], [`parallel`] and [`scene3d`].
 
 #![forbid(unsafe_code)]
@@ -11,6 +11,7 @@ pub mod outline;
 pub mod parallel;
 pub mod raster;
 pub mod scene3d;
+pub mod sprites;
 pub mod style;
 pub mod tiles;
 pub mod wireframe;

@@ -9,6 +9,7 @@ mod engine;
 mod entry;
 mod outline;
 mod scene3d;
+mod sprites;
 mod style;
 mod tiles;
 mod wireframe;

@@ -7,6 +7,7 @@ const CLASSES := [
 	"OutlineStyle",
 	"OutlineTileMapLayer",
 	"OutlineCompositor",
+	"OutlineTarget2D",
 	"OutlineTarget3D",
 	"WireframeUnwrapper",
 	"WireframeOverlay3D",

@@ -8,7 +8,7 @@ use godot::classes::{
 use godot::prelude::*;
 
 use super::edit::Edit;
-use super::{convert_layer, outline_nodes, unwrap_mesh};
+use super::{convert_layer, outline_items, outline_nodes, unwrap_mesh};
 
 const TOOLS_ENTRY: &str = "Keyline";
 
@@ -19,11 +19,16 @@ struct Action {
     plan: fn(&[Gd<Node>], &mut Edit),
 }
 
-const ACTIONS: [Action; 4] = [
+const ACTIONS: [Action; 5] = [
     Action {
         title: "Convert to OutlineTileMapLayer",
         applies_to: convert_layer::applies_to,
         plan: convert_layer::plan,
+    },
+    Action {
+        title: "Add 2D Outline",
+        applies_to: outline_items::applies_to,
+        plan: outline_items::plan,
     },
     Action {
         title: "Add 3D Outline",

@@ -4,6 +4,7 @@ mod convert_layer;
 mod edit;
 mod export;
 mod menus;
+mod outline_items;
 mod outline_nodes;
 mod swatch;
 mod unwrap_mesh;

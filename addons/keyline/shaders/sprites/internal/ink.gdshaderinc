@@ -1,0 +1,103 @@
+// Draws a figure's line from the distances that rows.gdshader found.
+//
+// Define EFFECTS for a line that needs its direction or the art's colour, MOVES for one that
+// changes with time, ADDS for one that adds its light, and HIDDEN for the line over what covers
+// the figure.
+
+#include "res://addons/keyline/shaders/internal/style.gdshaderinc"
+#include "res://addons/keyline/shaders/sprites/internal/metric.gdshaderinc"
+
+uniform sampler2D field : filter_linear, repeat_disable;
+uniform sampler2D art : filter_nearest, repeat_disable;
+// The figure's first and last texel in both.
+uniform vec4 slot;
+// From the item's own pixels, or if `from_world` from the world's.
+uniform mat3 to_texels;
+uniform bool from_world;
+// The style's unit in texels, the corners, the art's texels in one of ours, and how far the line
+// goes under the art.
+uniform vec4 framing;
+
+#ifdef HIDDEN
+uniform sampler2D cover : filter_nearest, repeat_disable;
+uniform mat3 to_cover;
+#endif
+
+// In texels, and in the world.
+varying vec4 places;
+varying flat vec4 tint;
+// The texel of the item's origin, and the texels in a screen pixel.
+varying flat vec3 origin;
+// The item's own axes among the texels, along which dashes and wobble are laid out.
+varying flat vec4 axes;
+
+void vertex() {
+	vec2 world = (MODEL_MATRIX * vec4(VERTEX, 0.0, 1.0)).xy;
+	mat3 model = mat3(vec3(MODEL_MATRIX[0].xy, 0.0), vec3(MODEL_MATRIX[1].xy, 0.0), vec3(MODEL_MATRIX[3].xy, 1.0));
+	mat3 from_item = from_world ? to_texels * model : to_texels;
+	mat4 whole = CANVAS_MATRIX * MODEL_MATRIX;
+	float pixel = max(length(from_item[0].xy), length(from_item[1].xy)) / max(max(length(whole[0].xy), length(whole[1].xy)), 0.0001);
+	places = vec4((from_item * vec3(VERTEX, 1.0)).xy, world);
+	origin = vec3(from_item[2].xy, pixel);
+	axes = vec4(normalize(from_item[0].xy), normalize(from_item[1].xy));
+	tint = COLOR;
+	KEYLINE_USER_VERTEX
+}
+
+vec3 field_at(vec2 texel_) {
+	return textureLod(field, clamp(texel_, slot.xy + 0.5, slot.zw + 0.5) / vec2(textureSize(field, 0)), 0.0).rgb;
+}
+
+vec4 art_at(vec2 texel_) {
+	return texelFetch(art, ivec2(slot.xy + (clamp(texel_, slot.xy, slot.zw + 0.75) - slot.xy) * framing.z), 0);
+}
+
+void fragment() {
+	KeylineStyle style = uniform_style();
+	bool is_smooth = style.dash.w > 0.0;
+	vec2 texel = is_smooth ? places.xy : floor(places.xy) + 0.5;
+	vec3 found = field_at(texel);
+	// Half floats hold a hard edge's offset exactly, but not its length.
+	float gap = is_smooth ? found.r : sign(found.r) * (keyline_span(round(found.gb), framing.y) - 0.5);
+	mat2 turn = mat2(axes.xy, axes.zw);
+	KeylineEdge edge = KeylineEdge(gap, gap, origin.z, framing.x, (texel - origin.xy) * turn / framing.x, vec2(0.0, -1.0), places.zw, vec4(1.0), 0.0);
+#ifdef MOVES
+	edge.time = TIME;
+#endif
+
+#ifdef EFFECTS
+	float radius = max(0.35 * abs(gap), 1.5);
+	float sum = 0.0;
+	vec2 slope = vec2(0.00001, 0.0);
+	for (int i = 0; i < 8; i++) {
+		vec2 toward = vec2(cos(float(i) * PI / 4.0), sin(float(i) * PI / 4.0));
+		float around = field_at(texel + toward * radius).r;
+		sum += around;
+		slope += toward * around;
+	}
+	edge.soft_gap = mix(gap, sum / 8.0, smoothstep(0.0, 4.0, abs(gap)));
+	edge.outward = normalize(slope * turn);
+
+	vec2 nearest = texel;
+	if (gap > -0.5 * float(is_smooth)) {
+		// Blending the ways to two different edges would lead to neither.
+		vec3 own = field_at(floor(texel) + 0.5);
+		nearest = floor(texel) + 0.5 + own.gb + sign(own.r) * normalize(own.gb + 0.00001) * 0.75 * float(is_smooth);
+	}
+	vec4 color = art_at(nearest);
+	edge.art = vec4(for_viewport(straight(color).rgb), color.a);
+#endif
+
+	float shows = 1.0;
+	if (framing.w > 0.0) {
+		// The art is drawn over this, and its edge blends with the line.
+		shows = step(-framing.w, gap);
+		edge.gap = max(gap, is_smooth ? 0.5 * edge.pixel : 0.5);
+	}
+#ifdef HIDDEN
+	shows *= step(0.5, textureLod(cover, (to_cover * vec3(places.zw, 1.0)).xy, 0.0).a);
+#endif
+	KEYLINE_COLOR(style, edge)
+	vec4 ink = keyline_ink(style, edge, keyline_coverage(style, edge), FRAGCOORD.xy);
+	COLOR = straight(ink * shows) * tint;
+}

@@ -1,0 +1,77 @@
+// Draws a lone sprite and its thin, hard line in one quad, so that a crowd of them stays one batch.
+// It grows the quad, and searches only inside the frame, so an atlas needs no padding.
+//
+// LIMIT is the squared distance within which texels are looked at.
+
+uniform vec4 line_color : source_color;
+uniform vec4 fill_color : source_color;
+// How far the line reaches inside and outside, in texels.
+uniform vec2 reach;
+// 1 for the corners that are wanted: round, square or diamond.
+uniform vec3 metric;
+uniform float threshold;
+// Any point inside the sprite's rectangle. A flip shows only in which side of it a vertex is on.
+uniform vec2 centre;
+
+varying vec2 texel;
+varying flat vec4 tint;
+// The reach in strides, and the texels in a stride and in a screen pixel.
+varying flat vec4 search;
+
+void vertex() {
+	mat4 whole = CANVAS_MATRIX * MODEL_MATRIX;
+	float footprint = 1.0 / max(min(length(whole[0].xy), length(whole[1].xy)), 0.001);
+	// Zoomed out, the line stays one screen pixel wide.
+	bool is_thin = reach.x + reach.y >= 1.0 && footprint > floor(reach.x) + floor(reach.y) + 0.002;
+	vec2 one = reach.x > 0.0 ? vec2(1.0, 0.0) : vec2(0.0, 1.0);
+	search = is_thin ? vec4(one, footprint, footprint) : vec4(reach, 1.0, footprint);
+	float growth = ceil(floor(search.y) * search.z);
+	int corner = VERTEX_ID % 6;
+	bool is_right = corner == 2 || corner == 3 || corner == 5;
+	bool is_bottom = corner == 1 || corner == 2 || corner == 5;
+	VERTEX += sign(VERTEX - centre) * growth;
+	UV += (vec2(float(is_right), float(is_bottom)) * 2.0 - 1.0) * growth * TEXTURE_PIXEL_SIZE;
+	texel = UV / TEXTURE_PIXEL_SIZE;
+	tint = COLOR;
+	COLOR = vec4(1.0);
+}
+
+// Macros, since passing TEXTURE to a function is an error in a headless run.
+#define IN_FRAME(at) float(all(lessThan(abs((at) - middle), half_size)))
+#define ALPHA_AT(at) (textureLod(TEXTURE, (floor(at) + 0.5) * TEXTURE_PIXEL_SIZE, 0.0).a * IN_FRAME(floor(at) + 0.5))
+#define LOOK(x, y) float((ALPHA_AT(texel + vec2(x, y) * search.z) >= threshold) != is_solid)
+#define LOOK_AROUND(x, y) (LOOK(x, y) + LOOK(-(y), x) + LOOK(-(x), -(y)) + LOOK(y, -(x)))
+#define IN_REACH(x, y) step(dot(metric, vec3(length(vec2(x, y)), max(x, y), x + y)), own_reach)
+#define RING(x, y) LOOK_AROUND(x, y) * IN_REACH(x, y)
+
+void fragment() {
+	vec2 half_size = 0.5 * abs(REGION_RECT.zw) / TEXTURE_PIXEL_SIZE;
+	vec2 middle = REGION_RECT.xy / TEXTURE_PIXEL_SIZE + half_size;
+	vec4 art = vec4(COLOR.rgb, COLOR.a * IN_FRAME(floor(texel) + 0.5));
+	float own_alpha = ALPHA_AT(texel);
+	bool is_solid = own_alpha >= threshold;
+	float own_reach = (is_solid ? search.x : search.y) + 0.0001;
+	float beside = LOOK_AROUND(1.0, 0.0);
+	float found = beside * step(1.0, own_reach);
+#if LIMIT >= 2
+	float aslant = LOOK_AROUND(1.0, 1.0);
+	found += aslant * IN_REACH(1.0, 1.0);
+	beside += aslant;
+#endif
+#if LIMIT >= 4
+	found += RING(2.0, 0.0);
+#endif
+#if LIMIT >= 9
+	found += RING(2.0, 1.0) + RING(1.0, 2.0) + RING(2.0, 2.0) + RING(3.0, 0.0);
+#endif
+
+	vec4 line = vec4(line_color.rgb, 1.0) * line_color.a;
+	vec4 sum = vec4(art.rgb, 1.0) * art.a;
+	// Filtering thins the art along its edge, where the line must show rather than the background.
+	if (is_solid && beside > 0.0 && search.y >= 1.0 && search.x < 1.0 && art.a < own_alpha - 0.01) {
+		sum += line * (1.0 - art.a / own_alpha);
+	}
+	sum = keyline_over(vec4(fill_color.rgb, 1.0) * fill_color.a * float(is_solid), sum);
+	sum = keyline_over(line * min(found, 1.0), sum);
+	COLOR = vec4(sum.rgb / max(sum.a, 0.00001), sum.a) * tint;
+}

@@ -1,0 +1,7 @@
+//! Reading canvas items: which belong to a figure, what they draw and where, and who sees them.
+
+pub mod art;
+pub mod parts;
+pub mod shaders;
+pub mod sprite;
+pub mod views;

@@ -1,0 +1,589 @@
+//! The canvas items of one figure, and how they stand in each frame.
+
+use std::cell::Cell;
+use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use glam::{Affine2, Vec2};
+use godot::classes::canvas_item::ClipChildrenMode;
+use godot::classes::{CanvasItem, Material, ShaderMaterial};
+use godot::obj::EngineEnum;
+use godot::prelude::*;
+use keyline_core::sprites::{Bounds, ShaderTraits};
+
+use super::art::{Art, GUESSED_REACH, Kind};
+use super::shaders::Shaders;
+use super::sprite::Quad;
+use super::views::View;
+use crate::engine::connection::Connection;
+use crate::sprites::convert::{affine, snapped};
+
+/// How far a vertex shader is taken to move art: by this share of its size, and this much more.
+const SWAY: (f32, f32) = (0.5, 32.0);
+
+/// Which nodes a figure takes in.
+#[derive(PartialEq)]
+pub struct Scope {
+    pub root: Gd<CanvasItem>,
+    /// The target's parent: the root, or a node above it.
+    pub parent: Gd<CanvasItem>,
+    with_children: bool,
+    excluded: Rc<[InstanceId]>,
+}
+
+impl Scope {
+    /// Those of a target under `parent`. A node `is_claimed` if it has a target of its own.
+    pub fn all(
+        parent: &Gd<CanvasItem>,
+        splits: bool,
+        excluded: &Rc<[InstanceId]>,
+        is_claimed: &dyn Fn(InstanceId) -> bool,
+    ) -> Vec<Self> {
+        let scope = |root, with_children| Self {
+            root,
+            parent: parent.clone(),
+            with_children,
+            excluded: excluded.clone(),
+        };
+        if excluded.contains(&parent.instance_id()) {
+            return Vec::new();
+        }
+        let mut all = vec![scope(parent.clone(), !splits)];
+        let mut open = if splits {
+            children(&parent.clone().upcast())
+        } else {
+            Vec::new()
+        };
+        while let Some(node) = open.pop() {
+            if !(excluded.contains(&node.instance_id()) || is_claimed(node.instance_id())) {
+                match node.try_cast() {
+                    Ok(item) => all.push(scope(item, true)),
+                    Err(node) => open.extend(children(&node)),
+                }
+            }
+        }
+        all
+    }
+
+    pub fn is_own_parent(&self) -> bool {
+        self.root == self.parent
+    }
+
+    /// From the parent's pixels.
+    pub fn to_root(&self, bounds: Bounds) -> Bounds {
+        let [root, parent] = [&self.root, &self.parent].map(|it| affine(it.get_global_transform()));
+        if self.is_own_parent() {
+            bounds
+        } else {
+            bounds.through(root.inverse() * parent)
+        }
+    }
+}
+
+/// Those that may draw on the same canvas.
+fn children(node: &Gd<Node>) -> Vec<Gd<Node>> {
+    let all = node.get_children_ex().include_internal(true).done();
+    let is_apart = |it: &Gd<Node>| it.is_class("Viewport") || it.is_class("CanvasLayer");
+    all.iter_shared().filter(|it| !is_apart(it)).collect()
+}
+
+/// The canvas items that Godot passes on its way to `node`, nearest first.
+pub fn ancestors(node: &Gd<CanvasItem>) -> impl Iterator<Item = Gd<CanvasItem>> + use<> {
+    let above = |node: &Gd<CanvasItem>| {
+        let parent = node.get_parent().filter(|_| !node.is_set_as_top_level())?;
+        parent.try_cast::<CanvasItem>().ok()
+    };
+    std::iter::successors(above(node), above)
+}
+
+/// How a part stands, as seen from the root.
+#[derive(Clone, PartialEq)]
+pub struct Pose {
+    pub transform: Affine2,
+    /// What its children inherit, and what it draws with.
+    modulate: Color,
+    pub color: Color,
+    pub z: i32,
+    pub material: Option<Gd<Material>>,
+    pub traits: Option<ShaderTraits>,
+    /// The values of `CanvasItem.TextureFilter` and `TextureRepeat`. 0 leaves it to the viewport.
+    pub sampling: [i32; 2],
+}
+
+pub struct Part {
+    pub node: Gd<CanvasItem>,
+    /// The part that it is drawn under, unless it is the root or stands alone.
+    parent: Option<usize>,
+    pub kind: Kind,
+    pub art: Art,
+    /// `None` while it is hidden.
+    pub pose: Option<Pose>,
+    /// It or something under it draws.
+    matters: bool,
+    /// It clips or groups its children.
+    groups: bool,
+    is_top_level: bool,
+    own_sampling: [i32; 2],
+    /// It has redrawn since `art` was read.
+    redrawn: Arc<AtomicBool>,
+}
+
+/// What a frame finds.
+#[derive(Clone, Copy)]
+pub struct Reading {
+    pub bounds: Bounds,
+    /// The silhouette may differ from the last frame's.
+    pub changed: bool,
+    /// A part has moved within the figure.
+    pub stirred: bool,
+    /// Copies of its sprites draw the same as it does.
+    pub can_be_copied: bool,
+    /// A shader may draw beyond the bounds.
+    pub may_spill: bool,
+    /// A corner of the grid of pixels that all the art keeps to.
+    pub grid: Option<Vec2>,
+    pub filtered: bool,
+    /// The least and greatest z-index and origin's y among the parts that draw.
+    pub z: [i32; 2],
+    pub y: [f32; 2],
+}
+
+pub struct Parts {
+    /// The root comes first, and each part before those under it.
+    pub all: Vec<Part>,
+    pub ancestors: Vec<Gd<CanvasItem>>,
+    /// The place among the root's children just after the last that holds any of the art.
+    pub after_art: i32,
+    /// Every node whose children were looked at.
+    walked: Vec<Gd<Node>>,
+    /// Some canvas item under the root is not among them.
+    leaves_out: bool,
+    is_parallax: bool,
+    is_stale: Arc<AtomicBool>,
+    /// The root's material was set, which Godot does on the server too.
+    is_touched: Arc<AtomicBool>,
+    /// The root has redrawn since its art was read, and its flag was lowered.
+    is_behind: Cell<bool>,
+    has_warned: bool,
+    connections: Vec<Connection>,
+}
+
+impl Parts {
+    pub fn find(scope: &Scope, is_claimed: &dyn Fn(InstanceId) -> bool) -> Self {
+        let ancestors: Vec<_> = ancestors(&scope.root).collect();
+        let is_parallax =
+            |it: &Gd<CanvasItem>| it.is_class("Parallax2D") || it.is_class("ParallaxLayer");
+        let mut parts = Self {
+            all: Vec::new(),
+            is_parallax: is_parallax(&scope.root) || ancestors.iter().any(is_parallax),
+            ancestors,
+            after_art: -1,
+            walked: Vec::new(),
+            leaves_out: false,
+            is_stale: Arc::default(),
+            is_touched: Arc::default(),
+            is_behind: Cell::new(false),
+            has_warned: false,
+            connections: Vec::new(),
+        };
+        let mut open = vec![(scope.root.clone().upcast::<Node>(), None)];
+        while let Some((node, parent)) = open.pop() {
+            let is_root = parts.walked.is_empty();
+            let id = node.instance_id();
+            if !is_root && (!scope.with_children || scope.excluded.contains(&id) || is_claimed(id))
+            {
+                parts.leaves_out |= node.is_class("CanvasItem");
+                continue;
+            }
+            let index = node
+                .clone()
+                .try_cast()
+                .ok()
+                .map(|item| parts.add(item, parent));
+            open.extend(
+                children(&node)
+                    .into_iter()
+                    .rev()
+                    .map(|child| (child, index)),
+            );
+            parts.walked.push(node);
+        }
+        for index in (1..parts.all.len()).rev() {
+            let Part {
+                ref node,
+                parent,
+                matters,
+                ..
+            } = parts.all[index];
+            if matters && parent == Some(0) {
+                let index = node.get_index_ex().include_internal(true).done();
+                parts.after_art = parts.after_art.max(index);
+            }
+            parts.all[parent.unwrap_or(0)].matters |= matters;
+        }
+        parts.all[0].matters = true;
+        parts
+            .all
+            .iter()
+            .for_each(|it| it.redrawn.store(it.matters, Relaxed));
+        // Children of one index are drawn in no certain order, so a line takes a free one if it can.
+        let children = scope.root.get_children_ex().include_internal(true).done();
+        let next = children.get((parts.after_art + 1) as usize);
+        parts.after_art += i32::from(!next.is_some_and(|it| it.is_class("CanvasItem")));
+        parts
+    }
+
+    fn add(&mut self, node: Gd<CanvasItem>, parent: Option<usize>) -> usize {
+        let kind = Kind::of(&node);
+        self.all.push(Part {
+            parent: parent.filter(|_| !node.is_set_as_top_level()),
+            is_top_level: node.is_set_as_top_level(),
+            node,
+            kind,
+            art: Art::NONE,
+            pose: None,
+            matters: kind != Kind::Blank,
+            groups: false,
+            own_sampling: [0; 2],
+            redrawn: Arc::new(AtomicBool::new(true)),
+        });
+        self.all.len() - 1
+    }
+
+    /// Has the nodes report their changes from now on.
+    pub fn listen(&mut self) {
+        if !self.connections.is_empty() {
+            return;
+        }
+        let raise = |node: &Gd<Node>, signal, flag: &Arc<AtomicBool>| {
+            let flag = flag.clone();
+            Connection::new(node, signal, move |_| flag.store(true, Relaxed))
+        };
+        let orders = self
+            .walked
+            .iter()
+            .map(|it| raise(it, "child_order_changed", &self.is_stale));
+        let draws = self
+            .all
+            .iter()
+            .map(|it| raise(&it.node.clone().upcast(), "draw", &it.redrawn));
+        self.connections = orders.chain(draws).collect();
+        let root = &self.walked[0];
+        self.connections
+            .push(raise(root, "property_list_changed", &self.is_touched));
+        self.connections
+            .push(raise(root, "tree_exiting", &self.is_stale));
+    }
+
+    /// Whether these are still the figure's nodes.
+    pub fn is_current(&self) -> bool {
+        let is_same = |it: &Part| {
+            // Only `read` lowers the flag of one that matters.
+            let is_redrawn = it.redrawn.fetch_and(it.matters, Relaxed);
+            !is_redrawn
+                || (it.node.is_set_as_top_level() == it.is_top_level
+                    && (it.kind != Kind::Blank || Kind::of(&it.node) == Kind::Blank))
+        };
+        !self.is_stale.load(Relaxed)
+            && self
+                .all
+                .iter()
+                .all(|it| it.node.is_instance_valid() && is_same(it))
+    }
+
+    /// For a lone sprite: whether nothing has changed but which of its frames it shows.
+    pub fn is_same_sprite(&self) -> bool {
+        let root = self.root();
+        let mut flags = self.all[1..]
+            .iter()
+            .map(|it| &it.redrawn)
+            .chain([&self.is_stale, &self.is_touched]);
+        let is_alike = |old: &Quad| {
+            Quad::of(&root.node, old.snaps)
+                .is_some_and(|new| new.is_plain && new.bounds() == old.bounds())
+        };
+        if flags.any(|it| it.load(Relaxed)) {
+            return false;
+        }
+        if root.redrawn.load(Relaxed) {
+            // The next reading must still find its new frame.
+            self.is_behind.set(true);
+            root.redrawn
+                .store(!root.art.quad.as_ref().is_some_and(is_alike), Relaxed);
+        }
+        !root.redrawn.load(Relaxed)
+    }
+
+    pub fn take_touched(&self) -> bool {
+        self.is_touched.swap(false, Relaxed)
+    }
+
+    pub fn root(&self) -> &Part {
+        &self.all[0]
+    }
+
+    /// Whether only the root draws.
+    pub fn is_single(&self) -> bool {
+        !self.all[1..].iter().any(|it| it.matters)
+    }
+
+    /// Those that show and draw, or lead to some that do.
+    pub fn shown(&self) -> impl Iterator<Item = (&Part, &Pose)> {
+        self.all
+            .iter()
+            .filter_map(|it| Some((it, it.pose.as_ref()?)))
+    }
+
+    /// Whether a parallax node draws copies of it.
+    pub fn repeats(&self) -> bool {
+        let repeats = |it: &Gd<CanvasItem>| {
+            let size = |name: &str| {
+                it.get(name)
+                    .try_to::<Vector2>()
+                    .is_ok_and(|it| it != Vector2::ZERO)
+            };
+            size("repeat_size") || size("motion_mirroring")
+        };
+        self.is_parallax
+            && self
+                .ancestors
+                .iter()
+                .chain([&self.root().node])
+                .any(repeats)
+    }
+
+    /// The middle of the sprite, if that is all there is and a material of ours would disturb nothing.
+    pub fn lone_centre(&self) -> Option<Vec2> {
+        let root = self.root();
+        let is_alone = self.is_single() && !self.leaves_out && !root.groups;
+        let has_material =
+            root.pose.as_ref()?.material.is_some() || root.node.get_use_parent_material();
+        let bounds = root
+            .art
+            .quad
+            .as_ref()
+            .filter(|it| it.is_plain && is_alone && !has_material)?
+            .bounds();
+        Some((bounds.min + bounds.max) / 2.0)
+    }
+
+    /// `given` is where the user says that the art lies.
+    pub fn read(
+        &mut self,
+        view: Option<&View>,
+        given: Option<Bounds>,
+        shaders: &mut Shaders,
+    ) -> Reading {
+        let mut reading = Reading {
+            bounds: Bounds::EMPTY,
+            changed: false,
+            stirred: false,
+            can_be_copied: true,
+            may_spill: given.is_some(),
+            grid: None,
+            filtered: false,
+            z: [0; 2],
+            y: [0.0; 2],
+        };
+        let (is_single, mut keeps_to_grid) = (self.is_single(), true);
+        let snaps = view.is_some_and(|it| it.snaps_transforms);
+        for index in 0..self.all.len() {
+            if !self.all[index].matters {
+                continue;
+            }
+            let part = &mut self.all[index];
+            let is_redrawn = part.redrawn.swap(false, Relaxed) | self.is_behind.take();
+            if is_redrawn {
+                let node = &part.node;
+                part.own_sampling = [
+                    node.get_texture_filter().ord(),
+                    node.get_texture_repeat().ord(),
+                ];
+            }
+            if is_redrawn || (part.art.is_live && part.node.is_class("TileMapLayer")) {
+                part.art = Art::of(&part.node, part.kind, snaps);
+            }
+            let mut pose = self.pose_of(index, view, shaders);
+            if let Some(pose) = pose.as_mut().filter(|_| is_single) {
+                // Its line is then modulated with it.
+                pose.color = Color::WHITE;
+            }
+            let part = &mut self.all[index];
+            if let (Some(old), Some(new)) = (&part.pose, &pose) {
+                reading.stirred |= old.transform != new.transform;
+            }
+            reading.changed |= (is_redrawn && pose.is_some()) || part.pose != pose;
+            part.pose = pose;
+            let Some(pose) = &part.pose else { continue };
+            part.groups = groups(&part.node);
+            reading.can_be_copied &= !part.groups;
+            if part.kind == Kind::Blank {
+                continue;
+            }
+
+            let traits = pose.traits.unwrap_or_default();
+            let mut bounds = part.art.bounds(&part.node);
+            if traits.moves_vertices && !bounds.is_empty() {
+                bounds = bounds.grown(SWAY.0 * bounds.size().max_element() + SWAY.1);
+            }
+            if bounds.is_empty() {
+                continue;
+            }
+            reading.bounds = reading.bounds.union(bounds.through(pose.transform));
+            reading.changed |= part.art.is_live || pose.traits.is_some();
+            reading.can_be_copied &= part.kind == Kind::Sprite && !traits.is_placed;
+            reading.may_spill |= traits.moves_vertices;
+            let filter = match pose.sampling[0] {
+                0 => {
+                    view.map_or(0, |it| {
+                        it.viewport.get_default_canvas_item_texture_filter().ord()
+                    }) % 3
+                        != 0
+                }
+                own => own % 2 == 0,
+            };
+            reading.filtered |= filter && part.art.grid.is_some();
+            let corner = part
+                .art
+                .grid
+                .filter(|_| !traits.moves_vertices && keeps_pixels(pose.transform));
+            let corner = corner.map(|it| pose.transform.transform_point2(it));
+            reading.grid = reading.grid.or(corner);
+            keeps_to_grid &= corner
+                .zip(reading.grid)
+                .is_some_and(|(own, first)| is_whole(own - first));
+            let y = pose.transform.translation.y;
+            reading.z = [reading.z[0].min(pose.z), reading.z[1].max(pose.z)];
+            reading.y = [reading.y[0].min(y), reading.y[1].max(y)];
+            if part.art.strays && given.is_none() && !std::mem::replace(&mut self.has_warned, true)
+            {
+                godot_warn!(
+                    "OutlineTarget2D: {} draws more than {GUESSED_REACH} pixels from its origin, where a \
+                     release build cannot find it. Set the target's bounds.",
+                    part.node.get_path()
+                );
+            }
+        }
+        reading.grid = reading.grid.filter(|_| keeps_to_grid);
+        reading.bounds = given.unwrap_or(reading.bounds);
+        reading
+    }
+
+    fn pose_of(&self, index: usize, view: Option<&View>, shaders: &mut Shaders) -> Option<Pose> {
+        let Part {
+            node,
+            parent,
+            kind,
+            own_sampling,
+            ..
+        } = &self.all[index];
+        let root = &self.root().node;
+        let shows = || node.get_visibility_layer() & view.map_or(u32::MAX, |it| it.cull_mask) != 0;
+        let mut pose = match parent {
+            Some(parent) => {
+                let above = self.all[*parent]
+                    .pose
+                    .as_ref()
+                    .filter(|_| node.is_visible() && shows())?;
+                let own = affine(node.get_transform());
+                let own = if view.is_some_and(|it| it.snaps_transforms) {
+                    snapped(own)
+                } else {
+                    own
+                };
+                Pose {
+                    transform: above.transform * own,
+                    modulate: above.modulate * node.get_modulate(),
+                    z: node.get_z_index()
+                        + if node.is_z_relative() {
+                            above.z
+                        } else {
+                            -z_of(root)
+                        },
+                    material: if node.get_use_parent_material() {
+                        above.material.clone()
+                    } else {
+                        node.get_material()
+                    },
+                    sampling: inherited(*own_sampling, above.sampling),
+                    ..*above
+                }
+            }
+            None => {
+                let lineage = || std::iter::once(node.clone()).chain(ancestors(node));
+                let sampling = |it: Gd<CanvasItem>| {
+                    [it.get_texture_filter().ord(), it.get_texture_repeat().ord()]
+                };
+                let mut pose = Pose {
+                    transform: Affine2::IDENTITY,
+                    modulate: Color::WHITE,
+                    color: Color::WHITE,
+                    z: 0,
+                    material: lineage()
+                        .find(|it| !it.get_use_parent_material())
+                        .and_then(|it| it.get_material()),
+                    traits: None,
+                    sampling: lineage().map(sampling).fold([0; 2], inherited),
+                };
+                if index > 0 {
+                    let [root_place, place] =
+                        [root, node].map(|it| affine(it.get_global_transform()));
+                    pose.transform = root_place.inverse() * place;
+                    (pose.modulate, pose.z) = (node.get_modulate(), z_of(node) - z_of(root));
+                    return (node.is_visible_in_tree() && shows())
+                        .then(|| finished(pose, node, *kind, shaders));
+                }
+                pose
+            }
+        };
+        pose = finished(pose, node, *kind, shaders);
+        Some(pose)
+    }
+}
+
+/// Adds what only a part that draws needs.
+fn finished(mut pose: Pose, node: &Gd<CanvasItem>, kind: Kind, shaders: &mut Shaders) -> Pose {
+    if kind != Kind::Blank {
+        let material = pose
+            .material
+            .clone()
+            .and_then(|it| it.try_cast::<ShaderMaterial>().ok());
+        pose.traits = material
+            .and_then(|it| it.get_shader())
+            .map(|it| shaders.traits(&it));
+        pose.color = pose.modulate * node.get_self_modulate();
+    }
+    pose
+}
+
+fn inherited(own: [i32; 2], above: [i32; 2]) -> [i32; 2] {
+    [0, 1].map(|it| if own[it] == 0 { above[it] } else { own[it] })
+}
+
+fn z_of(node: &Gd<CanvasItem>) -> i32 {
+    let above = || ancestors(node).next().filter(|_| node.is_z_relative());
+    node.get_z_index() + above().map_or(0, |it| z_of(&it))
+}
+
+fn groups(node: &Gd<CanvasItem>) -> bool {
+    node.get_clip_children_mode() != ClipChildrenMode::DISABLED
+        || node
+            .clone()
+            .try_cast::<godot::classes::CanvasGroup>()
+            .is_ok()
+        || node
+            .clone()
+            .try_cast::<godot::classes::Control>()
+            .is_ok_and(|it| it.is_clipping_contents())
+}
+
+/// Whether each pixel becomes a block of whole pixels.
+fn keeps_pixels(it: Affine2) -> bool {
+    let is_upright = (it.x_axis.x * it.x_axis.y).abs() + (it.y_axis.x * it.y_axis.y).abs() < 1e-3;
+    is_upright && is_whole(it.x_axis) && is_whole(it.y_axis)
+}
+
+fn is_whole(it: Vec2) -> bool {
+    it.abs_diff_eq(it.round(), 1e-3)
+}

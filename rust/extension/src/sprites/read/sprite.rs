@@ -1,0 +1,144 @@
+//! The one rectangle that a Sprite2D or an AnimatedSprite2D draws.
+
+use godot::classes::{AnimatedSprite2D, AtlasTexture, CanvasItem, Sprite2D, Texture2D};
+use godot::prelude::*;
+use keyline_core::sprites::Bounds;
+
+use crate::sprites::convert::bounds;
+
+/// Textures that change with no word to the nodes that draw them.
+const LIVE: [&str; 5] = [
+    "ViewportTexture",
+    "AnimatedTexture",
+    "CameraTexture",
+    "Texture2DRD",
+    "ExternalTexture",
+];
+/// Textures that draw as one plain rectangle of their own pixels.
+const PLAIN: [&str; 6] = [
+    "CompressedTexture2D",
+    "ImageTexture",
+    "PortableCompressedTexture2D",
+    "GradientTexture2D",
+    "NoiseTexture2D",
+    "AnimatedTexture",
+];
+
+#[derive(Clone, PartialEq)]
+pub struct Quad {
+    pub texture: Gd<Texture2D>,
+    source: Rect2,
+    /// A flip makes its size negative, and leaves its corner where it is.
+    place: Rect2,
+    clips_uv: bool,
+    /// Its corner is snapped to a pixel.
+    pub snaps: bool,
+    pub is_live: bool,
+    /// It fills its place with whole texels, so its own shader can find their edges.
+    pub is_plain: bool,
+}
+
+impl Quad {
+    /// As these nodes work it out when they draw.
+    pub fn of(node: &Gd<CanvasItem>, snaps: bool) -> Option<Self> {
+        let mut has_region = false;
+        let (texture, source, offset, is_centred, flips, clips_uv) =
+            match node.clone().try_cast::<Sprite2D>() {
+                Ok(it) => {
+                    let texture = it.get_texture()?;
+                    has_region = it.is_region_enabled();
+                    let whole = if has_region {
+                        it.get_region_rect()
+                    } else {
+                        whole(&texture)
+                    };
+                    let size =
+                        whole.size / Vector2i::new(it.get_hframes(), it.get_vframes()).to_vector2();
+                    let source = Rect2::new(
+                        whole.position + it.get_frame_coords().to_vector2() * size,
+                        size,
+                    );
+                    let clips = has_region && it.is_region_filter_clip_enabled();
+                    (
+                        texture,
+                        source,
+                        it.get_offset(),
+                        it.is_centered(),
+                        [it.is_flipped_h(), it.is_flipped_v()],
+                        clips,
+                    )
+                }
+                Err(node) => {
+                    let it = node.try_cast::<AnimatedSprite2D>().ok()?;
+                    let animation = it.get_animation();
+                    let frames = it
+                        .get_sprite_frames()
+                        .filter(|it| it.has_animation(&animation))?;
+                    let texture = frames.get_frame_texture(&animation, it.get_frame())?;
+                    let source = whole(&texture);
+                    (
+                        texture,
+                        source,
+                        it.get_offset(),
+                        it.is_centered(),
+                        [it.is_flipped_h(), it.is_flipped_v()],
+                        false,
+                    )
+                }
+            };
+        let corner = if is_centred {
+            offset - source.size / 2.0
+        } else {
+            offset
+        };
+        let corner = if snaps {
+            (corner + Vector2::splat(0.5)).floor()
+        } else {
+            corner
+        };
+        let [x, y] = flips.map(|flipped| if flipped { -1.0 } else { 1.0 });
+        let is_whole = is_whole(source) && source.size.x.min(source.size.y) >= 2.0;
+        let (is_live, is_plain) = kind_of(&texture, has_region);
+        Some(Self {
+            place: Rect2::new(corner, source.size * Vector2::new(x, y)),
+            texture,
+            source,
+            clips_uv,
+            snaps,
+            is_live,
+            is_plain: is_plain && is_whole,
+        })
+    }
+
+    pub fn bounds(&self) -> Bounds {
+        bounds(Rect2::new(self.place.position, self.place.size.abs()))
+    }
+
+    pub fn draw(&self, item: Rid) {
+        let draw = self
+            .texture
+            .draw_rect_region_ex(item, self.place, self.source);
+        draw.clip_uv(self.clips_uv).done();
+    }
+}
+
+fn whole(texture: &Gd<Texture2D>) -> Rect2 {
+    Rect2::new(Vector2::ZERO, texture.get_size())
+}
+
+fn is_whole(rect: Rect2) -> bool {
+    rect.position == rect.position.round() && rect.size == rect.size.round()
+}
+
+/// Whether a texture is live, and whether it is plain.
+fn kind_of(texture: &Gd<Texture2D>, has_region: bool) -> (bool, bool) {
+    let Ok(part) = texture.clone().try_cast::<AtlasTexture>() else {
+        let class = texture.get_class().to_string();
+        return (LIVE.contains(&&*class), PLAIN.contains(&&*class));
+    };
+    let (is_live, is_plain) = part
+        .get_atlas()
+        .map_or((false, false), |it| kind_of(&it, true));
+    let fills = !has_region && part.get_margin() == Rect2::default() && is_whole(part.get_region());
+    (is_live, is_plain && fills)
+}

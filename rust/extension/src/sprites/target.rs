@@ -1,0 +1,392 @@
+//! The node that marks canvas items for outlining.
+
+use std::rc::Rc;
+
+use godot::classes::Engine;
+use godot::classes::notify::NodeNotification;
+use godot::prelude::*;
+use godot::register::info::{PropertyInfo, PropertyUsageFlags};
+use keyline_core::style::{Corners, Placement, Style};
+
+use super::inbox::{self, Request, Visibility};
+use super::outlines::Outlines;
+use crate::engine::property::{assign, choose, clamp, recheck, relist};
+use crate::style::{OutlineStyle, rgba};
+
+const MAX_WIDTH: f32 = 64.0;
+const NO_CANVAS_ITEM: &str = "has nothing to outline, since its parent is not a CanvasItem. Make it a \
+    child of a Node2D or a Control.";
+
+/// The properties that an `OutlineStyle` replaces.
+const OWN_LOOK: [&str; 7] = [
+    "outline_color",
+    "outline_width",
+    "outline_placement",
+    "outline_corners",
+    "outline_smooth",
+    "fill_color",
+    "hidden_color",
+];
+
+/// Outlines its parent and every CanvasItem under it as one silhouette.
+///
+/// Add it under a sprite, a character, a Control or a TileMapLayer. The art needs no padding and
+/// keeps its materials. A node under several enabled targets takes the nearest one.
+///
+/// ```gdscript
+/// var target := OutlineTarget2D.new()
+/// target.outline_color = Color.GOLD
+/// target.visibility = OutlineTarget2D.ALL_PARTS
+/// $Player.add_child(target)
+/// ```
+#[derive(GodotClass)]
+#[class(tool, init, base = Node)]
+pub struct OutlineTarget2D {
+    /// When off, its parent is treated as if this node were not there.
+    #[export]
+    #[var(set)]
+    #[init(val = true)]
+    enabled: bool,
+
+    /// A look that replaces this node's own colours, width, placement, corners and smoothing.
+    #[export_group(name = "Style")]
+    #[export]
+    #[var(set)]
+    outline_style: Option<Gd<OutlineStyle>>,
+
+    /// Fades this node's line, glow and fill, and leaves a shared style alone.
+    #[export(range = (0.0, 1.0, 0.01))]
+    #[var(set)]
+    #[init(val = 1.0)]
+    outline_opacity: f32,
+
+    /// The colour of the line.
+    #[export]
+    #[var(set)]
+    #[init(val = Color::WHITE)]
+    outline_color: Color,
+
+    /// The width of the line in the parent's pixels, up to 64.
+    #[export(range = (0.0, 64.0, 0.1, suffix = "px"))]
+    #[var(set)]
+    #[init(val = 1.0)]
+    outline_width: f32,
+
+    /// The side of the silhouette's edge that the line lies on.
+    #[export(enum = (Inside, Outside, Centered))]
+    #[var(set)]
+    #[init(val = Self::PLACEMENT_OUTSIDE)]
+    outline_placement: i32,
+
+    /// The shape of the line around a corner.
+    #[export(enum = (Round, Square, Diamond))]
+    #[var(set)]
+    outline_corners: i32,
+
+    /// Anti-aliases the line. When off, each pixel is inked whole or not at all.
+    #[export]
+    #[var(set)]
+    outline_smooth: bool,
+
+    /// A colour laid over the silhouette. Clear by default.
+    #[export]
+    #[var(set)]
+    #[init(val = Color::TRANSPARENT_WHITE)]
+    fill_color: Color,
+
+    /// Whether the line also shows through what is drawn over it, or only there.
+    #[export_group(name = "Occlusion")]
+    #[export(enum = (VisibleParts, AllParts, HiddenParts))]
+    #[var(set)]
+    visibility: i32,
+
+    /// The colour of the line where it shows through something.
+    #[export]
+    #[var(set)]
+    #[init(val = Color::from_rgb(0.25, 0.75, 1.0))]
+    hidden_color: Color,
+
+    /// The least alpha of a pixel that belongs to the silhouette.
+    #[export_group(name = "Silhouette")]
+    #[export(range = (0.0, 1.0, 0.01))]
+    #[var(set)]
+    #[init(val = 0.5)]
+    alpha_threshold: f32,
+
+    /// Whether all is one silhouette, or each child of the parent is its own.
+    #[export(enum = (None = 0, Children = 3))]
+    #[var(set)]
+    split: i32,
+
+    /// Nodes to leave out with their children, such as a shadow or a health bar.
+    #[export]
+    #[var(set)]
+    exclude: Array<NodePath>,
+
+    /// A rectangle that holds all the art, in the parent's pixels. Set it where `_draw` or a vertex
+    /// shader reaches far from its node. With no area, the art is measured.
+    #[export]
+    #[var(set)]
+    bounds: Rect2,
+
+    /// Held while it is in the tree.
+    outlines: Option<Rc<Outlines>>,
+    /// Its parent, while it is in the tree and that is a CanvasItem.
+    parent: Option<InstanceId>,
+    base: Base<Node>,
+}
+
+#[godot_api]
+impl INode for OutlineTarget2D {
+    fn on_notification(&mut self, what: NodeNotification) {
+        match what {
+            NodeNotification::ENTER_TREE => self.attach(),
+            NodeNotification::EXTENSION_RELOADED if self.base().is_inside_tree() => self.attach(),
+            NodeNotification::EXIT_TREE => {
+                self.parent = None;
+                self.publish();
+                self.outlines = None;
+            }
+            _ => {}
+        }
+    }
+
+    fn on_validate_property(&self, property: &mut PropertyInfo) {
+        let unused = match self.visibility {
+            _ if self.outline_style.is_some() => &OWN_LOOK[..],
+            Self::VISIBLE_PARTS => &["hidden_color"],
+            Self::HIDDEN_PARTS => &["outline_color", "fill_color"],
+            _ => &[],
+        };
+        if unused.iter().any(|name| property.property_name == *name) {
+            property.usage = PropertyUsageFlags::NO_EDITOR;
+        }
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        let problem = self
+            .parent
+            .is_none()
+            .then(|| format!("OutlineTarget2D {NO_CANVAS_ITEM}"));
+        problem.iter().map(GString::from).collect()
+    }
+}
+
+#[godot_api]
+impl OutlineTarget2D {
+    /// The line lies on the silhouette.
+    #[constant]
+    const PLACEMENT_INSIDE: i32 = Placement::Inside as i32;
+    /// The line lies around the silhouette.
+    #[constant]
+    const PLACEMENT_OUTSIDE: i32 = Placement::Outside as i32;
+    /// Half of the line lies on each side of the edge.
+    #[constant]
+    const PLACEMENT_CENTERED: i32 = Placement::Centered as i32;
+    /// The line turns a corner in an arc.
+    #[constant]
+    const CORNERS_ROUND: i32 = Corners::Round as i32;
+    /// The line fills an upright corner.
+    #[constant]
+    const CORNERS_SQUARE: i32 = Corners::Square as i32;
+    /// The line cuts across a corner.
+    #[constant]
+    const CORNERS_DIAMOND: i32 = Corners::Diamond as i32;
+    /// What is drawn later covers the line, as it covers the art.
+    #[constant]
+    const VISIBLE_PARTS: i32 = Visibility::Visible as i32;
+    /// The line also shows through what covers it, in [member hidden_color].
+    #[constant]
+    const ALL_PARTS: i32 = Visibility::All as i32;
+    /// The line shows only through what covers it, in [member hidden_color].
+    #[constant]
+    const HIDDEN_PARTS: i32 = Visibility::Hidden as i32;
+    /// The parent and all under it are one silhouette.
+    #[constant]
+    const SPLIT_NONE: i32 = 0;
+    /// Each child of the parent is a silhouette, and so is what the parent itself draws.
+    #[constant]
+    const SPLIT_CHILDREN: i32 = 3;
+
+    /// Sets [member enabled].
+    #[func]
+    fn set_enabled(&mut self, enabled: bool) {
+        self.edit(|it| assign(&mut it.enabled, enabled));
+    }
+
+    /// Sets [member outline_style].
+    #[func]
+    fn set_outline_style(&mut self, style: Option<Gd<OutlineStyle>>) {
+        if self.edit(|it| assign(&mut it.outline_style, style)) {
+            relist(&mut self.base_mut());
+        }
+    }
+
+    /// Sets [member outline_opacity].
+    #[func]
+    fn set_outline_opacity(&mut self, opacity: f32) {
+        self.edit(|it| clamp(&mut it.outline_opacity, opacity, 0.0..=1.0));
+    }
+
+    /// Sets [member outline_color].
+    #[func]
+    fn set_outline_color(&mut self, color: Color) {
+        self.edit(|it| assign(&mut it.outline_color, color));
+    }
+
+    /// Sets [member outline_width].
+    #[func]
+    fn set_outline_width(&mut self, width: f32) {
+        self.edit(|it| clamp(&mut it.outline_width, width, 0.0..=MAX_WIDTH));
+    }
+
+    /// Sets [member outline_placement].
+    #[func]
+    fn set_outline_placement(&mut self, placement: i32) {
+        let name = "OutlineTarget2D.outline_placement";
+        self.edit(|it| {
+            choose(
+                &mut it.outline_placement,
+                placement,
+                Self::PLACEMENT_CENTERED,
+                name,
+            )
+        });
+    }
+
+    /// Sets [member outline_corners].
+    #[func]
+    fn set_outline_corners(&mut self, corners: i32) {
+        let name = "OutlineTarget2D.outline_corners";
+        self.edit(|it| {
+            choose(
+                &mut it.outline_corners,
+                corners,
+                Self::CORNERS_DIAMOND,
+                name,
+            )
+        });
+    }
+
+    /// Sets [member outline_smooth].
+    #[func]
+    fn set_outline_smooth(&mut self, smooth: bool) {
+        self.edit(|it| assign(&mut it.outline_smooth, smooth));
+    }
+
+    /// Sets [member fill_color].
+    #[func]
+    fn set_fill_color(&mut self, color: Color) {
+        self.edit(|it| assign(&mut it.fill_color, color));
+    }
+
+    /// Sets [member visibility].
+    #[func]
+    fn set_visibility(&mut self, visibility: i32) {
+        let name = "OutlineTarget2D.visibility";
+        if self.edit(|it| choose(&mut it.visibility, visibility, Self::HIDDEN_PARTS, name)) {
+            relist(&mut self.base_mut());
+        }
+    }
+
+    /// Sets [member hidden_color].
+    #[func]
+    fn set_hidden_color(&mut self, color: Color) {
+        self.edit(|it| assign(&mut it.hidden_color, color));
+    }
+
+    /// Sets [member alpha_threshold].
+    #[func]
+    fn set_alpha_threshold(&mut self, threshold: f32) {
+        self.edit(|it| clamp(&mut it.alpha_threshold, threshold, 0.0..=1.0));
+    }
+
+    /// Sets [member split].
+    #[func]
+    fn set_split(&mut self, split: i32) {
+        if [Self::SPLIT_NONE, Self::SPLIT_CHILDREN].contains(&split) {
+            self.edit(|it| assign(&mut it.split, split));
+        } else {
+            godot_error!(
+                "OutlineTarget2D.split must be SPLIT_NONE or SPLIT_CHILDREN, not {split}."
+            );
+        }
+    }
+
+    /// Sets [member exclude]. Assign the array again after changing it in place.
+    #[func]
+    fn set_exclude(&mut self, paths: Array<NodePath>) {
+        self.exclude = paths;
+        self.edit(|_| true);
+    }
+
+    /// Sets [member bounds].
+    #[func]
+    fn set_bounds(&mut self, bounds: Rect2) {
+        let bounds = if bounds.is_finite() {
+            bounds
+        } else {
+            Rect2::default()
+        };
+        self.edit(|it| assign(&mut it.bounds, bounds));
+    }
+}
+
+impl OutlineTarget2D {
+    fn attach(&mut self) {
+        let parent = self
+            .base()
+            .get_parent()
+            .filter(|it| it.is_class("CanvasItem"));
+        self.parent = parent.map(|parent| parent.instance_id());
+        self.outlines = self.parent.map(|_| Outlines::shared());
+        self.publish();
+        recheck(&mut self.base_mut());
+        if self.parent.is_none() && self.enabled && !Engine::singleton().is_editor_hint() {
+            godot_warn!(
+                "OutlineTarget2D: {} {NO_CANVAS_ITEM}",
+                self.base().get_path()
+            );
+        }
+    }
+
+    /// `edit` and this return whether anything changed.
+    fn edit(&mut self, edit: impl FnOnce(&mut Self) -> bool) -> bool {
+        let changed = edit(self);
+        if changed && self.parent.is_some() {
+            self.publish();
+        }
+        changed
+    }
+
+    fn publish(&self) {
+        let visibility = [Visibility::Visible, Visibility::All, Visibility::Hidden];
+        let request = |parent| Request {
+            parent,
+            own_style: Style {
+                color: rgba(self.outline_color),
+                width: self.outline_width,
+                placement: Placement::from_constant(self.outline_placement)
+                    .unwrap_or(Placement::Outside),
+                corners: Corners::from_constant(self.outline_corners).unwrap_or(Corners::Round),
+                smooth: self.outline_smooth,
+                fill_color: rgba(self.fill_color),
+                hidden_color: rgba(self.hidden_color),
+                ..Style::default()
+            },
+            style: (self.outline_style.as_ref()).map(|it| (it.instance_id(), it.bind().shared())),
+            opacity: self.outline_opacity,
+            alpha_threshold: self.alpha_threshold,
+            visibility: visibility[self.visibility as usize],
+            splits: self.split == Self::SPLIT_CHILDREN,
+            exclude: self
+                .exclude
+                .iter_shared()
+                .map(|it| it.to_string())
+                .collect(),
+            bounds: self.bounds,
+        };
+        let parent = self.parent.filter(|_| self.enabled);
+        inbox::post(self.base().instance_id(), parent.map(request));
+    }
+}

@@ -1,0 +1,156 @@
+extends BenchCase
+## OutlineTarget2D beside the usual shader, a CanvasGroup for each character, and the tile layer.
+
+const USUAL := preload("res://support/sprites/usual_outline.gdshader")
+const GROUP := preload("res://support/tiles/group_outline.gdshader")
+
+var sheet := SpriteArt.sheet()
+
+
+func add_stage(size := FRAME_SIZE) -> SubViewport:
+	var stage := add_viewport(size)
+	stage.render_target_update_mode = SubViewport.UPDATE_DISABLED
+	stage.process_mode = Node.PROCESS_MODE_DISABLED
+	return stage
+
+
+## Only the stage that is being timed animates.
+func animated_time(stage: SubViewport) -> float:
+	stage.process_mode = Node.PROCESS_MODE_INHERIT
+	var ms := await frame_time(stage)
+	stage.process_mode = Node.PROCESS_MODE_DISABLED
+	return ms
+
+
+func race(work: String, beside: String, ours: SubViewport, theirs: SubViewport, limit := 0.0):
+	var ms := await medians({ours = animated_time.bind(ours), theirs = animated_time.bind(theirs)})
+	var bytes := ours.get_texture().get_image().get_data()
+	check(bytes.count(255) > bytes.size() / 4 + 1000, work + ": no lines")
+	report(work, beside, ms.ours, ms.theirs, limit)
+	ours.free()
+	theirs.free()
+
+
+func outline(node: Node, properties := {}) -> Node:
+	var target := OutlineTarget2D.new()
+	for key in properties:
+		target.set(key, properties[key])
+	node.add_child(target)
+	return node
+
+
+func shaded(node: CanvasItem, material: ShaderMaterial) -> CanvasItem:
+	node.material = material
+	return node
+
+
+func place(index: int, count: int) -> Vector2:
+	var columns := ceili(sqrt(count * 1.8))
+	return (Vector2(index % columns + 0.5, index / columns + 0.5) * 620.0 / columns).round()
+
+
+func crowd(dress: Callable, padding := 0) -> SubViewport:
+	var stage := add_stage()
+	var animation := SpriteArt.frames(Rect2(), padding)
+	animation.set_animation_speed("default", 12)
+	for index in 500:
+		var sprite := AnimatedSprite2D.new()
+		sprite.sprite_frames = animation
+		sprite.position = place(index, 500)
+		sprite.flip_h = index % 3 == 0
+		stage.add_child(dress.call(sprite))
+		sprite.play()
+		sprite.frame_progress = index % 5 / 5.0
+	return stage
+
+
+## Each moves a limb in every frame.
+func troop(make: Callable, limb: String, dress: Callable) -> SubViewport:
+	var stage := add_stage()
+	for index in 50:
+		var character: Node2D = make.call(place(index, 50))
+		stage.add_child(dress.call(character))
+		var tween := character.create_tween().set_loops()
+		tween.tween_property(character.get_node(limb), "rotation", TAU, 2.0).from(0.0)
+	return stage
+
+
+func frame_animated_sprites():
+	var usual := ShaderMaterial.new()
+	usual.shader = USUAL
+	var smooth := OutlineStyle.new()
+	smooth.smooth = true
+	var flash := SpriteArt.shaded("uniform float flash; void fragment() { COLOR.rgb += flash; }")
+	for case in [
+		["width 1", outline, 1.3],
+		["width 2", outline.bind({outline_width = 2}), 1.3],
+		["smooth", outline.bind({outline_style = smooth}), 0.0],
+		["with a shader of their own", func(node): return outline(shaded(node, flash)), 0.0],
+	]:
+		var work: String = "500 animated sprites, " + case[0]
+		var width := 2 if case[0] == "width 2" else 1
+		usual.set_shader_parameter("width", width)
+		var theirs := crowd(shaded.bind(usual), width)
+		await race(work, "the usual shader, on padded art", crowd(case[1]), theirs, case[2])
+
+
+func frame_characters():
+	var material := ShaderMaterial.new()
+	material.shader = GROUP
+	var grouped := func(node):
+		var group := CanvasGroup.new()
+		group.add_child(node)
+		return shaded(group, material)
+	for case in [
+		["five sprites", SpriteArt.character.bind(sheet), "Sprite2D/Sprite2D"],
+		["a skinned polygon", SpriteArt.skinned, "Skeleton/Upper/Lower"],
+	]:
+		var ours := troop(case[1], case[2], outline)
+		var theirs := troop(case[1], case[2], grouped)
+		await race("50 moving characters of " + case[0], "a CanvasGroup each", ours, theirs, 1.0)
+
+
+func frame_a_plain_layer():
+	var cells := Cave.data(1000)
+	var stages := [add_stage(), add_stage()]
+	var plain := Cave.layer(TileArt.shapes(), cells, -1)
+	stages[0].add_child(outline(plain, {outline_placement = OutlineTarget2D.PLACEMENT_INSIDE}))
+	stages[1].add_child(Cave.layer(plain.tile_set, cells, OutlineTileMapLayer.SHAPE_SILHOUETTE))
+	stages[1].get_child(0).outline_color = Color.WHITE
+	await Cave.idle(get_tree())
+	await race("A plain 1000x1000 layer", "OutlineTileMapLayer", stages[0], stages[1], 1.1)
+
+
+## The CPU time of the work just before a frame, which is all that targets do.
+func work_before_draw(stage: SubViewport) -> float:
+	add_child(stage)
+	await frames(3)
+	var start := thread_time()
+	for frame in 30:
+		RenderingServer.frame_pre_draw.emit()
+	var ms := (thread_time() - start) / 30
+	remove_child(stage)
+	return ms
+
+
+func frame_idle_targets():
+	if not OS.has_feature("linux"):
+		return skip("only Linux tells a thread's CPU time")
+	for enabled in [false, true]:
+		var contenders := {}
+		for count in [200, 10000]:
+			var stage := add_viewport(Vector2i(64, 64))
+			remove_child(stage)
+			stage.add_child(outline(SpriteArt.character(Vector2(30, 30), sheet)))
+			for index in count:
+				var sprite := SpriteArt.sprite(Vector2(2000 + index, 0), 0, sheet)
+				stage.add_child(
+					outline(sprite, {enabled = enabled, outline_width = 1 + index % 2 * 4})
+				)
+			contenders[stage] = work_before_draw.bind(stage)
+		var ms: Array = (await medians(contenders, 3)).values()
+		var work := (
+			"CPU a frame: 10,000 2D targets " + ("off screen" if enabled else "that are off")
+		)
+		report(work, "200 of them", ms[1], ms[0], 1.5)
+		contenders.keys().map(func(stage): stage.free())

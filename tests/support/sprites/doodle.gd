@@ -1,0 +1,13 @@
+@tool
+extends Node2D
+## Something that only a script draws.
+
+@export var centre := Vector2(20, -5):
+	set(value):
+		centre = value
+		queue_redraw()
+
+
+func _draw():
+	draw_circle(centre, 11.3, Color.DARK_ORCHID)
+	draw_line(Vector2(0.2, 0.1), centre, Color.CRIMSON, 5.0)
