@@ -125,6 +125,34 @@ func test_canvas_layers_and_parallax():
 			node.free()
 
 
+func test_a_stretched_viewport():
+	viewport.size_2d_override = viewport.size / 2
+	viewport.size_2d_override_stretch = true
+	var target := outline(SpriteArt.polygon(CENTRE / 2), 1.5)
+	target.outline_color = Color.YELLOW
+	await check_hugs(target, "stretched", 2.0)
+
+
+func test_a_character_among_the_tiles_of_a_y_sorted_layer():
+	var layer := TileMapLayer.new()
+	layer.tile_set = TileArt.shapes()
+	layer.y_sort_enabled = true
+	layer.self_modulate = Color(0.1, 0.1, 0.1)
+	TileArt.fill(layer, Rect2i(0, 0, 10, 3))
+	world.add_child(layer)
+	var hero := SpriteArt.polygon(Vector2(80, 50))
+	layer.add_child(hero)
+	var target := outline(hero)
+	target.outline_color = Color.YELLOW
+	await check_hugs(target, "over the tiles")
+	TileArt.fill(layer, Rect2i(5, 3, 1, 1))
+	hero.position.x += 1
+	var wall := Image.create_empty(162, 102, false, Image.FORMAT_L8)
+	wall.fill_rect(Rect2i(80, 48, 16, 16), Color.WHITE)
+	var inked := mask_where(await capture(viewport), func(color): return color == Color.YELLOW)
+	check_image(inked, restrict(line_of(target, await mask_of(hero)), wall, false), "under one")
+
+
 func test_a_second_view_of_the_world_and_a_cull_mask():
 	var second := add_stage(viewport.size)
 	second.world_2d = viewport.world_2d
@@ -144,12 +172,12 @@ func test_a_second_view_of_the_world_and_a_cull_mask():
 
 
 ## Checks a frame against its own picture of the art, wherever Godot drew that.
-func check_hugs(target: OutlineTarget2D, what: String):
+func check_hugs(target: OutlineTarget2D, what: String, zoom := 1.0):
 	var actual := await capture(viewport)
 	var is_line := func(color): return color.is_equal_approx(Color.YELLOW)
 	var art := mask_where(actual, func(color): return color.v > 0.2 and not is_line.call(color))
 	check(BruteForce.count(art) > 100, what)
-	check_image(mask_where(actual, is_line), line_of(target, art), what)
+	check_image(mask_where(actual, is_line), line_of(target, art, zoom), what)
 
 
 func test_physics_interpolation():

@@ -11,5 +11,5 @@ pub use bounds::Bounds;
 pub use framing::{Framing, MAX_SEARCH, Subject};
 pub use lone::search_limit;
 pub use pack::Packer;
-pub use shader::ShaderTraits;
+pub use shader::{ShaderTraits, uniform_names};
 pub use turns::{Claim, share_layers};

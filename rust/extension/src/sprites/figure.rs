@@ -28,7 +28,7 @@ const TILE_WIDTH: f32 = 32.0;
 /// What all figures share.
 #[derive(Default)]
 pub struct Shared {
-    shaders: Shaders,
+    pub shaders: Shaders,
     materials: LoneMaterials,
 }
 

@@ -87,6 +87,7 @@ impl State {
         };
         self.take(inbox::take());
         self.stages.begin(&tree);
+        self.shared.shaders.begin_frame();
         self.wake_those_in_view();
 
         let mut waiting = Vec::new();

@@ -107,6 +107,8 @@ pub struct Pose {
     pub z: i32,
     pub material: Option<Gd<Material>>,
     pub traits: Option<ShaderTraits>,
+    /// A hash of that shader's uniforms.
+    uniforms: Option<u64>,
     /// The values of `CanvasItem.TextureFilter` and `TextureRepeat`. 0 leaves it to the viewport.
     pub sampling: [i32; 2],
 }
@@ -431,7 +433,7 @@ impl Parts {
                 continue;
             }
             reading.bounds = reading.bounds.union(bounds.through(pose.transform));
-            reading.changed |= part.art.is_live || pose.traits.is_some();
+            reading.changed |= part.art.is_live || traits.is_live;
             reading.can_be_copied &= part.kind == Kind::Sprite && !traits.is_placed;
             reading.may_spill |= traits.moves_vertices;
             let filter = match pose.sampling[0] {
@@ -524,6 +526,7 @@ impl Parts {
                         .find(|it| !it.get_use_parent_material())
                         .and_then(|it| it.get_material()),
                     traits: None,
+                    uniforms: None,
                     sampling: lineage().map(sampling).fold([0; 2], inherited),
                 };
                 if index > 0 {
@@ -549,9 +552,7 @@ fn finished(mut pose: Pose, node: &Gd<CanvasItem>, kind: Kind, shaders: &mut Sha
             .material
             .clone()
             .and_then(|it| it.try_cast::<ShaderMaterial>().ok());
-        pose.traits = material
-            .and_then(|it| it.get_shader())
-            .map(|it| shaders.traits(&it));
+        (pose.traits, pose.uniforms) = material.and_then(|it| shaders.shading(&it)).unzip();
         pose.color = pose.modulate * node.get_self_modulate();
     }
     pose

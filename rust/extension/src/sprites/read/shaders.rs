@@ -1,29 +1,70 @@
-//! Users' shaders, each read once.
+//! Users' shaders, each read once, and their materials, each read once in a frame.
 
-use godot::classes::{RenderingServer, Shader};
+use std::hash::BuildHasher;
+
+use godot::classes::{RenderingServer, Shader, ShaderMaterial};
 use godot::prelude::*;
-use keyline_core::sprites::ShaderTraits;
-use rustc_hash::FxHashMap;
+use keyline_core::sprites::{ShaderTraits, uniform_names};
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::engine::render_thread::ask;
 use crate::engine::watch::Watch;
 
+struct Known {
+    traits: ShaderTraits,
+    uniforms: Vec<StringName>,
+    hash: u64,
+    watch: Watch,
+}
+
+/// A material's traits, and a hash of its code and its uniforms' values.
+pub type Shading = (ShaderTraits, u64);
+
 #[derive(Default)]
-pub struct Shaders(FxHashMap<InstanceId, (ShaderTraits, Watch)>);
+pub struct Shaders {
+    shaders: FxHashMap<InstanceId, Known>,
+    materials: FxHashMap<InstanceId, Option<Shading>>,
+}
 
 impl Shaders {
-    pub fn traits(&mut self, shader: &Gd<Shader>) -> ShaderTraits {
-        let known = self.0.get(&shader.instance_id());
-        if let Some((traits, _)) = known.filter(|(_, watch)| !watch.has_changed()) {
-            return *traits;
+    pub fn begin_frame(&mut self) {
+        self.materials.clear();
+    }
+
+    pub fn shading(&mut self, material: &Gd<ShaderMaterial>) -> Option<Shading> {
+        if let Some(shading) = self.materials.get(&material.instance_id()) {
+            return *shading;
         }
-        let rid = shader.get_rid();
-        // The server has the code with its includes and macros expanded.
-        let code = ask(move |server: &RenderingServer| server.shader_get_code(rid));
-        let traits = ShaderTraits::of(&code.to_string());
-        self.0.retain(|id, _| id.lookup_validity());
-        self.0
-            .insert(shader.instance_id(), (traits, Watch::new(shader)));
-        traits
+        let shading = material.get_shader().map(|shader| {
+            let known = self.read(&shader);
+            let names = known.uniforms.iter().filter(|_| !known.traits.is_live);
+            let values = names.map(|name| material.get_shader_parameter(name).hash_u32());
+            let hash = values.fold(known.hash, |all, it| FxBuildHasher.hash_one((all, it)));
+            (known.traits, hash)
+        });
+        self.materials.insert(material.instance_id(), shading);
+        shading
+    }
+
+    fn read(&mut self, shader: &Gd<Shader>) -> &Known {
+        let id = shader.instance_id();
+        if self
+            .shaders
+            .get(&id)
+            .is_none_or(|it| it.watch.has_changed())
+        {
+            let rid = shader.get_rid();
+            // The server has the code with its includes and macros expanded.
+            let code = ask(move |server: &RenderingServer| server.shader_get_code(rid)).to_string();
+            let known = Known {
+                traits: ShaderTraits::of(&code),
+                uniforms: uniform_names(&code).iter().map(StringName::from).collect(),
+                hash: FxBuildHasher.hash_one(&code),
+                watch: Watch::new(shader),
+            };
+            self.shaders.retain(|id, _| id.lookup_validity());
+            self.shaders.insert(id, known);
+        }
+        &self.shaders[&id]
     }
 }
