@@ -95,7 +95,8 @@ impl Needs {
 
     /// Whether lines are too wide to find by testing every neighbour.
     pub fn is_wide(&self) -> bool {
-        self.limit() as i32 > NEAR_REACH
+        // Each neighbour costs a styled line several times what it costs a plain one.
+        self.limit() as i32 > if self.is_styled { 1 } else { NEAR_REACH }
     }
 
     fn add(&mut self, pen: &Pen) {

@@ -170,7 +170,7 @@ impl Lines {
     fn feed_inks(&mut self, picture: &Picture, inputs: &Inputs) {
         let needs = inputs.needs;
         // Beside a search, the nearest neighbours make sure that no shared edge goes without a line.
-        let nearest = if needs.is_styled { 1.5 } else { 1.0 };
+        let nearest = if needs.is_styled { 1.01 } else { 1.0 };
         let has_wide_creases = needs.limits[4] as i32 > NEAR_REACH;
         let mut reaches = needs
             .limits

@@ -29,7 +29,10 @@ Finds find_edges(Spot here, int layer) {
 	}
 	Find none = Find(0, 0, here.at, NO_EDGE);
 	Finds finds = Finds(Find(here.id, here.depth, here.at, NO_EDGE), none, none);
-	for (int i = has_searches ? -4 : 0; i < neighbor_count; i++) {
+	// A pixel with no edge of its own has none among its four nearest neighbours.
+	int count = neighbor_count == 4 && edgel_at(here.at, layer) == 0 ? 0 : neighbor_count;
+	int searched = candidates.zw != ivec2(0) ? 4 : (candidates.y != 0 ? 2 : int(candidates.x != 0));
+	for (int i = -searched; i < count; i++) {
 		ivec2 offset = neighbors[max(i, 0)];
 		if (i < 0) {
 			offset = candidates.x == 0 ? ivec2(0) : offset_of(candidates.x);

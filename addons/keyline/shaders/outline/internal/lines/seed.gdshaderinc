@@ -24,7 +24,7 @@ int seed(Spot own, float limit, int edgel) {
 		key += int((uint(region_at(own.at)) * 2654435761u) >> 27u);
 	}
 	int word = int(depth * 7.0 + 0.5) | (reach << 3) | ((key & 31) << 15) | (int(pen.z) << 20);
-	return limit <= 1.5 ? 0 : word | (128 * X_STEP) | (128 * Y_STEP);
+	return limit < 1.01 ? 0 : word | (128 * X_STEP) | (128 * Y_STEP);
 }
 
 #define SEED(own) seed(own, limit_of(own.id, for_inside), edgel)
