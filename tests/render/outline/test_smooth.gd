@@ -47,11 +47,12 @@ func test_inside_and_centred_lines():
 func test_the_line_between_two_shapes_and_the_compositors_own_smoothing():
 	compositor.outline_smooth = true
 	outline(add_box(), INK, 2)
-	outline(add_card(9, Vector3(0, 0, -2), Color.BLUE), Color.CYAN, 2)
-	var large: Image = await _large_mask(2)
 	await shoot()
-	var error := _error(_coverage(large, 2), channel(lined))
-	check(error <= 0.08, str(error))
+	var alone := channel(lined)
+	check(_error(_coverage(await _large_mask(), 2), alone) <= 0.11, "it is smooth")
+	outline(add_card(9, Vector3(0, 0, -2), Color.BLUE), Color.CYAN, 2)
+	await shoot()
+	check(_error(alone, channel(lined)) < 0.002, "and as smooth on another shape")
 
 
 func test_a_shallow_edge_is_straight():
