@@ -17,7 +17,6 @@ mod layer;
 mod links;
 mod look;
 mod pending_changes;
-#[allow(dead_code, reason = "sprites use it")]
 mod plain_layer;
 mod problems;
 mod read;
@@ -27,5 +26,4 @@ mod settings;
 mod side_query;
 
 pub use layer::OutlineTileMapLayer;
-#[allow(unused_imports, reason = "sprites use them")]
 pub use {look::Look, plain_layer::PlainLayer};

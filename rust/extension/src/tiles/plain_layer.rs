@@ -87,9 +87,4 @@ impl PlainLayer {
         problems.extend(status.and_then(out_of_memory));
         self.problems.set(problems, &layer.upcast());
     }
-
-    /// What is wrong at present, for a node's configuration warnings. A game logs each once.
-    pub fn problems(&self) -> impl Iterator<Item = &String> {
-        self.problems.messages()
-    }
 }
