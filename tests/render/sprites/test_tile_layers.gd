@@ -96,7 +96,8 @@ func test_other_peoples_maps():
 		viewport.canvas_item_default_texture_filter = (
 			Viewport.DEFAULT_CANVAS_ITEM_TEXTURE_FILTER_LINEAR
 		)
-		layer.position = Vector2(320, 240) - layer.map_to_local(cells[cells.size() >> 1]).floor()
+		# Near the left end, since the middle of a map may be solid.
+		layer.position = Vector2(120, 240) - layer.map_to_local(cells.min()).floor()
 		var target := outline(layer, 3)
 		var line := line_of(target, await mask_of(layer))
 		var expected := BruteForce.paint(await picture_of(world), line, INK)
