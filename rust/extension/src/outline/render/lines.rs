@@ -18,6 +18,9 @@ use super::search::{self, Search};
 use super::view::View;
 use crate::style::SharedStyle;
 
+/// How many unused ink passes are kept, so that a material that comes and goes compiles once.
+const SPARE_INKS: usize = 8;
+
 /// What a layer's lines are made from, and where they go.
 pub struct Picture<'a> {
     pub viewport: Rid,
@@ -37,8 +40,9 @@ pub struct Picture<'a> {
 
 pub struct Lines {
     host: Rid,
-    /// Each by its viewport.
+    /// Each by its viewport. The first `active` are those of this frame.
     inks: Vec<((Rid, Variant), InkPass)>,
+    active: usize,
     debug: Option<CanvasPass>,
     /// Those that find the cracks between pixels, and then the true edges.
     edges: Option<[Pass; 2]>,
@@ -57,6 +61,7 @@ impl Lines {
         Self {
             host,
             inks: Vec::new(),
+            active: 0,
             debug: None,
             edges: None,
             search: Search::default(),
@@ -109,8 +114,7 @@ impl Lines {
         inputs.edgels = self.find_edges(&inputs);
         self.choose_inks(picture, &inputs);
         self.feed_inks(picture, &inputs);
-        let on_screen = self
-            .inks
+        let on_screen = self.inks[..self.active]
             .iter()
             .filter(|((_, variant), _)| !variant.in_scene);
         on_screen.map(|(_, ink)| &ink.canvas).collect()
@@ -159,12 +163,16 @@ impl Lines {
                         .push((key, InkPass::new(viewport, key.1, painter)));
                     self.inks.len() - 1
                 });
-                self.inks.swap(count, index);
+                self.inks[count..=index].rotate_right(1);
                 self.inks[count].1.canvas.set("painter", number as i32);
                 count += 1;
             }
         }
-        self.inks.truncate(count);
+        self.active = count;
+        self.inks.truncate(count + SPARE_INKS);
+        for (_, ink) in &mut self.inks[count..] {
+            ink.canvas.draw(&[], None);
+        }
     }
 
     fn feed_inks(&mut self, picture: &Picture, inputs: &Inputs) {
@@ -194,7 +202,7 @@ impl Lines {
             ) as i32
         };
         let has_side = |side: usize| needs.limits[side].max(needs.limits[side + 2]) >= 1.0;
-        for (_, InkPass { canvas, .. }) in &mut self.inks {
+        for (_, InkPass { canvas, .. }) in &mut self.inks[..self.active] {
             inputs.feed(canvas);
             canvas.set("found", found);
             canvas.set(
