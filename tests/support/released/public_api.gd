@@ -23,13 +23,17 @@ static func lines() -> PackedStringArray:
 		members.sort()
 		found.append_array(members.map(func(member): return "%s %s" % [type, member]))
 	for path in TestRunner.find_files(SHADERS, "*"):
+		if OS.has_feature("template"):
+			# An export holds only what was made of an imported file.
+			path = path.trim_suffix(".import")
 		if (
 			path.get_extension() in ["gdshader", "gdshaderinc", "tres", "svg"]
 			and not "/internal/" in path
 		):
 			var file := path.trim_prefix(SHADERS.get_base_dir() + "/")
 			found.append(file)
-			found.append_array(_declarations(path).map(func(each): return "%s %s" % [file, each]))
+			var declared := _declarations(path) if "gdshader" in path else []
+			found.append_array(declared.map(func(each): return "%s %s" % [file, each]))
 	return found
 
 
