@@ -57,7 +57,7 @@ func test_quads_of_spot():
 		var fine := score(folder + "/spot_quadrangulated.obj")
 		check(fine.x >= 0.9975 and fine.y >= 0.9955, "precision and recall are %s" % fine)
 		var coarse := score(folder + "/spot_control_mesh.obj")
-		check(coarse.x >= 0.93 and coarse.y >= 0.78, "on the control mesh they are %s" % coarse)
+		check(coarse.x >= 0.97 and coarse.y >= 0.95, "on the control mesh they are %s" % coarse)
 
 
 func test_shuffled_cube_and_prism():

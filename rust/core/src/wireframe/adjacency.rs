@@ -120,6 +120,12 @@ impl<'a> Adjacency<'a> {
         [self.position(from), self.position(to), self.position(apex)]
     }
 
+    /// The angle of a side's triangle at the side's start.
+    pub fn angle(&self, side: usize) -> f32 {
+        let [from, to, apex] = self.corners(side);
+        (to - from).angle_between(apex - from)
+    }
+
     pub fn position(&self, point: u32) -> Vec3 {
         self.positions[point as usize]
     }

@@ -78,15 +78,15 @@ pub fn write_stacked(
     });
 }
 
-/// Whether a UV channel has its vertices on the three stacked corners and nowhere else.
-pub fn is_stacked(surface: &Surface, channel: Attribute) -> bool {
+/// Reads a UV channel by vertex.
+pub fn uvs<'a>(surface: &'a Surface, channel: Attribute) -> impl Fn(usize) -> Vec2 + Sync + 'a {
     let read = surface.attribute(channel);
     let scale = if channel == Attribute::Uv {
         surface.uv_scale.xy()
     } else {
         surface.uv_scale.zw()
     };
-    let uv = |vertex| {
+    move |vertex| {
         if !surface.format.has(Format::COMPRESSED) {
             return Vec2::from_array(pod_read_unaligned(read(vertex)));
         }
@@ -97,7 +97,12 @@ pub fn is_stacked(surface: &Surface, channel: Attribute) -> bool {
         } else {
             (fraction - 0.5) * scale
         }
-    };
+    }
+}
+
+/// Whether a UV channel has its vertices on the three stacked corners and nowhere else.
+pub fn is_stacked(surface: &Surface, channel: Attribute) -> bool {
+    let uv = uvs(surface, channel);
     let corner = |uv| {
         STACKED_CORNERS
             .iter()

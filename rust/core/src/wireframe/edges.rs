@@ -1,16 +1,16 @@
 //! Chooses the edges that show, over all the surfaces of a mesh at once.
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 
 use super::adjacency::{Adjacency, around};
 use super::error::Error;
+use super::faces::{self, Seam};
 use super::folds::Folds;
 use super::format::Attribute;
 use super::junctions::Junctions;
-use super::quads::{self, Seam};
 use super::surface::{Level, Surface, Triangle};
 use super::weld::{NOWHERE, Precision, rounding, weld};
-use super::{channels, polygons, work};
+use super::{channels, work};
 
 /// A fold counts as a crease only this many degrees past the limit, so that rounding cannot split
 /// folds that were modelled at exactly the limit.
@@ -266,10 +266,17 @@ impl Detail<'_> {
                 hidden
             }
             Edges::Quads => {
-                let folds = Folds::new(mesh, self.model.precision);
-                let mut inner = polygons::inner_sides(mesh, &folds);
-                let costs = quads::costs(mesh, &folds, self.seams());
-                quads::pair(mesh, &costs, &mut inner);
+                let readers = self.uv_readers();
+                let inner = faces::inner_sides(
+                    mesh,
+                    self.model.precision,
+                    |side, twin| self.seam(&readers, side, twin),
+                    |triangle| {
+                        let (surface, own) = self.find(triangle);
+                        let uv = readers[surface].as_ref()?;
+                        Some(self.triangles[surface][own].map(|vertex| uv(vertex as usize)))
+                    },
+                );
                 self.hide(|side| mesh.twin(side).is_some_and(|twin| inner[twin]))
             }
         };
@@ -286,58 +293,59 @@ impl Detail<'_> {
         })
     }
 
+    /// The surface that a triangle is on, and its number there.
+    fn find(&self, triangle: usize) -> (usize, usize) {
+        let surface = (self.first_triangle).partition_point(|&first| first <= triangle) - 1;
+        (surface, triangle - self.first_triangle[surface])
+    }
+
     /// The surface that a side is on, and that surface's vertices at its start and end.
     pub fn locate(&self, side: usize) -> (usize, [u32; 2]) {
-        let surface = self
-            .first_triangle
-            .partition_point(|&first| first <= side / 3)
-            - 1;
-        let [from, to, _] = around(
-            self.triangles[surface],
-            side - 3 * self.first_triangle[surface],
-        );
+        let (surface, own) = self.find(side / 3);
+        let [from, to, _] = around(self.triangles[surface], 3 * own + side % 3);
         (surface, [from, to])
     }
 
-    /// A test of what changes between a side and its twin.
-    fn seams(&self) -> impl Fn(usize, usize) -> Seam + Sync {
-        // Stacked UVs break at every edge, which says nothing of the faces.
-        let readers: Vec<_> = (self.model.surfaces.iter().zip(&self.triangles))
+    /// Each surface's UVs. Stacked ones break at every edge, which says nothing of the faces.
+    fn uv_readers(&self) -> Vec<Option<impl Fn(usize) -> Vec2 + Sync>> {
+        (self.model.surfaces.iter().zip(&self.triangles))
             .map(|(surface, triangles)| {
-                let mapped = !triangles.is_empty() && !channels::is_stacked(surface, Attribute::Uv);
-                mapped.then(|| surface.attribute(Attribute::Uv))
+                let mapped = !triangles.is_empty()
+                    && surface.format.holds(Attribute::Uv)
+                    && !channels::is_stacked(surface, Attribute::Uv);
+                mapped.then(|| channels::uvs(surface, Attribute::Uv))
             })
-            .collect();
-        move |side, twin| {
-            let [from, to, _] = self.adjacency.points(side);
-            if !self.model.shared[from as usize] && !self.model.shared[to as usize] {
-                return Seam::None;
-            }
-            let ((number, near), (other, mut far)) = (self.locate(side), self.locate(twin));
-            if number != other {
-                return Seam::Mapping;
-            }
-            if from != self.adjacency.points(twin)[0] {
-                far.reverse();
-            }
-            if near == far {
-                return Seam::None;
-            }
-            let (near, far) = (near.map(|v| v as usize), far.map(|v| v as usize));
-            if readers[number]
-                .as_ref()
-                .is_some_and(|uv| near.map(uv) != far.map(uv))
-            {
-                return Seam::Mapping;
-            }
-            let surface = &self.model.surfaces[number];
-            let [_, normals] = surface.shape_blocks(&surface.vertices);
-            let normal = |vertex| normals.record(vertex).first_chunk::<4>();
-            if near.map(normal) == far.map(normal) {
-                Seam::None
-            } else {
-                Seam::Shading
-            }
+            .collect()
+    }
+
+    /// What changes between a side and its twin.
+    #[inline]
+    fn seam(&self, uvs: &[Option<impl Fn(usize) -> Vec2>], side: usize, twin: usize) -> Seam {
+        let [from, to, _] = self.adjacency.points(side);
+        if !self.model.shared[from as usize] && !self.model.shared[to as usize] {
+            return Seam::None;
+        }
+        let ((number, near), (other, mut far)) = (self.locate(side), self.locate(twin));
+        if number != other {
+            return Seam::Mapping;
+        }
+        if from != self.adjacency.points(twin)[0] {
+            far.reverse();
+        }
+        if near == far {
+            return Seam::None;
+        }
+        let (near, far) = (near.map(|v| v as usize), far.map(|v| v as usize));
+        if (uvs[number].as_ref()).is_some_and(|uv| near.map(uv) != far.map(uv)) {
+            return Seam::Mapping;
+        }
+        let surface = &self.model.surfaces[number];
+        let [_, normals] = surface.shape_blocks(&surface.vertices);
+        let normal = |vertex| normals.record(vertex).first_chunk::<4>();
+        if near.map(normal) == far.map(normal) {
+            Seam::None
+        } else {
+            Seam::Shading
         }
     }
 }

@@ -7,7 +7,7 @@ use super::weld::Precision;
 use super::work;
 
 /// The fold of an open edge, which is sharper than any angle.
-const OPEN: f32 = -2.0;
+pub const OPEN: f32 = -2.0;
 /// The square of the least height of a wing, as a fraction of its longest side.
 const THINNEST: f32 = 1e-10;
 /// The same for a wing whose height is so near the error in its corners that they tilt it.

@@ -1,5 +1,6 @@
 //! Properties of `keyline_core::wireframe` on arbitrary index buffers.
 
+mod grids;
 mod junctions;
 mod meshes;
 

@@ -5,9 +5,10 @@ use std::f32::consts::PI;
 
 use rustc_hash::FxHashMap;
 
-use super::adjacency::Adjacency;
-use super::folds::Folds;
-use super::work;
+use super::is_free;
+use crate::wireframe::adjacency::Adjacency;
+use crate::wireframe::folds::Folds;
+use crate::wireframe::work;
 
 /// The cosine of the least fold around a polygon: 10 degrees.
 const BOUNDARY_FOLD: f32 = 0.985;
@@ -16,8 +17,9 @@ const INNER_FOLD: f32 = 0.999_85;
 /// The least that the boundary turns at a corner, in radians. A row of quads has corners that do not.
 const LEAST_TURN: f32 = 0.01;
 
-/// For each side, whether it lies inside such a face.
-pub fn inner_sides(mesh: &Adjacency, folds: &Folds) -> Vec<bool> {
+/// Marks the sides inside such faces, and says whether there are any. A flat spot of a grid, whose
+/// triangles are all in quads that do not end with it, is none.
+pub fn join(mesh: &Adjacency, folds: &Folds, inner: &mut [bool]) -> bool {
     // Whether a triangle's face goes on across each side, or `None` if that face is not flat.
     let mut joints = work::map(mesh.triangles.len(), |triangle| {
         let mut continues = [false; 3];
@@ -30,7 +32,7 @@ pub fn inner_sides(mesh: &Adjacency, folds: &Folds) -> Vec<bool> {
         }
         Some(continues)
     });
-    let mut inner = vec![false; mesh.side_count()];
+    let mut found = false;
     let mut seen = vec![false; mesh.triangles.len()];
     let mut region = Vec::new();
     for seed in 0..mesh.triangles.len() {
@@ -64,12 +66,20 @@ pub fn inner_sides(mesh: &Adjacency, folds: &Folds) -> Vec<bool> {
         // A polygon is cut into two triangles fewer than it has corners, or as many around a centre.
         } else if boundary >= 5
             && region.len() <= boundary
+            && (all_sides.clone().any(|side| is_free(inner, side))
+                || all_sides
+                    .clone()
+                    .all(|side| continues(side) || !inner[side]))
             && is_convex(mesh, all_sides.clone(), |side| !continues(side))
         {
-            all_sides.for_each(|side| inner[side] = continues(side));
+            found = true;
+            for side in all_sides {
+                inner[side] = continues(side);
+                inner[mesh.mutual_twin(side).unwrap_or(side)] = continues(side);
+            }
         }
     }
-    inner
+    found
 }
 
 fn sides(triangle: u32) -> std::ops::Range<usize> {
@@ -83,8 +93,7 @@ fn is_convex(
 ) -> bool {
     let mut angles = FxHashMap::<u32, f32>::default();
     for side in sides.clone() {
-        let [from, to, apex] = mesh.corners(side);
-        *angles.entry(mesh.points(side)[0]).or_default() += (to - from).angle_between(apex - from);
+        *angles.entry(mesh.points(side)[0]).or_default() += mesh.angle(side);
     }
     sides
         .filter(|&side| on_boundary(side))
