@@ -20,6 +20,14 @@ static func thread_time() -> float:
 	return line.get_slice(" ", 0).to_int() / 1e6
 
 
+## An alternative's shader, compiled for one width, as its user would write it.
+static func rival(path: String, width: int) -> ShaderMaterial:
+	var material := ShaderMaterial.new()
+	material.shader = Shader.new()
+	material.shader.code = load(path).code.replace("#define WIDTH 1", "#define WIDTH %d" % width)
+	return material
+
+
 ## Calls each of `contenders`, a dictionary of callables, in turn, `rounds` times over after one
 ## round to warm up. Returns their median milliseconds under the same keys. A callable may await.
 ## One that returns a float has timed itself, and that is its sample.

@@ -115,69 +115,25 @@ func test_a_handler_of_property_list_changed_may_do_anything():
 		check(not is_instance_valid(layer), property)
 
 
+func force_an_update(layer, _turn):
+	toggle(layer)
+	layer.update_internals()
+	RenderingServer.force_draw(false)
+
+
+func leave_the_tree(layer, _turn):
+	var parent: Node = layer.get_parent()
+	parent.remove_child(layer)
+	toggle(layer)
+	parent.add_child(layer)
+
+
 func test_handlers_that_never_stop_changing_the_layer_let_frames_go_on():
 	var changes := {
 		"an edit": func(layer, _turn): toggle(layer),
 		"every setter": use_every_member,
-		"a forced update":
-		## Whatever a script may do from the layer's signals, or from another thread.
-		## Two values for every property that the class adds, but for its style.
-		## Godot says this of any node, a Timer too.
-		## A layer under a parent of its own, with cells in two chunks that are yet to be signalled.
-		func(layer, _turn):
-## Whatever a script may do from the layer's signals, or from another thread.
-
-## Two values for every property that the class adds, but for its style.
-
-## Godot says this of any node, a Timer too.
-
-## A layer under a parent of its own, with cells in two chunks that are yet to be signalled.
-
-## Whatever a script may do from the layer's signals, or from another thread.
-
-## Two values for every property that the class adds, but for its style.
-
-## Godot says this of any node, a Timer too.
-
-## A layer under a parent of its own, with cells in two chunks that are yet to be signalled.
-
-			toggle(layer)
-			layer.update_internals()
-			RenderingServer.force_draw(false),
-		"leaving the tree":
-		## Whatever a script may do from the layer's signals, or from another thread.
-		## Two values for every property that the class adds, but for its style.
-		## Godot says this of any node, a Timer too.
-		## A layer under a parent of its own, with cells in two chunks that are yet to be signalled.
-		func(layer, _turn):
-## Whatever a script may do from the layer's signals, or from another thread.
-
-## Two values for every property that the class adds, but for its style.
-
-## Godot says this of any node, a Timer too.
-
-## A layer under a parent of its own, with cells in two chunks that are yet to be signalled.
-
-## Whatever a script may do from the layer's signals, or from another thread.
-
-## Two values for every property that the class adds, but for its style.
-
-## Godot says this of any node, a Timer too.
-
-## A layer under a parent of its own, with cells in two chunks that are yet to be signalled.
-
-## Whatever a script may do from the layer's signals, or from another thread.
-
-## Two values for every property that the class adds, but for its style.
-
-## Godot says this of any node, a Timer too.
-
-## A layer under a parent of its own, with cells in two chunks that are yet to be signalled.
-
-			var parent: Node = layer.get_parent()
-			parent.remove_child(layer)
-			toggle(layer)
-			parent.add_child(layer),
+		"a forced update": force_an_update,
+		"leaving the tree": leave_the_tree,
 	}
 	for what in changes:
 		var layer := add_layer()

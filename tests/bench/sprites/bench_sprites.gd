@@ -1,8 +1,8 @@
 extends BenchCase
 ## OutlineTarget2D beside the usual shader, a CanvasGroup for each character, and the tile layer.
 
-const USUAL := preload("res://support/sprites/usual_outline.gdshader")
-const GROUP := preload("res://support/tiles/group_outline.gdshader")
+const USUAL := "res://support/sprites/usual_outline.gdshader"
+const GROUP := "res://support/tiles/group_outline.gdshader"
 
 var sheet := SpriteArt.sheet()
 
@@ -76,8 +76,6 @@ func troop(make: Callable, limb: String, dress: Callable) -> SubViewport:
 
 
 func frame_animated_sprites():
-	var usual := ShaderMaterial.new()
-	usual.shader = USUAL
 	var smooth := OutlineStyle.new()
 	smooth.smooth = true
 	var flash := SpriteArt.shaded("uniform float flash; void fragment() { COLOR.rgb += flash; }")
@@ -89,14 +87,12 @@ func frame_animated_sprites():
 	]:
 		var work: String = "500 animated sprites, " + case[0]
 		var width := 2 if case[0] == "width 2" else 1
-		usual.set_shader_parameter("width", width)
-		var theirs := crowd(shaded.bind(usual), width)
+		var theirs := crowd(shaded.bind(rival(USUAL, width)), width)
 		await race(work, "the usual shader, on padded art", crowd(case[1]), theirs, case[2])
 
 
 func frame_characters():
-	var material := ShaderMaterial.new()
-	material.shader = GROUP
+	var material := rival(GROUP, 1)
 	var grouped := func(node):
 		var group := CanvasGroup.new()
 		group.add_child(node)

@@ -166,9 +166,7 @@ func frame_tiles():
 		layer.set("outline_width", key.to_int())
 		if "group" in key:
 			var group := CanvasGroup.new()
-			group.material = ShaderMaterial.new()
-			group.material.shader = load("res://support/tiles/group_outline.gdshader")
-			group.material.set_shader_parameter("width", key.to_int())
+			group.material = rival("res://support/tiles/group_outline.gdshader", key.to_int())
 			parent.add_child(group)
 			parent = group
 		parent.add_child(layer)

@@ -199,6 +199,14 @@ func test_physics_interpolation():
 	get_tree().physics_interpolation = false
 
 
+func test_on_half_a_pixel_a_lone_sprites_line_stays_on_its_art():
+	var target := outline(SpriteArt.sprite(CENTRE))
+	target.outline_color = Color.YELLOW
+	for step in 12:
+		target.get_parent().position = Vector2(31.5 + 9 * step, 30 + 3.5 * step)
+		await check_hugs(target, "step %d" % step)
+
+
 func test_snapping_to_pixels():
 	for setting in ["snap_2d_transforms_to_pixel", "snap_2d_vertices_to_pixel"]:
 		viewport.set(setting, true)

@@ -31,6 +31,8 @@ void vertex() {
 	bool is_bottom = corner == 1 || corner == 2 || corner == 5;
 	VERTEX += sign(VERTEX - centre) * growth;
 	UV += (vec2(float(is_right), float(is_bottom)) * 2.0 - 1.0) * growth * TEXTURE_PIXEL_SIZE;
+	// On half a pixel, the art and each look around it could round to different texels.
+	UV += 0.002 * TEXTURE_PIXEL_SIZE;
 	texel = UV / TEXTURE_PIXEL_SIZE;
 	tint = COLOR;
 	COLOR = vec4(1.0);
