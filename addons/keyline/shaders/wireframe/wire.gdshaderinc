@@ -107,6 +107,13 @@ vec2 wire_lines(vec4 channels_, float inverse_w_, WireStyle style_) {
 	return vec2(max(max(cover_.x, cover_.y), max(cover_.z, cover_.w)), crowding_);
 }
 
+// The coverage of both sets of channels' lines.
+float wire_join(vec2 first_, vec2 second_, WireStyle style_) {
+	// Small triangles beside a crease do not mean that creases are close together.
+	float crowding_ = wire_place.w > 1.5 ? 0.0 : first_.y + second_.y;
+	return max(first_.x, second_.x) * wire_density_fade(crowding_, 1.0, style_);
+}
+
 // How much of this pixel the wires cover, from 0 to 1, with every option.
 float wire_mask_styled(vec4 fragcoord_, WireStyle style_) {
 	float coded_ = step(0.5, wire_place.w);
@@ -117,9 +124,7 @@ float wire_mask_styled(vec4 fragcoord_, WireStyle style_) {
 	if (low_ + high_ == 0.0) {
 		return wire_warning_stripes(fragcoord_);
 	}
-	// Small triangles beside a crease do not mean that creases are close together.
-	float crowding_ = wire_place.w > 1.5 ? 0.0 : first_.y + second_.y;
-	return max(first_.x, second_.x) * wire_density_fade(crowding_, 1.0, style_);
+	return wire_join(first_, second_, style_);
 }
 
 // How much of this pixel is covered by wires that are `width_` pixels wide.

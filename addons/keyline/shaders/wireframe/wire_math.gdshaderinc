@@ -71,6 +71,16 @@ float wire_focal_length(mat4 projection_, vec2 viewport_size_) {
 	return 0.5 * abs(projection_[1][1]) * viewport_size_.y;
 }
 
+// A vertex in clip space, for a pass that lies on a surface. Two shaders may round one vertex
+// differently, so it takes the depth of a point half a pixel nearer, and a few steps of a 24-bit
+// depth buffer more. Nearer is greater.
+vec4 wire_over_surface(vec4 in_view_, mat4 projection_, vec2 viewport_size_) {
+	vec4 clip_ = projection_ * in_view_;
+	float pull_ = 0.5 / wire_focal_length(projection_, viewport_size_);
+	clip_.z += pull_ * (projection_[3][3] == 0.0 ? projection_[3][2] : projection_[2][2]) + 3e-7 * clip_.w;
+	return clip_;
+}
+
 // The stripes that stand in for wires on a mesh that has no wire data.
 float wire_warning_stripes(vec4 fragcoord_) {
 	return step(0.5, fract((fragcoord_.x + fragcoord_.y) / 16.0));

@@ -12,14 +12,7 @@ varying float handedness;
 void vertex() {
 	WIRE_VERTEX;
 	handedness = determinant(mat3(MODELVIEW_MATRIX));
-	// Two shaders may round one vertex differently, so this pass takes the depth of a point half a
-	// pixel nearer, and a few steps of a 24-bit depth buffer more. Nearer is greater.
-	vec4 in_view = MODELVIEW_MATRIX * vec4(VERTEX, 1.0);
-	vec4 clip = PROJECTION_MATRIX * in_view;
-	float pull = 0.5 / wire_focal_length(PROJECTION_MATRIX, VIEWPORT_SIZE);
-	bool perspective = PROJECTION_MATRIX[3][3] == 0.0;
-	clip.z += pull * (perspective ? PROJECTION_MATRIX[3][2] : PROJECTION_MATRIX[2][2]) + 3e-7 * clip.w;
-	POSITION = clip;
+	POSITION = wire_over_surface(MODELVIEW_MATRIX * vec4(VERTEX, 1.0), PROJECTION_MATRIX, VIEWPORT_SIZE);
 }
 
 void fragment() {

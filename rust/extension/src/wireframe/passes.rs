@@ -52,6 +52,14 @@ pub struct Variety {
     pub fade: Option<Vector3>,
 }
 
+impl Appearance {
+    /// Whether its wires are in pixels, and neither break nor fade with distance.
+    fn is_plain(&self) -> bool {
+        let is_off = |(name, number)| number == 0.0 || !["dash_length", "fade_end"].contains(&name);
+        self.width_unit == 0 && self.numbers.into_iter().all(is_off)
+    }
+}
+
 /// An overlay's passes, for each variety of model that it has met.
 pub struct Passes {
     pub plan: Plan,
@@ -79,6 +87,9 @@ impl Passes {
 
     /// It must have the same plan.
     pub fn set_appearance(&mut self, appearance: Appearance) {
+        if appearance.is_plain() != self.appearance.is_plain() {
+            self.varieties.clear();
+        }
         self.appearance = appearance;
         self.edition += 1;
         self.cut = None;
@@ -100,7 +111,9 @@ impl Passes {
                 tinted: false,
                 ..self.plan
             };
-            let passes = if variety.grid { over } else { self.plan }.passes(variety.shaped);
+            let is_plain = self.appearance.is_plain() && variety.fade.is_none();
+            let plan = if variety.grid { over } else { self.plan };
+            let passes = plan.passes(variety.shaped, is_plain);
             for pass in &passes {
                 pass.set_uniforms(&self.appearance);
                 pass.set("model_fade", variety.fade.unwrap_or_default());
@@ -134,7 +147,7 @@ impl Plan {
         }
     }
 
-    fn passes(self, shaped: bool) -> Vec<Pass> {
+    fn passes(self, shaped: bool, is_plain: bool) -> Vec<Pass> {
         let surface_shader = match self.style {
             Style::Overlay => "wire_overlay",
             Style::Solid => "wire_solid",
@@ -143,6 +156,10 @@ impl Plan {
         let opaque = self.style == Style::Solid;
         let wires = |shape, shader, opaque| {
             let (materials, one_sided) = match self.style {
+                Style::Overlay if is_plain && matches!(shape, Shape::Unwrapped(_)) => (
+                    vec![material(shader), material("internal/plain_overlay")],
+                    1,
+                ),
                 Style::Overlay => (vec![material(shader), one_side(shader, FRONT)], 1),
                 Style::Solid => (vec![material(shader)], 0),
                 Style::SeeThrough => (back_then_front(shader), 0),

@@ -27,8 +27,15 @@ vec4 art_at(ivec2 at, vec2 inward) {
 #ifdef IN_SCENE
 	return vec4(1.0);
 #else
-	ivec2 deeper = in_view(at + ivec2(round(inward)));
-	return vec4(texelFetch(picture, visible_at(deeper).x == visible_at(at).x ? deeper : at, 0).rgb, 1.0);
+	int side = visible_at(at).x;
+	// At a tip, a step from one edge leads onto the other. The bulk of the side lies clear of both.
+	vec2 bulk = inward * 0.01;
+	int around = is_blended && inward != vec2(0.0) ? 8 : 0;
+	for (int i = 0; i < around; i++) {
+		bulk += vec2(neighbors[i]) * float(visible_at(in_view(at + neighbors[i])).x == side);
+	}
+	ivec2 deeper = in_view(at + ivec2(round(bulk / max(length(bulk), 0.001))));
+	return vec4(texelFetch(picture, visible_at(deeper).x == side ? deeper : at, 0).rgb, 1.0);
 #endif
 }
 
