@@ -44,7 +44,7 @@ func add_controls(
 			for object: Object in objects:
 				object.set(property, value)
 		var control := _control(objects[0], property, apply, ranges)
-		control.custom_minimum_size = Vector2(120, 26)
+		control.custom_minimum_size = Vector2(104, 26)
 		control.focus_mode = Control.FOCUS_NONE
 		var row := HBoxContainer.new()
 		row.add_child(_label(property.get_file().trim_prefix("outline_").capitalize()))

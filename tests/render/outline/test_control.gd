@@ -99,6 +99,21 @@ func test_flush_neighbours_join_and_others_do_not():
 	check(inked >= 0.45 * BruteForce.count(around), "a box on them keeps its line: %d" % inked)
 
 
+func test_faces_that_meet_in_a_shallow_fold_do_not_join():
+	add_card(3.0, Vector3(0, 0, -6)).rotation = Vector3(0, 0, 0.2)
+	var tilted := add_card(2.0, Vector3(0, 0, -6), Color.BLUE)
+	tilted.rotation = Vector3(0.1, 0.25, 0)
+	var target := styled(viewport, {width = 2, placement = OutlineStyle.PLACEMENT_CENTERED})
+	target.split = OutlineTarget3D.SPLIT_MESHES
+	target.crease_angle = 60
+	await shoot()
+	var apart := lined
+	target.join_flush = true
+	await shoot()
+	check(ink_in() > 100, "a line")
+	check_image(lined, apart)
+
+
 func test_the_higher_priority_lies_over_the_nearer():
 	var far := outline(add_box(Vector3(-0.5, 0, -2), Color.RED), Color.CYAN)
 	var near := outline(add_box(Vector3(0.3, 0.2, 0)))

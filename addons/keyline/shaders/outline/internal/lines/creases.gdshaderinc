@@ -1,12 +1,6 @@
 // The lines within a silhouette, and the text that lines keep off. Both come from the normal view.
 
-uniform sampler2D normals : filter_nearest;
-uniform bool has_creases;
 uniform bool has_text;
-
-ivec3 normal_at(ivec2 at) {
-	return keyline_load(texelFetch(normals, at, 0).rgb) - 511;
-}
 
 // The depth of the text at a pixel, or more than any depth.
 int text_depth(ivec2 at) {

@@ -20,6 +20,7 @@ const float QUANTUM = 0.00025384;
 uniform sampler2D ids : filter_nearest;
 uniform sampler2D xray_ids : filter_nearest;
 uniform sampler2D regions : filter_nearest;
+uniform sampler2D normals : filter_nearest;
 // The layout is that of rust/core/src/outline/table.rs.
 uniform highp sampler2D styles : filter_nearest, hint_default_transparent;
 uniform ivec2 size;
@@ -31,6 +32,7 @@ uniform bool has_order;
 uniform bool has_groups;
 uniform bool has_regions;
 uniform bool has_joins;
+uniform bool has_creases;
 
 struct Spot {
 	ivec2 at;
@@ -71,6 +73,10 @@ int parts_of(int id) {
 int region_at(ivec2 at) {
 	ivec3 levels = keyline_load(texelFetch(regions, at, 0).rgb);
 	return levels.x | (levels.y << 10) | (levels.z << 20);
+}
+
+ivec3 normal_at(ivec2 at) {
+	return keyline_load(texelFetch(normals, at, 0).rgb) - 511;
 }
 
 bool is_painted(int id) {
@@ -154,6 +160,10 @@ bool are_apart(Spot own, Spot other, bool xray) {
 #ifdef STYLED
 	if (has_joins && parted && shape(own.id, 3).w * shape(other.id, 3).w > 0.0) {
 		parted = !(leads_to(own, other) && leads_to(other, own));
+		// Over one pixel, depth tells only a sharp fold from none.
+		if (has_creases && !xray && min(shape(own.id, 2).z, shape(other.id, 2).z) > -1.0) {
+			parted = parted || dot(normalize(vec3(normal_at(own.at))), normalize(vec3(normal_at(other.at)))) < 0.98;
+		}
 	}
 #endif
 	if (has_regions && !xray && own.id == other.id && is_painted(own.id)) {
