@@ -1,5 +1,6 @@
 //! `cargo xtask demo`, `editor` and `pictures`.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
@@ -72,10 +73,22 @@ pub fn edit() -> Result<()> {
         "the editor needs a display, and DISPLAY is not set"
     );
     let engine = Engine::find()?;
-    engine
-        .command(&project::demo(&engine)?, &["--editor"])
-        .run()?;
-    Ok(())
+    let project = project::demo(&engine)?;
+    let path = project.join("project.godot");
+    let before = fs::read_to_string(&path)?;
+    let ran = engine.command(&project, &["--editor"]).run();
+    let after = with_features_of(&before, &fs::read_to_string(&path)?);
+    workspace::write(&path, after.as_bytes())?;
+    Ok(ran.map(drop)?)
+}
+
+/// The editor stamps a project with its own version, and the demo must open in the oldest Godot.
+fn with_features_of(before: &str, after: &str) -> String {
+    let is_features = |line: &&str| line.starts_with("config/features=");
+    match [before, after].map(|text| text.lines().find(is_features)) {
+        [Some(old), Some(new)] => after.replace(new, old),
+        _ => after.to_owned(),
+    }
 }
 
 pub fn pictures() -> Result<()> {
@@ -118,5 +131,19 @@ pub fn screenshots(
 fn print(paths: Vec<PathBuf>) {
     for path in paths {
         println!("{}", path.display());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn editing_keeps_the_version_and_every_other_change() {
+        let settings = |version, name| format!("config/features=({version})\nconfig/name={name}\n");
+        assert_eq!(
+            with_features_of(&settings("4.4", "old"), &settings("4.6", "new")),
+            settings("4.4", "new")
+        );
     }
 }
