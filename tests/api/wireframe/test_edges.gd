@@ -50,14 +50,13 @@ func score(path: String) -> Vector2:
 	return Vector2(right / hidden.size(), right / diagonals)
 
 
-## The manual rounds the first two figures to 99.8% and 99.6%.
 func test_quads_of_spot():
 	var folder := corpus("meshes/spot")
 	if folder:
 		var fine := score(folder + "/spot_quadrangulated.obj")
-		check(fine.x >= 0.9975 and fine.y >= 0.9955, "precision and recall are %s" % fine)
+		check(fine.x >= 0.998 and fine.y >= 0.999, "precision and recall are %s" % fine)
 		var coarse := score(folder + "/spot_control_mesh.obj")
-		check(coarse.x >= 0.97 and coarse.y >= 0.95, "on the control mesh they are %s" % coarse)
+		check(coarse.x >= 0.98 and coarse.y >= 0.95, "on the control mesh they are %s" % coarse)
 
 
 func test_shuffled_cube_and_prism():
