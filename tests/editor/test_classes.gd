@@ -45,3 +45,8 @@ func test_the_create_dialog_offers_only_the_public_classes():
 	)
 	for type in ours:
 		check(type in PublicApi.CLASSES, type)
+
+
+## The editor's threads outlive each library that a hot reload replaces.
+func test_a_thread_may_end_after_the_library_is_unloaded():
+	check("ended" in run_game("res://support/editor/thread_outlives_library.gd"))

@@ -3,6 +3,7 @@
 use std::env;
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
+use std::sync::Mutex;
 
 use anyhow::{Result, ensure};
 
@@ -23,8 +24,14 @@ pub struct Xvfb {
 
 impl Xvfb {
     pub fn start() -> Result<Self> {
+        // Two runs at once must not both install it.
+        static PROGRAM: Mutex<()> = Mutex::new(());
+        let program = {
+            let _alone = PROGRAM.lock();
+            tools::require("Xvfb", "xvfb")?
+        };
         // With -displayfd the server picks a free number, and prints it once it is ready.
-        let mut server = Command::new(tools::require("Xvfb", "xvfb")?)
+        let mut server = Command::new(program)
             .args(["-displayfd", "1", "-nolisten", "tcp", "-noreset"])
             .args(["-screen", "0", "1600x900x24"])
             .stdout(Stdio::piped())

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use clap::{Args, ValueEnum};
+use rayon::prelude::*;
 
 use crate::addon::Profile;
 use crate::engine::{Engine, Player, Renderer};
@@ -67,25 +68,36 @@ pub fn run(options: &Options) -> Result<()> {
         run_rust(filter, &mut tally)?;
     }
 
-    let mut runs = vec![(Suite::Api, "api", None)];
-    runs.extend(
-        renderers
-            .iter()
-            .map(|&each| (Suite::Render, "render", Some(each))),
-    );
-    runs.push((Suite::Editor, "editor", Some(renderers[0])));
-    runs.retain(|&(suite, ..)| wants(suite));
-    if !runs.is_empty() {
+    if [Suite::Api, Suite::Render, Suite::Editor]
+        .into_iter()
+        .any(wants)
+    {
         let engine = Engine::find()?;
         let project = project::tests(&engine, Profile::Debug)?;
-        for (_, suite, renderer) in runs {
+        let judge = |suite, renderer| {
             let run = Run {
                 suite,
                 renderer,
                 filter,
                 verbose: options.verbose,
             };
-            run.judge(&engine, &project, &mut tally, |_| ())?;
+            let mut own = Tally::default();
+            (run.judge(&engine, &project, &mut own, |_| ())).map(|()| own)
+        };
+        if wants(Suite::Api) {
+            tally.add(judge("api", None)?);
+        }
+        if wants(Suite::Render) {
+            // Most of a run is compiling shaders, which takes one core.
+            let runs = renderers
+                .par_iter()
+                .map(|&each| judge("render", Some(each)));
+            for own in runs.collect::<Result<Vec<_>>>()? {
+                tally.add(own);
+            }
+        }
+        if wants(Suite::Editor) {
+            tally.add(judge("editor", Some(renderers[0]))?);
         }
     }
 

@@ -43,6 +43,12 @@ impl Tally {
         *self == Self::default()
     }
 
+    pub fn add(&mut self, other: Self) {
+        self.passed += other.passed;
+        self.skipped += other.skipped;
+        self.failed.extend(other.failed);
+    }
+
     /// Counts a test that xtask ran itself.
     pub fn record(&mut self, name: &str, result: anyhow::Result<()>) {
         match result {
