@@ -11,7 +11,7 @@ use crate::addon::Profile;
 use crate::engine::{Engine, Player, Renderer};
 use crate::platforms::suites;
 use crate::verdict::{Judge, Tally};
-use crate::{project, release, tools, workspace};
+use crate::{demo, project, release, tools, workspace};
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Suite {
@@ -104,11 +104,14 @@ pub fn run(options: &Options) -> Result<()> {
     if wants(Suite::Demo) && "demo".contains(filter) {
         let engine = Engine::find()?;
         let project = project::demo(&engine)?;
-        for &renderer in renderers {
-            let folder =
-                workspace::fresh_output(&format!("test-images/demo-{}", renderer.label()))?;
-            let shots = crate::demo::screenshots(&engine, &project, renderer, "", &folder);
-            tally.record(&format!("demo [{}]", renderer.label()), shots.map(drop));
+        let photograph = |&renderer: &Renderer| {
+            let label = renderer.label();
+            let shots = workspace::fresh_output(&format!("test-images/demo-{label}"))
+                .and_then(|folder| demo::screenshots(&engine, &project, renderer, "", &folder));
+            (format!("demo [{label}]"), shots.map(drop))
+        };
+        for (name, result) in renderers.par_iter().map(photograph).collect::<Vec<_>>() {
+            tally.record(&name, result);
         }
     }
     if wants(Suite::Export) {
