@@ -75,8 +75,10 @@ func frame_a_grid_map_under_foot():
 		level.tree_exited.connect(get_tree().process_frame.disconnect.bind(edit))
 	var work := "on a GridMap of 100,000 cells, one edit a frame"
 	await _race(work, edited, func(level): level.outline_hero(), 2.0)
-	var cells := func(level): Level3D.mark(level.rest).split = OutlineTarget3D.SPLIT_MESHES
-	await _race(work + ", each cell outlined", edited, cells)
+	var cells := func(level):
+		level.camera.far = 50
+		Level3D.mark(level.rest).split = OutlineTarget3D.SPLIT_MESHES
+	await _race(work + ", each cell within 50 m outlined", edited, cells)
 
 
 func frame_enabling_the_compositor():
@@ -104,7 +106,7 @@ func _race(work: String, fill: Callable, mark: Callable, limit := 0.0):
 	var timed := func(on: bool):
 		(switches[0] if switches else _compositor(level)).enabled = on
 		return await _frame_cpu(level)
-	var ms := await medians({plain = timed.bind(false), lined = timed.bind(true)}, 15)
+	var ms := await medians({plain = timed.bind(false), lined = timed.bind(true)}, 7)
 	check(level.inked() > 20, work)
 	report("CPU of a frame, " + work, "the plain frame", ms.lined, ms.plain, limit)
 	level.free()

@@ -85,6 +85,8 @@ pub struct Needs {
     pub has_regions: bool,
     pub has_creases: bool,
     pub has_jumps: bool,
+    /// All lines are thin, outside and equally wide, so the nearest shape in reach owns a pixel.
+    pub is_even: bool,
 }
 
 impl Needs {
@@ -217,6 +219,10 @@ impl StyleTable {
         }
         needs.has_order =
             order(entries, shapes) || pens.iter().any(|it| it.priority != pens[0].priority);
+        let has_rules = needs.has_xray || needs.has_unlined || needs.has_order;
+        needs.is_even = !(has_rules || needs.has_groups || needs.has_regions || needs.is_wide())
+            && needs.limits[1] < 1.0
+            && (shapes.iter()).all(|it| entries[it.id.0 as usize][0][0] == needs.limits[0]);
         texels.extend(pens.iter().flat_map(|pen| pen.texels(linear, first_pen)));
         texels.resize(texels.len().next_multiple_of(Self::WIDTH), [0.0; 4]);
         Self { texels, needs }

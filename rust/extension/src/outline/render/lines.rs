@@ -231,6 +231,7 @@ impl Lines {
             } else {
                 canvas.set("has_outside", has_side(0));
                 canvas.set("has_inside", has_side(1));
+                canvas.set("even_limit", needs.limits[0] * f32::from(needs.is_even));
             }
             canvas.draw(inputs.rectangles, None);
         }

@@ -12,6 +12,8 @@ const int CREASE = 9;
 uniform int corners;
 uniform bool has_outside;
 uniform bool has_inside;
+// How far all lines reach, if they are thin, outside and equally wide, and only depth orders them.
+uniform float even_limit;
 
 // One of the colours of a shape's pen.
 vec4 ink_of(int id, int color) {
@@ -29,6 +31,24 @@ vec4 ink_of(int id, int color) {
 Spot better(Spot best, Spot own, float gap, bool inside) {
 	bool wins = gap <= limit_of(own.id, inside) && (best.id == 0 || is_in_front(own, best));
 	return Spot(own.at, wins ? own.id : best.id, wins ? own.depth : best.depth);
+}
+
+// Orders shapes from the front, and ends with the background.
+uint order_of(ivec2 seen) {
+	return seen.x == 0 ? 0xFFFFFFFFu : uint((seen.y << 14) | seen.x);
+}
+
+// What line_at() gives with an `even_limit`, for a third of the work.
+Spot even_line_at(Spot here) {
+	uint own = order_of(ivec2(here.id, here.depth));
+	uint first = own;
+	for (int i = 0; i < neighbor_count; i++) {
+		ivec2 seen = visible_at(in_view(here.at + neighbors[i]));
+		bool counts = seen.x != here.id && span(vec2(neighbors[i]), corners) <= even_limit;
+		first = min(first, counts ? order_of(seen) : own);
+	}
+	int key = first == own ? 0 : int(first);
+	return Spot(here.at, key & 16383, key >> 14);
 }
 
 // The shape whose line is here, if any.
@@ -77,7 +97,12 @@ void fragment() {
 	int text = text_depth(pixel);
 	// What is drawn: a shape, and which of its colours.
 	Spot top = spot_at(pixel, false);
-	Spot line = line_at(top, false);
+	Spot line;
+	if (even_limit > 0.0) {
+		line = even_line_at(top);
+	} else {
+		line = line_at(top, false);
+	}
 	int color = has_creases && shape(top.id, 2).z > -1.0 && is_crease(top) ? CREASE : FILL;
 	top.id *= int(top.depth < text);
 	bool is_outranked = false;
