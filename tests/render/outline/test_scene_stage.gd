@@ -70,6 +70,39 @@ func test_adjustments_reach_it():
 	check_eq(BruteForce.count(changed()), 0, "a scene faded to black")
 
 
+func test_a_colour_above_one_blooms():
+	viewport.use_hdr_2d = true
+	var target := outline(add_card(1.0, Vector3.ZERO, Color.BLACK), Color(4, 0, 0), 4)
+	environment.glow_enabled = true
+	environment.glow_blend_mode = Environment.GLOW_BLEND_MODE_ADDITIVE
+	environment.glow_intensity = 2.0
+	var beside := pixel_of(Vector3(0.5, 0, 0)) + Vector2i(7, 0)
+	await shoot_apart()
+	var bloomed := lined.get_pixelv(beside).r
+	target.outline_color = Color(0.5, 0, 0)
+	await shoot_apart()
+	var dim := lined.get_pixelv(beside).r
+	check(bloomed > dim + 0.05, "%.2f beside a bright line, %.2f by a dim one" % [bloomed, dim])
+
+
+func test_depth_of_field_blurs_it_with_its_shape():
+	if TestRunner.option("renderer") not in ["mobile", "forward_plus"]:
+		return skip("Compatibility has no depth of field")
+	var card := add_card(1.0)
+	outline(card, INK, 2)
+	var focus := CameraAttributesPractical.new()
+	focus.dof_blur_far_enabled = true
+	focus.dof_blur_far_transition = 0.1
+	focus.dof_blur_amount = 0.15
+	camera.attributes = focus
+	var peaks := []
+	for sharp_until in [camera.position.z + 1.0, 1.0]:
+		focus.dof_blur_far_distance = sharp_until
+		await shoot_apart()
+		peaks.append(Array(channel(lined)).max())
+	check(peaks[0] > 245 and peaks[1] < 200, "in focus and out of it: %s" % [peaks])
+
+
 func test_no_other_camera_sees_it_and_the_camera_is_left_as_it_was():
 	add_box().layers = 1 << 4
 	var mask := camera.cull_mask

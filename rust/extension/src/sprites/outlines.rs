@@ -13,7 +13,7 @@ use super::draw::layers::{CAPTURE_LAYERS, PrivateLayers};
 use super::figure::{Figure, Shared, Visit};
 use super::inbox::{self, Changes, Request};
 use super::look::Look;
-use super::read::parts::Scope;
+use super::read::scope::Scope;
 use super::stage::Stages;
 use crate::engine::connection::{Connection, closure};
 use crate::engine::frame::{self, BeforeDraw, Stage};

@@ -21,6 +21,7 @@ mod plain_layer;
 mod problems;
 mod read;
 mod regions;
+mod rules;
 mod session;
 mod settings;
 mod side_query;

@@ -14,7 +14,7 @@ use super::pending_changes::PendingChanges;
 use super::problems::{Problems, out_of_memory};
 use super::read::map_reader::{MapReader, Source};
 use super::read::tile_rules::lattice_of;
-use super::settings::Rules;
+use super::rules::Rules;
 
 /// Draws the line around the art of any TileMapLayer, scripted or not, and changes nothing on it.
 ///

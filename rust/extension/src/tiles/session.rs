@@ -20,7 +20,8 @@ use super::problems::out_of_memory;
 use super::read::map_reader::MapReader;
 use super::read::tile_rules::lattice_of;
 use super::regions::Regions;
-use super::settings::{Rules, Settings};
+use super::rules::Rules;
+use super::settings::Settings;
 use crate::engine::connection::Connection;
 use crate::engine::frame::BeforeDraw;
 

@@ -12,7 +12,7 @@ use keyline_core::wireframe::{
 };
 
 use super::convert::{self, Converted};
-use super::jobs::Jobs;
+use super::packed::PackedMesh;
 use super::unwrap_metadata::{UnwrapMetadata, edges_constant};
 
 /// What a pass draws in place of a user's mesh.
@@ -71,7 +71,12 @@ static REGISTRY: Mutex<Registry> = Mutex::new(Registry {
 
 impl Conversion {
     /// Finds or makes a conversion. A failure is reported when it happens, and then remembered.
-    pub fn of(mesh: &Gd<Mesh>, shape: Shape, jobs: &mut Jobs) -> Self {
+    /// `start` does the work, and gives no result if that goes on elsewhere.
+    pub fn of(
+        mesh: &Gd<Mesh>,
+        shape: Shape,
+        start: impl FnOnce(InstanceId, PackedMesh) -> Option<Converted>,
+    ) -> Self {
         let (ribbons, edges) = match shape {
             Shape::Original => {
                 let mut made = Self::empty();
@@ -99,7 +104,7 @@ impl Conversion {
         }
 
         let made = Self::empty();
-        let convert = |packed| jobs.start(made.0.instance_id(), packed, shape);
+        let convert = |packed| start(made.0.instance_id(), packed);
         let result = match prepared(mesh, ribbons, edges).filter(|_| !was_edited) {
             Some(prepared) => Some(Ok(prepared)),
             None => convert::read(mesh).map_or_else(|error| Some(Err(error)), convert),

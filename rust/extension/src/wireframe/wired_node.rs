@@ -146,7 +146,11 @@ impl Converted {
         if !fits || !(is_current || self.is_waiting) {
             self.meshes.take_if(|_| !fits);
             self.shapes = shapes.collect();
-            let convert = |&shape| Conversion::of(mesh, shape, &mut common.jobs);
+            let convert = |&shape| {
+                Conversion::of(mesh, shape, |id, packed| {
+                    common.jobs.start(id, packed, shape)
+                })
+            };
             let new = self.shapes.iter().map(convert).collect();
             (common.kept).extend(std::mem::replace(&mut self.conversions, new));
             self.take_results();

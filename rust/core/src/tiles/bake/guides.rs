@@ -10,29 +10,12 @@ use std::f32::consts::TAU;
 use glam::{IVec2, Vec2, ivec2, vec2};
 
 use super::field::{Field, Figure, SMOOTH_STEPS, Sample};
-use super::style::Effects;
+use super::style::{DIRECTION_SPREAD, Effects, SPREADS, blur_margin};
 use crate::raster::{Area, nearest_seeds, squared_length};
 use crate::style::Placement;
 
 /// A soft distance is at least this share of the true one.
 pub(crate) const LEAST_SOFT: f32 = 0.8;
-/// How far each blur, with those before it, spreads a pixel.
-const SPREADS: [i32; 4] = [1, 3, 7, 15];
-/// Directions are read from the blur of this spread, which evens out the stairs of pixel art.
-pub(crate) const DIRECTION_SPREAD: i32 = SPREADS[1];
-
-/// How far around a block distances are measured for its guides, in texels.
-pub(super) fn blur_margin(effects: Effects, reach: i32) -> i32 {
-    if effects.planes() == 1 {
-        return 0;
-    }
-    let counts = |&spread: &i32| match spread {
-        _ if effects.intersects(Effects::GLOW) && 10 * spread < 9 * reach => true,
-        _ => spread == DIRECTION_SPREAD && effects.contains(Effects::DIRECTION),
-    };
-    // The piece's border, and the neighbours that a texel is interpolated from.
-    SPREADS.into_iter().rfind(counts).unwrap_or(0) + 3
-}
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Guide {

@@ -5,10 +5,10 @@ use smallvec::SmallVec;
 
 use super::contact::{mark_quarters, mark_ties};
 use super::field::{Field, Figure, HARD_FAR, SMOOTH_STEPS, Sample};
-use super::guides::{Guide, Guides, blur_margin};
+use super::guides::{Guide, Guides};
 use super::paint::{Painter, Sampling, centre_in_quarters, parts_of_a_pixel};
 use super::recipe::{Recipe, Shape};
-use super::style::{BakeStyle, Effects};
+use super::style::{BakeStyle, Effects, blur_margin};
 use crate::raster::{Area, Bitmap};
 use crate::tiles::map::art::Rgb;
 use crate::tiles::map::lattice::QUARTERS;

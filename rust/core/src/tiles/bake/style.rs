@@ -2,7 +2,6 @@
 
 use bitflags::bitflags;
 
-use super::guides::blur_margin;
 use crate::style::{Corners, Placement, Style};
 
 /// The most texels that any patch reaches, and the most that a hard line can be wide.
@@ -53,6 +52,24 @@ impl Effects {
             _ => 1,
         }
     }
+}
+
+/// How far each blur, with those before it, spreads a pixel.
+pub(super) const SPREADS: [i32; 4] = [1, 3, 7, 15];
+/// Directions are read from the blur of this spread, which evens out the stairs of pixel art.
+pub(crate) const DIRECTION_SPREAD: i32 = SPREADS[1];
+
+/// How far around a block distances are measured for its guides, in texels.
+pub(super) fn blur_margin(effects: Effects, reach: i32) -> i32 {
+    if effects.planes() == 1 {
+        return 0;
+    }
+    let counts = |&spread: &i32| match spread {
+        _ if effects.intersects(Effects::GLOW) && 10 * spread < 9 * reach => true,
+        _ => spread == DIRECTION_SPREAD && effects.contains(Effects::DIRECTION),
+    };
+    // The piece's border, and the neighbours that a texel is interpolated from.
+    SPREADS.into_iter().rfind(counts).unwrap_or(0) + 3
 }
 
 /// Lengths and colours are not among them.

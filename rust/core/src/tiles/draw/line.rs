@@ -1,8 +1,8 @@
 //! How far a style reaches in a view.
 
 use crate::style::{Style, Unit};
-use crate::tiles::bake::guides::{DIRECTION_SPREAD, LEAST_SOFT};
-use crate::tiles::bake::style::{BakeStyle, Effects, MAX_HARD_REACH};
+use crate::tiles::bake::guides::LEAST_SOFT;
+use crate::tiles::bake::style::{BakeStyle, DIRECTION_SPREAD, Effects, MAX_HARD_REACH};
 
 /// Patches get coarser to hold a wide line, up to this many pixels a texel, or two screen pixels.
 const COARSEST: i32 = 8;

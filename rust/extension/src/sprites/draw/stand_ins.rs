@@ -8,7 +8,8 @@ use super::item::Item;
 use super::offscreen::sampling;
 use super::pages::Slot;
 use crate::sprites::convert::{transform, vector};
-use crate::sprites::read::parts::{Parts, Pose};
+use crate::sprites::read::parts::Parts;
+use crate::sprites::read::pose::Pose;
 
 pub struct StandIns {
     root: Item,

@@ -2,6 +2,8 @@
 
 pub mod art;
 pub mod parts;
+pub mod pose;
+pub mod scope;
 pub mod shaders;
 pub mod sprite;
 pub mod views;

@@ -1,117 +1,26 @@
 //! The canvas items of one figure, and how they stand in each frame.
 
 use std::cell::Cell;
-use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use glam::{Affine2, Vec2};
+use godot::classes::CanvasItem;
 use godot::classes::canvas_item::ClipChildrenMode;
-use godot::classes::{CanvasItem, Material, ShaderMaterial};
 use godot::obj::EngineEnum;
 use godot::prelude::*;
-use keyline_core::sprites::{Bounds, ShaderTraits};
+use keyline_core::sprites::Bounds;
 
 use super::art::{Art, GUESSED_REACH, Kind};
+use super::pose::Pose;
+use super::scope::{Scope, ancestors, children};
 use super::shaders::Shaders;
 use super::sprite::Quad;
 use super::views::View;
 use crate::engine::connection::Connection;
-use crate::sprites::convert::{affine, snapped};
 
 /// How far a vertex shader is taken to move art: by this share of its size, and this much more.
 const SWAY: (f32, f32) = (0.5, 32.0);
-
-/// Which nodes a figure takes in.
-#[derive(PartialEq)]
-pub struct Scope {
-    pub root: Gd<CanvasItem>,
-    /// The target's parent: the root, or a node above it.
-    pub parent: Gd<CanvasItem>,
-    with_children: bool,
-    excluded: Rc<[InstanceId]>,
-}
-
-impl Scope {
-    /// Those of a target under `parent`. A node `is_claimed` if it has a target of its own.
-    pub fn all(
-        parent: &Gd<CanvasItem>,
-        splits: bool,
-        excluded: &Rc<[InstanceId]>,
-        is_claimed: &dyn Fn(InstanceId) -> bool,
-    ) -> Vec<Self> {
-        let scope = |root, with_children| Self {
-            root,
-            parent: parent.clone(),
-            with_children,
-            excluded: excluded.clone(),
-        };
-        if excluded.contains(&parent.instance_id()) {
-            return Vec::new();
-        }
-        let mut all = vec![scope(parent.clone(), !splits)];
-        let mut open = if splits {
-            children(&parent.clone().upcast())
-        } else {
-            Vec::new()
-        };
-        while let Some(node) = open.pop() {
-            if !(excluded.contains(&node.instance_id()) || is_claimed(node.instance_id())) {
-                match node.try_cast() {
-                    Ok(item) => all.push(scope(item, true)),
-                    Err(node) => open.extend(children(&node)),
-                }
-            }
-        }
-        all
-    }
-
-    pub fn is_own_parent(&self) -> bool {
-        self.root == self.parent
-    }
-
-    /// From the parent's pixels.
-    pub fn to_root(&self, bounds: Bounds) -> Bounds {
-        let [root, parent] = [&self.root, &self.parent].map(|it| affine(it.get_global_transform()));
-        if self.is_own_parent() {
-            bounds
-        } else {
-            bounds.through(root.inverse() * parent)
-        }
-    }
-}
-
-/// Those that may draw on the same canvas.
-fn children(node: &Gd<Node>) -> Vec<Gd<Node>> {
-    let all = node.get_children_ex().include_internal(true).done();
-    let is_apart = |it: &Gd<Node>| it.is_class("Viewport") || it.is_class("CanvasLayer");
-    all.iter_shared().filter(|it| !is_apart(it)).collect()
-}
-
-/// The canvas items that Godot passes on its way to `node`, nearest first.
-pub fn ancestors(node: &Gd<CanvasItem>) -> impl Iterator<Item = Gd<CanvasItem>> + use<> {
-    let above = |node: &Gd<CanvasItem>| {
-        let parent = node.get_parent().filter(|_| !node.is_set_as_top_level())?;
-        parent.try_cast::<CanvasItem>().ok()
-    };
-    std::iter::successors(above(node), above)
-}
-
-/// How a part stands, as seen from the root.
-#[derive(Clone, PartialEq)]
-pub struct Pose {
-    pub transform: Affine2,
-    /// What its children inherit, and what it draws with.
-    modulate: Color,
-    pub color: Color,
-    pub z: i32,
-    pub material: Option<Gd<Material>>,
-    pub traits: Option<ShaderTraits>,
-    /// A hash of that shader's uniforms.
-    uniforms: Option<u64>,
-    /// The values of `CanvasItem.TextureFilter` and `TextureRepeat`. 0 leaves it to the viewport.
-    pub sampling: [i32; 2],
-}
 
 pub struct Part {
     pub node: Gd<CanvasItem>,
@@ -193,8 +102,7 @@ impl Parts {
         while let Some((node, parent)) = open.pop() {
             let is_root = parts.walked.is_empty();
             let id = node.instance_id();
-            if !is_root && (!scope.with_children || scope.excluded.contains(&id) || is_claimed(id))
-            {
+            if !is_root && (scope.leaves_out(id) || is_claimed(id)) {
                 parts.leaves_out |= node.is_class("CanvasItem");
                 continue;
             }
@@ -482,89 +390,22 @@ impl Parts {
         } = &self.all[index];
         let root = &self.root().node;
         let shows = || node.get_visibility_layer() & view.map_or(u32::MAX, |it| it.cull_mask) != 0;
-        let mut pose = match parent {
+        let pose = match parent {
             Some(parent) => {
-                let above = self.all[*parent]
-                    .pose
-                    .as_ref()
-                    .filter(|_| node.is_visible() && shows())?;
-                let own = affine(node.get_transform());
-                let own = if view.is_some_and(|it| it.snaps_transforms) {
-                    snapped(own)
-                } else {
-                    own
-                };
-                Pose {
-                    transform: above.transform * own,
-                    modulate: above.modulate * node.get_modulate(),
-                    z: node.get_z_index()
-                        + if node.is_z_relative() {
-                            above.z
-                        } else {
-                            -z_of(root)
-                        },
-                    material: if node.get_use_parent_material() {
-                        above.material.clone()
-                    } else {
-                        node.get_material()
-                    },
-                    sampling: inherited(*own_sampling, above.sampling),
-                    ..*above
-                }
+                let above = self.all[*parent].pose.as_ref();
+                let above = above.filter(|_| node.is_visible() && shows())?;
+                let snaps = view.is_some_and(|it| it.snaps_transforms);
+                above.of_child(node, root, *own_sampling, snaps)
             }
-            None => {
-                let lineage = || std::iter::once(node.clone()).chain(ancestors(node));
-                let sampling = |it: Gd<CanvasItem>| {
-                    [it.get_texture_filter().ord(), it.get_texture_repeat().ord()]
-                };
-                let mut pose = Pose {
-                    transform: Affine2::IDENTITY,
-                    modulate: Color::WHITE,
-                    color: Color::WHITE,
-                    z: 0,
-                    material: lineage()
-                        .find(|it| !it.get_use_parent_material())
-                        .and_then(|it| it.get_material()),
-                    traits: None,
-                    uniforms: None,
-                    sampling: lineage().map(sampling).fold([0; 2], inherited),
-                };
-                if index > 0 {
-                    let [root_place, place] =
-                        [root, node].map(|it| affine(it.get_global_transform()));
-                    pose.transform = root_place.inverse() * place;
-                    (pose.modulate, pose.z) = (node.get_modulate(), z_of(node) - z_of(root));
-                    return (node.is_visible_in_tree() && shows())
-                        .then(|| finished(pose, node, *kind, shaders));
-                }
-                pose
-            }
+            None if index == 0 => Pose::of_root(node),
+            None if node.is_visible_in_tree() && shows() => Pose::of_detached(node, root),
+            None => return None,
         };
-        pose = finished(pose, node, *kind, shaders);
-        Some(pose)
+        Some(match kind {
+            Kind::Blank => pose,
+            _ => pose.with_paint(node, shaders),
+        })
     }
-}
-
-/// Adds what only a part that draws needs.
-fn finished(mut pose: Pose, node: &Gd<CanvasItem>, kind: Kind, shaders: &mut Shaders) -> Pose {
-    if kind != Kind::Blank {
-        let material = pose
-            .material
-            .clone()
-            .and_then(|it| it.try_cast::<ShaderMaterial>().ok());
-        (pose.traits, pose.uniforms) = material.and_then(|it| shaders.shading(&it)).unzip();
-        pose.color = pose.modulate * node.get_self_modulate();
-    }
-    pose
-}
-
-fn inherited(own: [i32; 2], above: [i32; 2]) -> [i32; 2] {
-    [0, 1].map(|it| if own[it] == 0 { above[it] } else { own[it] })
-}
-
-fn z_of(node: &Gd<CanvasItem>) -> i32 {
-    let above = || ancestors(node).next().filter(|_| node.is_z_relative());
-    node.get_z_index() + above().map_or(0, |it| z_of(&it))
 }
 
 fn groups(node: &Gd<CanvasItem>) -> bool {

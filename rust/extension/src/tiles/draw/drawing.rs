@@ -16,7 +16,7 @@ use super::material::{Contact, Setting, TileMaterial};
 use super::viewports::Viewports;
 use crate::style::screen_unit;
 use crate::tiles::look::Look;
-use crate::tiles::settings::{Grouping, Rules, Shape};
+use crate::tiles::rules::{Grouping, Rules, Shape};
 
 /// What is outlined, as far as drawing it goes.
 #[derive(Clone, Copy, Default)]

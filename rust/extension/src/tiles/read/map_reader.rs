@@ -14,7 +14,7 @@ use super::tile_art::random_phase;
 use super::tile_reader::{KnownTile, TileReader};
 use crate::tiles::convert::{to_glam, to_godot};
 use crate::tiles::pending_changes::{BULK_ADVANTAGE, Changes, Edits, PendingChanges};
-use crate::tiles::settings::Rules;
+use crate::tiles::rules::Rules;
 
 /// A layer that reports no edits is compared with its last state, at this many cells a frame.
 const POLLED_CELLS: usize = 20_000;

@@ -13,7 +13,7 @@ use super::tile_art::{TileFrames, starts_at_random};
 use super::tile_rules::{AtlasTile, Groups, TileRules};
 use crate::engine::connection::Connection;
 use crate::tiles::pending_changes::PendingChanges;
-use crate::tiles::settings::{Rules, Shape};
+use crate::tiles::rules::{Rules, Shape};
 
 /// A kind of tile, as the map knows it.
 #[derive(Clone, Copy)]

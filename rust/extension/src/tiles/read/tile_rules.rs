@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::cells::TileKey;
 use crate::tiles::convert::to_glam;
-use crate::tiles::settings::{Grouping, Rules};
+use crate::tiles::rules::{Grouping, Rules};
 
 /// A layer with no TileSet still has side codes, so it is given Godot's default grid.
 pub fn lattice_of(tile_set: Option<&Gd<TileSet>>) -> Lattice {
