@@ -241,6 +241,8 @@ func test_warming_up_shows_nothing():
 
 
 func test_an_xr_viewport_gets_one_warning():
+	if "use_xr" not in viewport:
+		return skip("this engine has no XR")
 	outline(add_box())
 	await shoot()
 	expect_log("draws for XR")
