@@ -5,6 +5,9 @@ const COLORS := {
 	"tile outline": Color.RED,
 	"3D outline": Color.GREEN,
 	"wireframe overlay": Color.BLUE,
+	"sprite outline": Color.YELLOW,
+	"outline of a script's drawing": Color.CYAN,
+	"3D style": Color.MAGENTA,
 }
 
 
@@ -18,6 +21,12 @@ func _ready():
 	target.outline_color = COLORS["3D outline"]
 	target.outline_width = 3
 	_add_box(-1).add_child(target)
+	var styled := OutlineTarget3D.new()
+	styled.outline_style = _style(COLORS["3D style"])
+	var small := _add_box(0)
+	small.scale *= 0.4
+	small.add_child(styled)
+	_add_sprites()
 	var overlay := WireframeOverlay3D.new()
 	overlay.wire_color = COLORS["wireframe overlay"]
 	overlay.wire_width = 4
@@ -69,7 +78,34 @@ func _add_tiles():
 	add_child(layer)
 
 
-func _add_box(x: float) -> Node:
+func _add_sprites():
+	var sprite := Sprite2D.new()
+	sprite.texture = GradientTexture2D.new()
+	sprite.position = Vector2(160, 45)
+	var target := OutlineTarget2D.new()
+	target.outline_color = COLORS["sprite outline"]
+	sprite.add_child(target)
+	add_child(sprite)
+
+	var drawing := Node2D.new()
+	drawing.draw.connect(drawing.draw_circle.bind(Vector2(30, 0), 20.0, Color.GRAY))
+	drawing.position = Vector2(220, 40)
+	var styled := OutlineTarget2D.new()
+	styled.outline_style = _style(COLORS["outline of a script's drawing"])
+	drawing.add_child(styled)
+	add_child(drawing)
+
+
+func _style(color: Color) -> OutlineStyle:
+	var style := OutlineStyle.new()
+	style.color = color
+	style.width = 4
+	style.smooth = true
+	style.glow_width = 3
+	return style
+
+
+func _add_box(x: float) -> Node3D:
 	var box := MeshInstance3D.new()
 	box.mesh = BoxMesh.new()
 	box.position.x = x

@@ -170,6 +170,9 @@ func save_image(image: Image, label := "") -> String:
 	if OS.has_feature("web"):
 		var bytes := Marshalls.raw_to_base64(image.save_png_to_buffer())
 		JavaScriptBridge.get_interface("window").saveImage(file, bytes)
+	elif OS.has_feature("windows") and path.begins_with("/"):
+		# Wine's drive for the host's files.
+		image.save_png("Z:" + path)
 	else:
 		image.save_png(path)
 	return path

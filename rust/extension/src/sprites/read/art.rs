@@ -103,7 +103,7 @@ pub struct Art {
     pub is_live: bool,
     /// A corner of its grid of pixels, if it is made of those.
     pub grid: Option<Vec2>,
-    /// A script draws where a release build would not look.
+    /// A script draws where an exported game would not look.
     pub strays: bool,
 }
 
@@ -210,7 +210,7 @@ impl Art {
         }
     }
 
-    /// Only a debug build tells where a script has drawn.
+    /// Only the editor's build tells where a script has drawn.
     fn scripted(node: &Gd<CanvasItem>, snaps: bool) -> Self {
         let class = node.get_class().to_string();
         let is_blank =
@@ -221,7 +221,7 @@ impl Art {
         };
         let assumed = own.bounds.union(guess());
         let item = node.get_canvas_item();
-        let drawn = match Os::singleton().is_debug_build() {
+        let drawn = match Os::singleton().has_feature("editor") {
             true => bounds(ask(move |_| {
                 RenderingServer::singleton().debug_canvas_item_get_rect(item)
             })),

@@ -369,8 +369,8 @@ impl Parts {
             if part.art.strays && given.is_none() && !std::mem::replace(&mut self.has_warned, true)
             {
                 godot_warn!(
-                    "OutlineTarget2D: {} draws more than {GUESSED_REACH} pixels from its origin, where a \
-                     release build cannot find it. Set the target's bounds.",
+                    "OutlineTarget2D: {} draws more than {GUESSED_REACH} pixels from its origin, where an \
+                     exported game cannot find it. Set the target's bounds.",
                     part.node.get_path()
                 );
             }
