@@ -52,7 +52,9 @@ func score(path: String) -> Vector2:
 
 func test_quads_of_spot():
 	var folder := corpus("meshes/spot")
-	if folder:
+	if folder and not FileAccess.file_exists(folder + "/spot_control_mesh.obj"):
+		skip("an export lacks the OBJ files, which tell the true faces")
+	elif folder:
 		var fine := score(folder + "/spot_quadrangulated.obj")
 		check(fine.x >= 0.998 and fine.y >= 0.999, "precision and recall are %s" % fine)
 		var coarse := score(folder + "/spot_control_mesh.obj")
