@@ -120,7 +120,7 @@ func test_only_the_actions_that_fit_are_enabled():
 	EditorInterface.get_selection().clear()
 	EditorInterface.get_selection().add_node(root.get_node("Ground"))
 	_menu().about_to_popup.emit()
-	check_eq(range(3).map(_menu().is_item_disabled), [false, true, true])
+	check_eq(range(5).map(_menu().is_item_disabled), [false, false, true, true, true])
 
 
 func test_actions_and_their_history_outlive_a_reload():

@@ -17,7 +17,8 @@ static func option(key: String) -> String:
 
 ## The renderer that Godot started, by xtask's name for it.
 static func running_renderer() -> String:
-	if RenderingServer.get_current_rendering_driver_name() in ["opengl3_es", "opengl3_angle"]:
+	var driver := RenderingServer.get_current_rendering_driver_name()
+	if driver in ["opengl3_es", "opengl3_angle"] or OS.has_feature("web"):
 		return "gles"
 	return RenderingServer.get_current_rendering_method()
 

@@ -101,7 +101,8 @@ func run_game(script: String, arguments := [], engine_options := []) -> String:
 	options += ["--audio-driver", "Dummy", "--resolution", "100x80", "--"]
 	var output := []
 	check_eq(OS.execute(OS.get_executable_path(), options + arguments, output, true), 0, script)
-	# Virtual displays have no V-Sync to set, and Godot calls its render thread experimental.
+	# Virtual displays have no V-Sync or DRI3, and Godot calls its render thread experimental.
+	output[0] = RegEx.create_from_string("libEGL warning: .*DRI3.*").sub(output[0], "", true)
 	var problem := RegEx.create_from_string(
 		"(?i)error|leak|panic|warning(?!.*V-Sync|.*experimental)"
 	)

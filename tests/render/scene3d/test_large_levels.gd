@@ -207,6 +207,8 @@ func test_a_see_through_model_out_of_view_casts_no_shadow():
 
 
 func test_a_separate_render_thread_logs_nothing():
+	if TestRunner.option("renderer") == "gles":
+		return skip("Godot cannot start OpenGL ES on a render thread")
 	var printed := run_game(
 		"res://support/scene3d/threaded_game.gd", [], ["--render-thread", "separate"]
 	)

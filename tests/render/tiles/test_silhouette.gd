@@ -134,7 +134,9 @@ func test_the_alpha_of_a_tile_modulation_counts():
 func test_kinds_of_texture():
 	var image := TileArt.shapes_image(Vector2i(16, 16))
 	var compressed: Texture2D = load("res://support/tiles/compressed.png")
-	check(compressed.get_image().is_compressed(), "the fixture is VRAM-compressed")
+	# OpenGL ES reads every texture back decompressed.
+	if TestRunner.option("renderer") != "gles":
+		check(compressed.get_image().is_compressed(), "the fixture is VRAM-compressed")
 	var mipmapped: Image = image.duplicate()
 	mipmapped.generate_mipmaps()
 	var grey: Image = image.duplicate()

@@ -128,7 +128,9 @@ static func corpus_files(test: TestCase) -> PackedStringArray:
 	var found := PackedStringArray()
 	var folder := test.corpus("meshes")
 	for extension in ["glb", "gltf", "fbx", "obj"] if folder else []:
-		found.append_array(TestRunner.find_files(folder, "*." + extension))
+		# An export has a model's import, and not its file.
+		for path in TestRunner.find_files(folder, "*.%s.import" % extension):
+			found.append(path.get_basename())
 	return found
 
 

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use godot::classes::{
-    ColorRect, EditorInspectorPlugin, EditorInterface, EditorPlugin, IColorRect,
-    IEditorInspectorPlugin, IEditorPlugin,
+    ColorRect, EditorInspectorPlugin, EditorInterface, EditorPlugin, IEditorInspectorPlugin,
+    IEditorPlugin,
 };
 use godot::prelude::*;
 use keyline_core::style::Unit;
@@ -45,6 +45,19 @@ impl IEditorPlugin for KeylineSwatches {
 #[class(tool, init, internal, base = EditorInspectorPlugin)]
 struct KeylineStyleInspector {
     base: Base<EditorInspectorPlugin>,
+    swatches: Vec<Swatch>,
+}
+
+#[godot_api]
+impl KeylineStyleInspector {
+    #[func]
+    fn draw_swatch(&mut self, rect: Gd<ColorRect>) {
+        let is_it = |it: &&mut Swatch| it.rect.instance_id_unchecked() == rect.instance_id();
+        self.swatches
+            .iter_mut()
+            .filter(is_it)
+            .for_each(Swatch::draw);
+    }
 }
 
 #[godot_api]
@@ -55,44 +68,48 @@ impl IEditorInspectorPlugin for KeylineStyleInspector {
 
     fn parse_begin(&mut self, object: Option<Gd<Object>>) {
         if let Some(style) = object.and_then(|object| object.try_cast().ok()) {
-            let swatch = KeylineSwatch::of(style);
-            self.base_mut().add_custom_control(&swatch);
+            let mut swatch = Swatch::of(style);
+            let draw = self.base().callable("draw_swatch");
+            swatch
+                .rect
+                .connect("draw", &draw.bind(vslice![swatch.rect.clone()]));
+            self.base_mut().add_custom_control(&swatch.rect);
+            self.swatches.retain(|it| it.rect.is_instance_valid());
+            self.swatches.push(swatch);
         }
     }
 }
 
-#[derive(GodotClass)]
-#[class(tool, init, internal, base = ColorRect)]
-struct KeylineSwatch {
-    base: Base<ColorRect>,
-    style: Option<(Arc<SharedStyle>, Connection)>,
+struct Swatch {
+    rect: Gd<ColorRect>,
+    shared: Arc<SharedStyle>,
     /// With whether it moves, and whether the style has a material.
     material: Option<((bool, bool), LineMaterial)>,
+    _redraw: Connection,
 }
 
-impl KeylineSwatch {
-    fn of(style: Gd<OutlineStyle>) -> Gd<Self> {
-        let mut swatch = Self::new_alloc();
-        let id = swatch.instance_id();
+impl Swatch {
+    fn of(style: Gd<OutlineStyle>) -> Self {
+        let mut rect = ColorRect::new_alloc();
+        let id = rect.instance_id();
         let redraw = Connection::new(&style, "changed", move |_| {
-            if let Ok(mut swatch) = Gd::<Object>::try_from_instance_id(id) {
-                swatch.call_deferred("queue_redraw", &[]);
+            if let Ok(mut rect) = Gd::<Object>::try_from_instance_id(id) {
+                rect.call_deferred("queue_redraw", &[]);
             }
         });
-        swatch.bind_mut().style = Some((style.bind().shared(), redraw));
         let height = HEIGHT * EditorInterface::singleton().get_editor_scale();
-        swatch.set_custom_minimum_size(Vector2::new(0.0, height));
-        swatch.set_name("OutlineStyleSwatch");
-        swatch
+        rect.set_custom_minimum_size(Vector2::new(0.0, height));
+        rect.set_name("OutlineStyleSwatch");
+        Self {
+            rect,
+            shared: style.bind().shared(),
+            material: None,
+            _redraw: redraw,
+        }
     }
-}
 
-#[godot_api]
-impl IColorRect for KeylineSwatch {
     fn draw(&mut self) {
-        let Some((shared, _)) = &self.style else {
-            return;
-        };
+        let shared = &self.shared;
         let (style, painter) = shared.get();
         let kind = (style.moves(), painter.is_some());
         self.material.take_if(|(old, _)| *old != kind);
@@ -124,7 +141,7 @@ impl IColorRect for KeylineSwatch {
         let is_dark = style.color[..3].iter().sum::<f32>() < 0.6 && !style.adds;
         let grey = if is_dark { 0.75 } else { 0.11 };
         for (name, value) in [
-            ("swatch_size", (self.base().get_size() / pixel).to_variant()),
+            ("swatch_size", (self.rect.get_size() / pixel).to_variant()),
             ("swatch_unit", (unit / pixel).to_variant()),
             ("swatch_corners", (style.corners as i32).to_variant()),
             (
@@ -134,8 +151,8 @@ impl IColorRect for KeylineSwatch {
         ] {
             material.set_shader_parameter(name, &value);
         }
-        if self.base().get_material() != Some(material.clone().upcast()) {
-            self.base_mut().set_material(&material);
+        if self.rect.get_material() != Some(material.clone().upcast()) {
+            self.rect.set_material(&material);
         }
     }
 }

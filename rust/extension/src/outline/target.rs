@@ -64,7 +64,7 @@ pub struct OutlineTarget3D {
 
     /// Where lines meet, the higher lies over the lower, whatever their depth. Of several targets on
     /// one node the highest wins, and the next shows through as its [member outline_opacity] falls.
-    #[export]
+    #[export(range = (-10.0, 10.0, 1.0, or_less, or_greater))]
     #[var(set)]
     priority: i64,
 
