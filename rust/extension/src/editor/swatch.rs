@@ -70,9 +70,8 @@ impl IEditorInspectorPlugin for KeylineStyleInspector {
         if let Some(style) = object.and_then(|object| object.try_cast().ok()) {
             let mut swatch = Swatch::of(style);
             let draw = self.base().callable("draw_swatch");
-            swatch
-                .rect
-                .connect("draw", &draw.bind(vslice![swatch.rect.clone()]));
+            let draw = draw.bind(vslice![swatch.rect]);
+            swatch.rect.connect("draw", &draw);
             self.base_mut().add_custom_control(&swatch.rect);
             self.swatches.retain(|it| it.rect.is_instance_valid());
             self.swatches.push(swatch);
