@@ -176,14 +176,14 @@ func test_a_post_processing_quad_under_a_target_is_left_out():
 	await check_outline()
 
 
-## Compatibility has slots for only 256.
+## The cards take over half of Godot's slots: Compatibility has 256, and WebGL 2 has 16.
 func test_stand_ins_take_no_slots_for_instance_uniforms():
 	var code := """render_mode unshaded;
 		instance uniform float cut : instance_index(1) = 0.25;
 		void fragment() { ALBEDO = vec3(0.0, 1.0, 0.0); if (UV.x < cut) { discard; } }"""
 	var material := shaded_by(code)
 	var crowd := put(Node3D.new())
-	for i in 200:
+	for i in 12 if OS.has_feature("web") else 200:
 		var at := Vector3(i % 20 * 0.28 - 2.7, floori(i / 20.0) * 0.4 - 1.8, 0)
 		var card := add_mesh(quad(Vector2(0.2, 0.2)), material, at)
 		card.reparent(crowd)

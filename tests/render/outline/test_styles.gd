@@ -301,9 +301,13 @@ func test_the_manuals_gradient():
 	var top := pixel_of(Vector3(0, 0.75, 0))
 	var inner := lined.get_pixelv(top - Vector2i(0, 2))
 	check(inner.g > lined.get_pixelv(top - Vector2i(0, 7)).g + 0.1, "from yellow to red")
-	await frames(15)
-	await shoot()
-	check(absf(lined.get_pixelv(top - Vector2i(0, 2)).r - inner.r) > 0.004, "it pulses")
+	# Two moments alone may lie either side of a peak.
+	var reds := [inner.r]
+	for moment in 4:
+		await frames(12)
+		await shoot()
+		reds.append(lined.get_pixelv(top - Vector2i(0, 2)).r)
+	check(reds.max() - reds.min() > 0.1, "it pulses")
 
 
 func test_every_preset_draws():
