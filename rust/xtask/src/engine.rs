@@ -132,6 +132,13 @@ impl Engine {
         }
     }
 
+    /// Has Mesa's software renderers leave shaders unoptimised. A test draws a few small frames with
+    /// each, so compiling takes most of its time.
+    pub fn for_tests(mut self) -> Self {
+        self.environment.push(("GALLIVM_PERF", "nopt".into()));
+        self
+    }
+
     /// A game that this editor exported.
     pub fn exported(&self, game: &Path) -> Self {
         Self {
