@@ -46,6 +46,8 @@ pub fn apt_get(arguments: &[&str]) -> Result<()> {
     } else {
         cmd("sudo", [&["-n", "env"], &line[..]].concat())
     };
+    // A second apt-get would fail at once.
+    let _turn = workspace::wait_for_turn("apt")?;
     eprintln!("Running apt-get {}", arguments.join(" "));
     command.stdin_null().stdout_null().run()?;
     Ok(())

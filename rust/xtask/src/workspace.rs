@@ -34,8 +34,7 @@ pub fn cache() -> Result<PathBuf> {
 
 /// A folder in the cache, which `make` fills unless an earlier run finished doing so.
 pub fn cached(name: &str, make: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
-    let lock = File::create(cache()?.join(format!("{name}.lock")))?;
-    lock.lock()?;
+    let _turn = wait_for_turn(name)?;
     let folder = created(cache()?.join(name))?;
     let finished = folder.join("finished");
     if !finished.exists() {
@@ -44,6 +43,13 @@ pub fn cached(name: &str, make: impl FnOnce(&Path) -> Result<()>) -> Result<Path
         File::create(finished)?;
     }
     Ok(folder)
+}
+
+/// Other xtasks that ask for `name` wait until the file is dropped.
+pub fn wait_for_turn(name: &str) -> Result<File> {
+    let lock = File::create(cache()?.join(format!("{name}.lock")))?;
+    lock.lock()?;
+    Ok(lock)
 }
 
 fn created(folder: PathBuf) -> Result<PathBuf> {

@@ -66,6 +66,8 @@ pub fn build(platform: Platform) -> Result<PathBuf> {
 
 /// Runs `cargo check` for every platform, which needs no linker and no SDK.
 pub fn check_all() -> Result<()> {
+    // The standard library for Windows is built, not just checked, and that takes this tool.
+    tools::require("x86_64-w64-mingw32-dlltool", "binutils-mingw-w64-x86-64")?;
     // One cargo takes many targets, and keeps every core busy with them, if they agree on these.
     let kind = |each: &Platform| (standard_library(*each), build_folder(*each));
     let mut platforms = PLATFORMS;
