@@ -44,12 +44,18 @@ func _ready():
 	if renderer in ["headless", running_renderer()]:
 		var file_prefix := "bench_" if suite == "bench" else "test_"
 		var prefix := "frame_" if suite == "bench" and renderer != "headless" else file_prefix
-		for path in find_files("res://" + suite, file_prefix + "*.gd"):
+		for path in _in_order(find_files("res://" + suite, file_prefix + "*.gd")):
 			await _run_script(path, prefix)
 	else:
 		print("@@fail Godot could not start the %s renderer: is its driver installed?" % renderer)
 	print("@@done")
 	get_tree().quit()
+
+
+## A script with `RUNS_LAST` turns on something that would slow down all the tests after it.
+func _in_order(paths: Array) -> Array:
+	var last := paths.filter(func(path): return "RUNS_LAST" in load(path).get_script_constant_map())
+	return paths.filter(func(path): return path not in last) + last
 
 
 func _run_script(path: String, prefix: String):

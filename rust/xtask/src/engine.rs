@@ -133,8 +133,8 @@ impl Engine {
     }
 
     /// Has Mesa's software renderers leave shaders unoptimised. A test draws a few small frames with
-    /// each, so compiling takes most of its time.
-    pub fn for_tests(mut self) -> Self {
+    /// each, so compiling takes most of its time. A full window draws far slower this way.
+    pub fn for_small_frames(mut self) -> Self {
         self.environment.push(("GALLIVM_PERF", "nopt".into()));
         self
     }

@@ -63,7 +63,6 @@ pub fn run(options: &Options) -> Result<()> {
         [] => Renderer::value_variants(),
         named => named,
     };
-    let engine = || Engine::find().map(Engine::for_tests);
     let mut tally = Tally::default();
     if wants(Suite::Rust) {
         run_rust(filter, &mut tally)?;
@@ -73,7 +72,7 @@ pub fn run(options: &Options) -> Result<()> {
         .into_iter()
         .any(wants)
     {
-        let engine = engine()?;
+        let engine = Engine::find()?.for_small_frames();
         let project = project::tests(&engine, Profile::Debug)?;
         let judge = |suite, renderer| {
             let run = Run {
@@ -103,7 +102,7 @@ pub fn run(options: &Options) -> Result<()> {
     }
 
     if wants(Suite::Demo) && "demo".contains(filter) {
-        let engine = engine()?;
+        let engine = Engine::find()?;
         let project = project::demo(&engine)?;
         let photograph = |&renderer: &Renderer| {
             let label = renderer.label();
@@ -116,10 +115,10 @@ pub fn run(options: &Options) -> Result<()> {
         }
     }
     if wants(Suite::Export) {
-        release::test_exports(&engine()?, &mut tally)?;
+        release::test_exports(&Engine::find()?, &mut tally)?;
     }
     if wants(Suite::Release) {
-        release::test(&engine()?, renderers, &mut tally)?;
+        release::test(&Engine::find()?, renderers, &mut tally)?;
     }
     if wants(Suite::Windows) {
         suites::windows(filter, options.verbose, &mut tally)?;

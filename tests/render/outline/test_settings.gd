@@ -1,6 +1,8 @@
 extends OutlineCase
 ## No setting of the project, the viewport or the Environment breaks, hides or reorders the lines.
 
+const RUNS_LAST = true
+
 
 ## Checks which pixels are ink, whatever has become of the picture under them.
 func check_ink(line: Image, what: String):

@@ -1,6 +1,7 @@
 extends StyleCase
 ## Anti-aliased lines, against an exact line around a picture eight times the size.
 
+const RUNS_LAST = true
 const SCALE := 8
 
 

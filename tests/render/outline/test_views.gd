@@ -1,6 +1,8 @@
 extends OutlineCase
 ## Cameras, viewports, view modes and post-processing.
 
+const RUNS_LAST = true
+
 
 func test_every_kind_of_camera_with_no_lag():
 	outline(add_box(), INK, 5)
