@@ -7,11 +7,11 @@ use godot::classes::image::Format;
 use godot::prelude::*;
 use keyline_core::outline::coverage::Coverage;
 use keyline_core::outline::search::{NEAR_REACH, neighbor_count, neighbors};
-use keyline_core::outline::table::StyleTable;
+use keyline_core::outline::table::{Needs, StyleTable};
 use keyline_core::style::Corners;
 use rustc_hash::FxHashMap;
 
-use super::canvas::{CanvasPass, DataTexture};
+use super::canvas::{CanvasPass, DataTexture, Rectangle};
 use super::ink::{InkPass, Variant};
 use super::pass::{Inputs, Pass};
 use super::search::{self, Search};
@@ -91,16 +91,7 @@ impl Lines {
                 .coverage
                 .rectangles(needs.limit() as i32 + i32::from(needs.is_styled)),
         };
-        let mut inputs = Inputs {
-            textures: picture.textures,
-            styles: self.styles.1,
-            edgels: Rid::Invalid,
-            needs: &needs,
-            has_text: picture.has_text,
-            size: picture.size,
-            lens: picture.lens,
-            rectangles: &rectangles,
-        };
+        let mut inputs = self.inputs(picture, &needs, &rectangles);
         self.debug
             .take_if(|canvas| !debug || canvas.viewport != picture.viewport);
         if debug {
@@ -120,14 +111,32 @@ impl Lines {
         on_screen.map(|(_, ink)| &ink.canvas).collect()
     }
 
+    fn inputs<'a>(
+        &self,
+        picture: &Picture,
+        needs: &'a Needs,
+        rectangles: &'a [Rectangle],
+    ) -> Inputs<'a> {
+        Inputs {
+            textures: picture.textures,
+            styles: self.styles.1,
+            edgels: None,
+            needs,
+            has_text: picture.has_text,
+            size: picture.size,
+            lens: picture.lens,
+            rectangles,
+        }
+    }
+
     /// Returns the texture of the edgels.
-    fn find_edges(&mut self, inputs: &Inputs) -> Rid {
+    fn find_edges(&mut self, inputs: &Inputs) -> Option<Rid> {
         if !inputs.needs.is_styled {
             self.edges
                 .iter_mut()
                 .flatten()
                 .for_each(|pass| pass.view.run(None));
-            return Rid::Invalid;
+            return None;
         }
         let make = || ["lines/cracks", "lines/edges"].map(|shader| Pass::new(self.host, shader));
         let passes = self.edges.get_or_insert_with(make);
@@ -143,7 +152,7 @@ impl Lines {
         edges
             .canvas
             .set("wants_direction", inputs.needs.wants_direction);
-        edges.view.texture
+        Some(edges.view.texture)
     }
 
     fn choose_inks(&mut self, picture: &Picture, inputs: &Inputs) {
@@ -190,7 +199,7 @@ impl Lines {
         let (found, corners) = match reaches == [0; 5] {
             true => {
                 self.search.stop();
-                (Rid::Invalid, [IVec2::NEG_ONE; 5])
+                (inputs.or_like(None), [IVec2::NEG_ONE; 5])
             }
             false => self.search.run(self.host, inputs, reaches),
         };
@@ -262,13 +271,19 @@ impl Lines {
         let mut others: Vec<_> = shaders
             .map(|shader| CanvasPass::new(views[1].rid, shader))
             .collect();
+        let pixel = [(IVec2::ZERO, IVec2::ONE)];
+        let inputs = self.inputs(picture, needs, &pixel);
         for canvas in inks
             .values_mut()
             .map(|ink| &mut ink.canvas)
             .chain(&mut others)
         {
+            inputs.feed(canvas);
             canvas.set("size", Vector2i::ONE);
-            canvas.draw(&[(IVec2::ZERO, IVec2::ONE)], None);
+            for results in ["previous", "found"] {
+                canvas.set(results, inputs.or_like(None));
+            }
+            canvas.draw(inputs.rectangles, None);
         }
         // The shaders of the last rehearsal are let go only now, so that they are found again.
         self.rehearsed = (inks, others, views.into());

@@ -16,7 +16,7 @@ const VIEWS: [&str; 5] = ["ids", "xray_ids", "regions", "normals", "fine_ids"];
 pub struct Inputs<'a> {
     pub textures: [Option<Rid>; 5],
     pub styles: Rid,
-    pub edgels: Rid,
+    pub edgels: Option<Rid>,
     pub needs: &'a Needs,
     pub has_text: bool,
     pub size: IVec2,
@@ -29,13 +29,19 @@ impl Inputs<'_> {
         self.needs.corners.unwrap_or(Corners::Round)
     }
 
+    /// `texture`, or one of the same format where a shader is told not to read it. Some drivers
+    /// compile a shader again for each format that is bound to it.
+    pub fn or_like(&self, texture: Option<Rid>) -> Rid {
+        texture.or(self.textures[0]).unwrap_or(Rid::Invalid)
+    }
+
     /// Sets the uniforms of shapes.gdshaderinc, creases.gdshaderinc and edgels.gdshaderinc.
     pub fn feed(&self, canvas: &mut CanvasPass) {
         for (name, texture) in VIEWS.into_iter().zip(self.textures) {
-            canvas.set(name, texture.unwrap_or(Rid::Invalid));
+            canvas.set(name, self.or_like(texture));
         }
         canvas.set("styles", self.styles);
-        canvas.set("edgels", self.edgels);
+        canvas.set("edgels", self.or_like(self.edgels));
         canvas.set("size", vector2i(self.size));
         canvas.set("lens", Vector3::from_array(self.lens.into()));
         canvas.set("corners", self.corners() as i32);

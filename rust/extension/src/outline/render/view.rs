@@ -84,7 +84,8 @@ impl View {
         let (mut view, mut server) = (Self::flat(host), RenderingServer::singleton());
         server.viewport_set_use_hdr_2d(view.rid, half_float);
         server.viewport_set_transparent_background(view.rid, half_float);
-        view.run(Some(IVec2::splat(64)));
+        // Mesa compiles a shader apart for a screen texture whose size is a power of two.
+        view.run(Some(IVec2::splat(100)));
         server.viewport_set_update_mode(view.rid, ViewportUpdateMode::ONCE);
         view
     }
