@@ -24,8 +24,11 @@ func animated_time(stage: SubViewport) -> float:
 
 func race(work: String, beside: String, ours: SubViewport, theirs: SubViewport, limit := 0.0):
 	var ms := await medians({ours = animated_time.bind(ours), theirs = animated_time.bind(theirs)})
-	var bytes := ours.get_texture().get_image().get_data()
-	check(bytes.count(255) > bytes.size() / 4 + 1000, work + ": no lines")
+	ours.render_target_update_mode = SubViewport.UPDATE_ALWAYS
+	var lined := await capture(ours)
+	for target in ours.find_children("*", "OutlineTarget2D", true, false):
+		target.enabled = false
+	check(BruteForce.differences(lined, await capture(ours)).size() > 1000, work + ": no lines")
 	report(work, beside, ms.ours, ms.theirs, limit)
 	ours.free()
 	theirs.free()

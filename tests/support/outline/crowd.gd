@@ -19,7 +19,7 @@ void fragment() {
 
 const SCREEN_EDGES := """
 shader_type spatial;
-render_mode unshaded, depth_test_disabled;
+render_mode unshaded, depth_test_disabled, cull_disabled;
 uniform sampler2D depths : hint_depth_texture, filter_nearest;
 uniform sampler2D normals : hint_normal_roughness_texture, filter_nearest;
 void vertex() {
