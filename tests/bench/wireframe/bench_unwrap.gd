@@ -108,5 +108,5 @@ func frame_a_thousand_models():
 	)
 	check(BruteForce.differences(pictures[0], pictures[1], 20).size() > 20000, "wires were drawn")
 	var work := "Frame, 1,000 models with wires"
-	report(work, "no wires", times.overlay, times.plain)
+	report(work, "no wires", times.overlay, times.plain, 1.7)
 	report(work, "de-indexed, with a wire texture", times.overlay, times["by hand"])
