@@ -134,9 +134,14 @@ impl Engine {
 
     /// Has Mesa's software renderers leave shaders unoptimised. A test draws a few small frames with
     /// each, so compiling takes most of its time. A full window draws far slower this way.
-    pub fn for_small_frames(mut self) -> Self {
-        self.environment.push(("GALLIVM_PERF", "nopt".into()));
-        self
+    pub fn for_small_frames(mut self) -> Result<Self> {
+        // Godot warns of each cached program that was compiled the other way, so the caches are apart.
+        let data = workspace::cache()?.join("unoptimised-data");
+        self.environment.extend([
+            ("GALLIVM_PERF", "nopt".into()),
+            ("XDG_DATA_HOME", data.into()),
+        ]);
+        Ok(self)
     }
 
     /// A game that this editor exported.

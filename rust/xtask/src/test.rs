@@ -72,7 +72,7 @@ pub fn run(options: &Options) -> Result<()> {
         .into_iter()
         .any(wants)
     {
-        let engine = Engine::find()?.for_small_frames();
+        let engine = Engine::find()?.for_small_frames()?;
         let project = project::tests(&engine, Profile::Debug)?;
         let judge = |suite, renderer| {
             let run = Run {
