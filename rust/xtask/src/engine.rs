@@ -133,7 +133,7 @@ impl Engine {
     }
 
     /// Has Mesa's software renderers leave shaders unoptimised. A test draws a few small frames with
-    /// each, so compiling takes most of its time. A full window draws far slower this way.
+    /// each, so compiling takes most of its time. For the demo it gains nothing.
     pub fn for_small_frames(mut self) -> Result<Self> {
         // Godot warns of each cached program that was compiled the other way, so the caches are apart.
         let data = workspace::cache()?.join("unoptimised-data");
