@@ -159,14 +159,20 @@ unsafe extern "C" fn ptrcall(
 }
 
 /// The bind, if the engine has that method. Otherwise there is no result to go on with.
+#[inline(always)]
 fn present(bind: MethodBind) -> MethodBind {
     if bind.addr() % 2 == 1 {
-        let name = &MISSING.lock().expect("nothing panics under this lock")[bind.addr() / 2];
-        godot_error!(
-            "Keyline needs {name}, which this build of Godot lacks. Build the export template \
-             with that class, or use an official one."
-        );
-        std::process::abort();
+        abort_for(bind.addr() / 2);
     }
     bind
+}
+
+#[cold]
+fn abort_for(missing: usize) -> ! {
+    let name = &MISSING.lock().expect("nothing panics under this lock")[missing];
+    godot_error!(
+        "Keyline needs {name}, which this build of Godot lacks. Build the export template \
+         with that class, or use an official one."
+    );
+    std::process::abort()
 }

@@ -63,6 +63,41 @@ func frame_levels_in_view():
 	await _race("1,000 meshes with wires", func(level): level.props(1000), wired)
 
 
+## The plain frames above take one draw call. These take about a hundred and cast shadows, and their
+## camera moves.
+func frame_lit_levels_in_view():
+	if not _can_measure():
+		return
+	var one := func(level): level.show_rest().outline_hero()
+	var each := func(level): level.show_rest().rest.get_children().map(Level3D.mark)
+	await _race("2,000 lit, varied meshes, one outlined", func(level): level.street(2000), one, 1.3)
+	await _race("1,000 lit, varied meshes, all outlined", func(level): level.street(1000), each, 2.0)
+
+
+## The part of that cost which is the engine's, with no Keyline: listing the nodes in view, and
+## drawing one box in a second viewport.
+func frame_the_engines_part_in_view():
+	if not _can_measure():
+		return
+	var level := _added_level(Level3D.new().props(2000).show_rest(), false)
+	var second := _added_level(Level3D.new(), false)
+	var list := func():
+		var scenario := level.find_world_3d().scenario
+		var found := RenderingServer.instances_cull_convex(level.camera.get_frustum(), scenario)
+		level.set_meta("found", found.size())
+	var both := func():
+		RenderingServer.frame_pre_draw.connect(list)
+		second.render_target_update_mode = SubViewport.UPDATE_ALWAYS
+		var spent := await _frame_cpu(level)
+		second.render_target_update_mode = SubViewport.UPDATE_DISABLED
+		RenderingServer.frame_pre_draw.disconnect(list)
+		return spent
+	var ms := await medians({plain = _frame_cpu.bind(level), both = both}, 15)
+	check(level.get_meta("found") > 2000, "every mesh is in view")
+	var work := "CPU of a frame, 2,000 meshes, a search and a second view with no Keyline"
+	report(work, "the plain frame", ms.both, ms.plain)
+
+
 func frame_a_grid_map_under_foot():
 	if not _can_measure():
 		return

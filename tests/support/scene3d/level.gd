@@ -64,6 +64,25 @@ func props(count: int) -> Level3D:
 	return scatter(count, prop)
 
 
+## Props of ten meshes and ten materials under a sun with shadows, seen by a swaying camera.
+func street(count: int) -> Level3D:
+	var meshes := range(10).map(func(_index): return mesh.duplicate())
+	var materials := range(10).map(func(_index): return material.duplicate())
+	for node in props(count).rest.get_children():
+		node.mesh = meshes[node.get_index() % 10]
+		node.material_override = materials[floori(node.get_index() / 10.0) % 10]
+	var sun := DirectionalLight3D.new()
+	sun.shadow_enabled = true
+	sun.rotation = Vector3(-0.5, 0.5, 0)
+	add_child(sun)
+	var sway := func():
+		var tween := create_tween().set_loops()
+		for x in [0.5, -0.5]:
+			tween.tween_property(camera, "position:x", x, 0.5)
+	ready.connect(sway)
+	return self
+
+
 func props_with_targets(count: int, enabled: bool) -> Level3D:
 	for node in props(count).rest.get_children():
 		mark(node).enabled = enabled

@@ -54,8 +54,8 @@ impl<K: Hash + Eq, V> FrameCache<K, V> {
         self.entries.values().map(|(_, value)| value)
     }
 
-    pub fn remove(&mut self, key: &K) {
-        self.entries.remove(key);
+    pub fn remove(&mut self, key: &K) -> Option<V> {
+        self.entries.remove(key).map(|(_, value)| value)
     }
 
     /// Drops the values that neither this frame nor the `grace` frames before it asked for. A long

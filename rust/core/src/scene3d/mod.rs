@@ -6,4 +6,5 @@ pub mod grid_map;
 pub mod lens;
 pub mod lod;
 pub mod range;
+pub mod roster;
 pub mod shader;

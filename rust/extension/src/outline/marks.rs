@@ -1,6 +1,7 @@
 //! Which nodes have targets, and what those ask for. Targets write here from any thread, and frames
 //! read, so a frame never has to visit a target.
 
+use std::rc::Rc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -8,14 +9,15 @@ use godot::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
-use super::settings::Outline;
+use super::settings::{Outline, Silhouettes};
 use crate::engine::frame;
 
 /// The marks among each node's children.
 type ByParent = FxHashMap<InstanceId, SmallVec<[Arc<Mark>; 1]>>;
 
 static BY_PARENT: Mutex<ByParent> = Mutex::new(FxHashMap::with_hasher(FxBuildHasher));
-static GENERATION: AtomicU64 = AtomicU64::new(1);
+static CHANGES: AtomicU64 = AtomicU64::new(1);
+static GAINS: AtomicU64 = AtomicU64::new(1);
 
 fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
@@ -33,8 +35,15 @@ impl Mark {
     }
 
     pub fn set(&self, outline: Option<Outline>) {
-        *locked(&self.0) = outline.map(Arc::new);
-        note_change();
+        let new = outline.map(Arc::new);
+        let old = std::mem::replace(&mut *locked(&self.0), new.clone());
+        let claims_no_more = old.zip(new).is_some_and(|(old, new)| {
+            old.is_enabled && old.view_mask == new.view_mask && old.excluded.is_empty()
+        });
+        match claims_no_more {
+            true => note_change(),
+            false => note_gain(),
+        }
     }
 }
 
@@ -51,7 +60,7 @@ impl Attachment {
         let mut all = locked(&BY_PARENT);
         let siblings = all.entry(parent).or_default();
         siblings.push(mark.clone());
-        note_change();
+        note_gain();
         Self {
             parent,
             mark,
@@ -72,13 +81,35 @@ impl Drop for Attachment {
     }
 }
 
-/// What [`nearest`] says holds for as long as this stays the same. It is never 0.
-pub fn generation() -> u64 {
-    GENERATION.load(Ordering::Acquire)
+/// Counts of changes to the marks. The default is older than any other.
+#[derive(Clone, Copy, Default)]
+pub struct Generation {
+    changes: u64,
+    /// Those that may have claimed more nodes, which a fade or a new colour does not.
+    gains: u64,
+}
+
+impl Generation {
+    pub fn now() -> Self {
+        Self {
+            changes: CHANGES.load(Ordering::Acquire),
+            gains: GAINS.load(Ordering::Acquire),
+        }
+    }
+
+    /// Whether what [`nearest`] said `then` still holds.
+    pub fn upholds(self, then: Self, was_claimed: bool) -> bool {
+        self.gains == then.gains && (!was_claimed || self.changes == then.changes)
+    }
 }
 
 pub fn note_change() {
-    GENERATION.fetch_add(1, Ordering::Release);
+    CHANGES.fetch_add(1, Ordering::Release);
+    frame::request();
+}
+
+fn note_gain() {
+    GAINS.fetch_add(1, Ordering::Release);
     frame::request();
 }
 
@@ -92,28 +123,37 @@ pub fn all() -> Vec<Arc<Outline>> {
 }
 
 /// The targets that decide a node's line.
-#[derive(Clone)]
 pub struct Claim {
     pub outline: Arc<Outline>,
     /// The next on the same parent, while the first lets it show.
     pub under: Option<Arc<Outline>>,
     /// The child of that parent which the node is under, or else the parent.
     pub child: i64,
+    /// Copies of what every frame reads: the outlines lie far apart in memory, and claims do not.
+    pub silhouettes: Silhouettes,
+    pub ink_keys: (u64, u64),
 }
 
 impl Claim {
-    pub fn of(outline: Arc<Outline>) -> Self {
-        Self {
+    pub fn of(outline: Arc<Outline>) -> Rc<Self> {
+        Self::new(outline, None, 0)
+    }
+
+    fn new(outline: Arc<Outline>, under: Option<Arc<Outline>>, child: i64) -> Rc<Self> {
+        Rc::new(Self {
+            silhouettes: outline.silhouettes.clone(),
+            ink_keys: (outline.ink.key, under.as_ref().map_or(0, |it| it.ink.key)),
             outline,
-            under: None,
-            child: 0,
-        }
+            under,
+            child,
+        })
     }
 }
 
 /// That of the first node of `lineage` with a target that is on, and does not exclude it.
-pub fn nearest(lineage: &[InstanceId], view_mask: u32) -> Option<Claim> {
-    let node_of = |outline: &Outline| Gd::<Node>::try_from_instance_id(outline.target?).ok();
+pub fn nearest(lineage: &[InstanceId], view_mask: u32) -> Option<Rc<Claim>> {
+    let node_of =
+        |outline: &Outline| Gd::<Node>::try_from_instance_id(outline.silhouettes.target?).ok();
     let excludes = |outline: &Outline| {
         let mut nodes =
             (outline.excluded.iter()).filter_map(|path| node_of(outline)?.get_node_or_null(path));
@@ -133,10 +173,8 @@ pub fn nearest(lineage: &[InstanceId], view_mask: u32) -> Option<Claim> {
         });
         let mut on = on.into_iter();
         let outline = on.next()?;
-        Some(Claim {
-            under: on.next().filter(|_| outline.ink.pen.opacity < 1.0),
-            outline,
-            child: lineage[level.saturating_sub(1)].to_i64(),
-        })
+        let under = on.next().filter(|_| outline.ink.pen.opacity < 1.0);
+        let child = lineage[level.saturating_sub(1)].to_i64();
+        Some(Claim::new(outline, under, child))
     })
 }

@@ -67,13 +67,21 @@ impl Default for Ink {
 /// How a piece of geometry is outlined.
 #[derive(Default)]
 pub struct Outline {
-    /// `None` where a render layer outlines it.
-    pub target: Option<InstanceId>,
     pub is_enabled: bool,
     pub ink: Ink,
+    pub view_mask: u32,
+    /// Paths from the target.
+    pub excluded: Vec<String>,
+    pub silhouettes: Silhouettes,
+}
+
+/// Which parts of the geometry are outlined, and which of those share a silhouette.
+#[derive(Clone, Default)]
+pub struct Silhouettes {
+    /// `None` where a render layer outlines it.
+    pub target: Option<InstanceId>,
     pub split: Split,
     pub skips_additive: bool,
-    pub view_mask: u32,
     pub group: Option<u64>,
     /// A texture, which the target keeps alive.
     pub mask: Option<InstanceId>,
@@ -81,6 +89,4 @@ pub struct Outline {
     pub instances: Option<Arc<BTreeSet<i64>>>,
     /// Likewise for the cells of GridMaps.
     pub cells: Option<Arc<BTreeSet<[i32; 3]>>>,
-    /// Paths from the target.
-    pub excluded: Vec<String>,
 }

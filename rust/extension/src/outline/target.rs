@@ -14,7 +14,7 @@ use keyline_core::style::Style;
 
 use super::hosts::GROUP;
 use super::marks::{self, Attachment, Mark};
-use super::settings::{Ink, Outline, Split};
+use super::settings::{Ink, Outline, Silhouettes, Split};
 use crate::engine::connection::Connection;
 use crate::engine::property::{assign, choose, clamp, recheck, relist};
 use crate::scene3d::nodes::has_geometry;
@@ -592,18 +592,20 @@ impl OutlineTarget3D {
             ..Pen::default()
         };
         self.mark.set(Some(Outline {
-            target: Some(self.base().instance_id()),
             is_enabled: self.enabled,
             ink: Ink::new(pen, self.shared.clone()),
-            split: [Split::None, Split::Meshes, Split::Surfaces, Split::Children]
-                [self.split as usize],
-            skips_additive: self.skip_additive,
             view_mask: self.view_mask as u32,
-            group: self.group,
-            mask: self.id_mask.as_ref().map(Gd::instance_id),
-            instances: self.instances.clone(),
-            cells: self.cells.clone(),
             excluded: self.excluded.clone(),
+            silhouettes: Silhouettes {
+                target: Some(self.base().instance_id()),
+                split: [Split::None, Split::Meshes, Split::Surfaces, Split::Children]
+                    [self.split as usize],
+                skips_additive: self.skip_additive,
+                group: self.group,
+                mask: self.id_mask.as_ref().map(Gd::instance_id),
+                instances: self.instances.clone(),
+                cells: self.cells.clone(),
+            },
         }));
     }
 

@@ -4,22 +4,21 @@
 //! second search, behind the outlined parts of the screen alone, lists the occluders.
 
 use std::rc::Rc;
-use std::sync::Arc;
 
-use godot::classes::{GeometryInstance3D, GridMap, World3D};
+use godot::classes::{GeometryInstance3D, GridMap};
 use godot::prelude::*;
 use keyline_core::outline::coverage::Sightlines;
-use keyline_core::outline::table::limits;
 use keyline_core::scene3d::cache::FrameCache;
-use keyline_core::scene3d::lens::{Footprint, Frustum, Lens};
+use keyline_core::scene3d::lens::{Footprint, Frustum};
+use keyline_core::scene3d::roster::Roster;
 
 use super::pens::Pens;
-use crate::outline::loose::Loose;
-use crate::outline::marks::{self, Claim};
-use crate::outline::settings::{Outline, Settings};
-use crate::scene3d::camera::{CameraState, nodes_in};
+use super::sight::Sight;
+use super::sorter::{Outlined, Sorter};
+use crate::outline::marks::{self, Claim, Generation};
+use crate::scene3d::camera::nodes_in;
 use crate::scene3d::nodes::{Grid, Instance, Purpose, Reader};
-use crate::scene3d::piece::{Base, Piece};
+use crate::scene3d::piece::Piece;
 use crate::scene3d::tree::{Changes, NodesOf, in_tree, lineage};
 
 /// A node in view is read whole at least once in this many frames.
@@ -29,47 +28,11 @@ const GRACE: u64 = 256;
 /// Up to this many occluders are cheaper to read than to search for.
 const FEW: usize = 16;
 
-/// What a frame looks at, and how.
-pub struct Sight<'a> {
-    /// Only nodes under this one count.
-    pub root: &'a Gd<Node>,
-    pub world: &'a Gd<World3D>,
-    pub camera: &'a CameraState,
-    pub lens: Lens,
-    /// The rendered pixels to one of the project's base resolution.
-    pub screen_unit: f32,
-    pub settings: &'a Settings,
-    pub loose: &'a [Loose],
-}
-
-impl Sight<'_> {
-    fn occluding_layers(&self) -> u32 {
-        let colored =
-            (self.settings.two_viewports).map_or(u32::MAX, |_| self.settings.color_layers);
-        self.camera.layers & colored & self.settings.occluder_layers
-    }
-}
-
-pub struct Outlined {
-    pub piece: Rc<Piece>,
-    pub outline: Arc<Outline>,
-    pub pen: usize,
-    /// How many pixels its ink may reach beyond its footprint.
-    pub reach: f32,
-    /// As in [`Claim`].
-    pub child: i64,
-    /// The target, or the node itself where a render layer outlines it.
-    pub owner: i64,
-    pub footprint: Footprint,
-    /// It is on an occluding layer, so its instances that are not outlined hide lines.
-    pub occludes: bool,
-}
-
 /// The targets that a node is under.
 struct Marking {
     lineage: Box<[InstanceId]>,
-    generation: u64,
-    claim: Option<Claim>,
+    generation: Generation,
+    claim: Option<Rc<Claim>>,
 }
 
 impl Marking {
@@ -78,14 +41,14 @@ impl Marking {
         let lineage: Box<[_]> = lineage(node).collect();
         lineage.contains(&root.instance_id()).then_some(Self {
             lineage,
-            generation: 0,
+            generation: Generation::default(),
             claim: None,
         })
     }
 
-    fn claim(&mut self, generation: u64, view_mask: u32) -> Option<&Claim> {
-        if self.generation != generation {
-            (self.generation, self.claim) = (generation, marks::nearest(&self.lineage, view_mask));
+    fn claim(&mut self, now: Generation, view_mask: u32) -> Option<&Rc<Claim>> {
+        if !now.upholds(self.generation, self.claim.is_some()) {
+            (self.generation, self.claim) = (now, marks::nearest(&self.lineage, view_mask));
         }
         self.claim.as_ref()
     }
@@ -96,106 +59,71 @@ struct Known {
     node: Gd<GeometryInstance3D>,
     instance: Option<Box<Instance>>,
     marking: Marking,
-    /// The last frame that listed it, and the last in which it could occlude and was yet to be read.
-    listed: u64,
-    unread: u64,
+    /// In this frame it has no line, and is on an occluding layer.
+    may_occlude: bool,
     /// It may hide a line from outside its bounds, or has not been read to tell.
     may_stray: bool,
 }
 
-/// Sorts the pieces that targets claim into those with a line and those that only hide lines.
-struct Sorter<'a> {
-    sight: &'a Sight<'a>,
-    occluding: u32,
-    pens: &'a mut Pens,
-    outlined: Vec<Outlined>,
-    unlined: &'a mut Vec<Rc<Piece>>,
-    /// The last pen, the pixels to a metre, and how far that reaches.
-    reach: (usize, f32, f32),
+impl Known {
+    fn new(id: InstanceId, root: &Gd<Node>) -> Option<Self> {
+        let node = in_tree::<GeometryInstance3D>(id)?;
+        Some(Self {
+            marking: Marking::new(node.clone().upcast(), root)?,
+            node,
+            instance: None,
+            may_occlude: false,
+            may_stray: true,
+        })
+    }
+
+    fn instance(&mut self) -> &mut Instance {
+        (self.instance).get_or_insert_with(|| Instance::new(self.node.clone()).into())
+    }
 }
 
-impl Sorter<'_> {
-    fn add(&mut self, piece: Rc<Piece>, claim: &Claim, layers: u32) {
-        let (outline, lens) = (&claim.outline, &self.sight.lens);
-        let Some(footprint) = piece.footprint(lens) else {
-            return;
-        };
-        let (pen, occludes) = (self.pens.index_of(claim), layers & self.occluding != 0);
-        let Pens { list, .. } = &self.pens;
-        let fade_end = list[pen].style.fade_end;
-        let has_no_cell = match (&piece.base, &outline.cells) {
-            (Base::Cells(.., cells), Some(chosen)) => !cells
-                .iter()
-                .any(|it| chosen.contains(&it.position.to_array())),
-            _ => false,
-        };
-        if has_no_cell
-            || list[pen].opacity == 0.0
-            || (fade_end > 0.0 && footprint.near > fade_end && list[pen].under.is_none())
-            || (outline.skips_additive && piece.looks.iter().all(|look| look.adds))
-        {
-            return self.unlined.extend(occludes.then_some(piece));
-        }
-        let is_even = list[pen].unit().is_some() && list[pen].under.is_none();
-        let scale = if is_even {
-            1.0
-        } else {
-            lens.pixels_per_metre(footprint.near)
-        };
-        if (self.reach.0, self.reach.1) != (pen, scale) {
-            self.reach = (pen, scale, limits(list, pen, scale)[0] + 1.0);
-        }
-        self.outlined.push(Outlined {
-            owner: outline.target.map_or(piece.key.0, InstanceId::to_i64),
-            outline: outline.clone(),
-            pen,
-            reach: self.reach.2,
-            child: claim.child,
-            piece,
-            footprint,
-            occludes,
-        });
-    }
+/// A frame's possible occluders.
+#[derive(Default)]
+struct Occluding {
+    nodes: Vec<InstanceId>,
+    /// Those of the nodes that a search may miss.
+    straying: Vec<InstanceId>,
+    grids: Vec<InstanceId>,
+    /// Those that have been read already.
+    pieces: Vec<Rc<Piece>>,
 }
 
 pub struct InView {
     pub reader: Reader,
     /// `None` for lights and the like.
-    nodes: FrameCache<InstanceId, Option<Known>>,
+    nodes: Roster<InstanceId, Option<Known>>,
     grid_nodes: NodesOf<GridMap>,
     grids: FrameCache<InstanceId, Option<(Grid, Marking)>>,
     frame: u64,
-    /// This frame's possible occluders: all nodes, those that a search may miss, and GridMaps.
-    occluding: [Vec<InstanceId>; 3],
-    /// And those that have been read already.
-    unlined: Vec<Rc<Piece>>,
+    occluding: Occluding,
     /// What the markings were made for.
     view_mask: u32,
-    last_count: usize,
 }
 
 impl Default for InView {
     fn default() -> Self {
         Self {
             reader: Reader::new(Purpose::Measure),
-            nodes: FrameCache::default(),
+            nodes: Roster::default(),
             grid_nodes: NodesOf::default(),
             grids: FrameCache::default(),
             frame: 1,
-            occluding: Default::default(),
-            unlined: Vec::new(),
+            occluding: Occluding::default(),
             view_mask: 0,
-            last_count: 0,
         }
     }
 }
 
 impl InView {
     pub fn follow(&mut self, changes: &Changes) {
-        for id in changes.added.iter().chain(&changes.removed) {
-            self.nodes.remove(id);
-            self.grids.remove(id);
-        }
+        let changed: Vec<_> = changes.added.union(&changes.removed).copied().collect();
+        changed.iter().for_each(|id| drop(self.grids.remove(id)));
+        self.nodes.remove(changed);
         self.grid_nodes.update(changes);
     }
 
@@ -209,63 +137,82 @@ impl InView {
         if std::mem::replace(&mut self.view_mask, view_mask) != view_mask {
             (self.nodes, self.grids) = Default::default();
         }
-        let (camera, settings, occluding) =
-            (sight.camera, sight.settings, sight.occluding_layers());
-        let (view, generation) = (
-            sight.lens.frustum(&Footprint::EVERYWHERE),
-            marks::generation(),
-        );
-        let of_layers = Claim::of(settings.outline.clone());
-        let by_layer = |layers: u32| (layers & settings.outline_layers != 0).then_some(&of_layers);
-        let mut sorter = Sorter {
-            sight,
-            occluding,
-            pens,
-            outlined: Vec::with_capacity(self.last_count),
-            unlined: &mut self.unlined,
-            reach: (usize::MAX, 0.0, 0.0),
+        let view = sight.lens.frustum(&Footprint::EVERYWHERE);
+        let of_layers = Claim::of(sight.settings.outline.clone());
+        let now = Generation::now();
+        let claim_of = |marking: &mut Marking, layers: u32| {
+            let by_layer = (layers & sight.settings.outline_layers != 0).then_some(&of_layers);
+            marking.claim(now, view_mask).or(by_layer).cloned()
         };
-        let [all, straying, grids] = &mut self.occluding;
-
-        for id in nodes_in(&view, sight.world.get_scenario()) {
-            let Some(known) = self.nodes.keep(id, || Known::new(id, sight.root)) else {
-                continue;
-            };
-            if std::mem::replace(&mut known.listed, self.frame) == self.frame {
-                continue;
+        let mut sorter = Sorter::new(sight, pens);
+        self.sort_nodes(sight, &view, claim_of, &mut sorter);
+        self.sort_grids(sight, &view, claim_of, &mut sorter);
+        for loose in sight.loose {
+            let piece = loose.read(&mut self.reader);
+            match loose.mark.as_ref().and_then(|mark| mark.outline(view_mask)) {
+                Some(outline) => sorter.add(piece, &Claim::of(outline), u32::MAX),
+                None => sorter.unlined.push(piece),
             }
-            let layers = Instance::layers(&known.node, &self.reader);
-            if layers & camera.layers == 0 {
+        }
+        self.occluding.pieces = sorter.unlined;
+        sorter.outlined
+    }
+
+    fn sort_nodes(
+        &mut self,
+        sight: &Sight,
+        view: &Frustum,
+        claim_of: impl Fn(&mut Marking, u32) -> Option<Rc<Claim>>,
+        sorter: &mut Sorter,
+    ) {
+        let ids = nodes_in(view, sight.world.get_scenario()).collect();
+        let listed = self.nodes.list(ids, |id| Known::new(id, sight.root));
+        let nodes = listed.iter().flat_map(|(_, known)| known);
+        let layers = Instance::layers(nodes.map(|known| &known.node), &self.reader);
+        let occluding = sight.occluding_layers();
+        let (mut instances, mut claims) = (Vec::new(), Vec::new());
+        for (known, layers) in listed.iter_mut().flat_map(|(_, known)| known).zip(layers) {
+            known.may_occlude = false;
+            if layers & sight.camera.layers == 0 {
                 continue;
             }
             // Ids differ in their low bits, which spreads the reviews over the frames.
+            let id = known.node.instance_id_unchecked();
             let is_due = (id.to_i64() as u64)
                 .wrapping_add(self.frame)
                 .is_multiple_of(REVIEW_PERIOD);
             if is_due && let Some(instance) = &mut known.instance {
                 instance.review();
             }
-            if let Some(claim) = known
-                .marking
-                .claim(generation, view_mask)
-                .or(by_layer(layers))
-            {
-                let instance = (known.instance)
-                    .get_or_insert_with(|| Instance::new(known.node.clone()).into());
-                if let Some(piece) = instance.read(&mut self.reader, camera.transform.origin) {
-                    sorter.add(piece, claim, layers);
-                }
+            if let Some(claim) = claim_of(&mut known.marking, layers) {
+                claims.push((claim, layers));
+                instances.push(known.instance());
             } else if layers & occluding != 0 {
-                known.unread = self.frame;
-                all.push(id);
+                known.may_occlude = true;
+                self.occluding.nodes.push(id);
                 if known.may_stray || is_due {
-                    straying.push(id);
+                    self.occluding.straying.push(id);
                 }
             }
         }
+        sorter.outlined.reserve(claims.len());
+        let pieces = Instance::read_all(instances, &mut self.reader, sight.camera.transform.origin);
+        for (piece, (claim, layers)) in pieces.zip(claims) {
+            if let Some(piece) = piece {
+                sorter.add(piece, &claim, layers);
+            }
+        }
+    }
 
+    fn sort_grids(
+        &mut self,
+        sight: &Sight,
+        view: &Frustum,
+        claim_of: impl Fn(&mut Marking, u32) -> Option<Rc<Claim>>,
+        sorter: &mut Sorter,
+    ) {
         for node in self.grid_nodes.get(sight.root) {
-            if camera.layers & Grid::LAYERS == 0
+            if sight.camera.layers & Grid::LAYERS == 0
                 || node.get_world_3d().as_ref() != Some(sight.world)
             {
                 continue;
@@ -279,71 +226,52 @@ impl InView {
             let Some((grid, marking)) = self.grids.keep(node.instance_id(), make) else {
                 continue;
             };
-            if let Some(claim) = marking
-                .claim(generation, view_mask)
-                .or(by_layer(Grid::LAYERS))
-            {
-                for piece in grid.read(&mut self.reader, &[view]) {
-                    sorter.add(piece, claim, Grid::LAYERS);
+            if let Some(claim) = claim_of(marking, Grid::LAYERS) {
+                for piece in grid.read(&mut self.reader, &[*view]) {
+                    sorter.add(piece, &claim, Grid::LAYERS);
                 }
-            } else if occluding & Grid::LAYERS != 0 {
-                grids.push(node.instance_id());
+            } else if sight.occluding_layers() & Grid::LAYERS != 0 {
+                self.occluding.grids.push(node.instance_id());
             }
         }
-
-        for loose in sight.loose {
-            let piece = loose.read(&mut self.reader);
-            match loose.mark.as_ref().and_then(|mark| mark.outline(view_mask)) {
-                Some(outline) => sorter.add(piece, &Claim::of(outline), u32::MAX),
-                None => sorter.unlined.push(piece),
-            }
-        }
-        self.last_count = sorter.outlined.len();
-        sorter.outlined
     }
 
     /// All that may be in front of `outlined`, which [`Self::outlined`] has just found, or of its lines.
     pub fn occluders(&mut self, sight: &Sight, outlined: &[Outlined]) -> Vec<Rc<Piece>> {
+        let Occluding {
+            mut nodes,
+            straying,
+            grids,
+            mut pieces,
+        } = std::mem::take(&mut self.occluding);
         if outlined.is_empty() {
             return Vec::new();
         }
-        let [all, straying, grids] = &mut self.occluding;
         let mut views: Vec<Frustum> = Vec::new();
-        if all.len() > FEW || !grids.is_empty() {
+        if nodes.len() > FEW || !grids.is_empty() {
             let mut sightlines = Sightlines::default();
             for it in outlined {
                 sightlines.add(&it.footprint.grown(it.reach));
             }
-            views.extend(
-                sightlines
-                    .footprints()
-                    .iter()
-                    .map(|part| sight.lens.frustum(part)),
-            );
+            let parts = sightlines.footprints().iter();
+            views.extend(parts.map(|part| sight.lens.frustum(part)));
         }
-        if all.len() > FEW {
-            all.clear();
-            all.extend(
-                views
-                    .iter()
-                    .flat_map(|view| nodes_in(view, sight.world.get_scenario())),
-            );
+        if nodes.len() > FEW {
+            let search = |view| nodes_in(view, sight.world.get_scenario());
+            nodes = views.iter().flat_map(search).chain(straying).collect();
         }
 
-        let mut pieces = std::mem::take(&mut self.unlined);
-        for id in all.iter().chain(&*straying) {
-            if let Some(known) = self.nodes.keep(*id, || Known::new(*id, sight.root))
-                && std::mem::take(&mut known.unread) == self.frame
-            {
-                let instance = (known.instance)
-                    .get_or_insert_with(|| Instance::new(known.node.clone()).into());
-                let piece = instance.read(&mut self.reader, sight.camera.transform.origin);
-                known.may_stray = piece.as_ref().is_some_and(|it| it.may_stray());
-                pieces.extend(piece);
-            }
+        let found = self.nodes.pick(nodes).flatten();
+        let mut found: Vec<_> = found.filter(|known| known.may_occlude).collect();
+        let instances = found.iter_mut().map(|known| known.instance()).collect();
+        let eye = sight.camera.transform.origin;
+        let read: Vec<_> = Instance::read_all(instances, &mut self.reader, eye).collect();
+        for (known, piece) in found.into_iter().zip(read) {
+            known.may_stray = piece.as_ref().is_some_and(|it| it.may_stray());
+            pieces.extend(piece);
         }
-        for id in grids.iter() {
-            if let Some((grid, _)) = self.grids.keep(*id, || None) {
+        for id in grids {
+            if let Some((grid, _)) = self.grids.keep(id, || None) {
                 pieces.extend(grid.read(&mut self.reader, &views));
             }
         }
@@ -351,25 +279,9 @@ impl InView {
     }
 
     pub fn end_frame(&mut self) {
-        self.occluding.iter_mut().for_each(Vec::clear);
-        self.unlined.clear();
         self.nodes.end_frame(GRACE);
         self.grids.end_frame(0);
         self.reader.end_frame();
         self.frame += 1;
-    }
-}
-
-impl Known {
-    fn new(id: InstanceId, root: &Gd<Node>) -> Option<Self> {
-        let node = in_tree::<GeometryInstance3D>(id)?;
-        Some(Self {
-            marking: Marking::new(node.clone().upcast(), root)?,
-            node,
-            instance: None,
-            listed: 0,
-            unread: 0,
-            may_stray: true,
-        })
     }
 }

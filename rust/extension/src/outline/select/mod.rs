@@ -4,12 +4,14 @@ mod in_view;
 mod pens;
 mod rehearsal;
 mod roles;
+mod sight;
+mod sorter;
 
 use in_view::InView;
-pub use in_view::Sight;
 use pens::Pens;
 use roles::Roles;
 pub use roles::Selection;
+pub use sight::Sight;
 
 use crate::scene3d::tree::Changes;
 

@@ -31,19 +31,17 @@ impl Pens {
     }
 
     pub fn index_of(&mut self, claim: &Claim) -> usize {
-        let (top, under) = (&claim.outline.ink, claim.under.as_ref().map(|it| &it.ink));
-        let key = (top.key, under.map_or(0, |ink| ink.key));
-        if let Some(&index) = self.known.get(&key) {
+        if let Some(&index) = self.known.get(&claim.ink_keys) {
             return index;
         }
-        let mut pen = self.pen_of(top);
-        if let Some(under) = under {
-            let mut under = self.pen_of(under);
+        let mut pen = self.pen_of(&claim.outline.ink);
+        if let Some(under) = &claim.under {
+            let mut under = self.pen_of(&under.ink);
             under.opacity *= 1.0 - pen.opacity;
             pen.under = Some(self.list.len());
             self.list.push(under);
         }
-        self.known.insert(key, self.list.len());
+        self.known.insert(claim.ink_keys, self.list.len());
         self.list.push(pen);
         self.list.len() - 1
     }

@@ -11,8 +11,8 @@ use keyline_core::outline::table::Shape;
 use keyline_core::scene3d::lens::Footprint;
 use rustc_hash::FxHashSet;
 
-use super::in_view::Sight;
 use super::roles::Selection;
+use super::sight::Sight;
 use crate::outline::marks::{self, Claim};
 use crate::outline::render::{Cameras, ViewKind};
 use crate::outline::stand_ins::{Ids, Role};
@@ -29,7 +29,7 @@ pub fn add(selection: &mut Selection, sight: &Sight, reader: &mut Reader) {
     let mut has_detail = false;
     let mut pens = FxHashSet::default();
     for outline in outlines.filter(|it| it.view_mask & sight.settings.view_mask != 0) {
-        has_detail |= outline.mask.is_some() || outline.ink.pen.crease_angle > 0.0;
+        has_detail |= outline.silhouettes.mask.is_some() || outline.ink.pen.crease_angle > 0.0;
         pens.insert(selection.pens.index_of(&Claim::of(outline)));
     }
     let first = selection

@@ -12,8 +12,8 @@ use keyline_core::outline::table::Shape;
 use keyline_core::scene3d::lens::{Footprint, Lens, Overlap};
 use rustc_hash::FxHashSet;
 
-use super::in_view::Outlined;
 use super::pens::Pens;
+use super::sorter::Outlined;
 use crate::engine::warning::Warning;
 use crate::outline::render::{Cameras, ViewKind};
 use crate::outline::settings::Split;
@@ -99,7 +99,7 @@ impl Roles {
         selection.drawn.reserve(outlined.len() + occluders.len());
         selection.shapes.reserve(outlined.len());
         for (it, home) in outlined.into_iter().zip(homes) {
-            let painted = it.outline.mask.is_some() || painters.contains(&it.owner);
+            let painted = it.claim.silhouettes.mask.is_some() || painters.contains(&it.owner);
             self.add_outlined(it, home, painted, lens, &mut selection);
         }
         selection.add_occluders(occluders, lens, size, widest);
@@ -122,13 +122,13 @@ impl Roles {
     ) {
         let Outlined {
             piece,
-            outline,
+            claim,
             owner,
             footprint,
             occludes,
-            child,
             ..
         } = it;
+        let outline = &claim.silhouettes;
         let pen = &selection.pens.list[it.pen];
         let centre = piece.transform * piece.bounds.unwrap_or_default().center();
         let depth = lens.depth(math::vec3(centre));
@@ -184,7 +184,7 @@ impl Roles {
             let Some(id) = self.ids.id(match outline.split {
                 Split::Meshes if is_seen => (owner, piece.key, instance as u32, 0),
                 Split::Surfaces if is_seen => (owner, piece.key, instance as u32, surface as u32),
-                Split::Children => (owner, (child, 0), 0, 0),
+                Split::Children => (owner, (claim.child, 0), 0, 0),
                 _ => (owner, (0, 0), 0, 0),
             }) else {
                 self.overflowed = true;
@@ -293,12 +293,13 @@ impl Selection {
 }
 
 fn overlap_item(it: &Outlined, pen: &Pen) -> Item<Unit> {
+    let outline = &it.claim.silhouettes;
     let xray = matches!(pen.parts, Parts::All | Parts::Hidden);
     Item {
-        unit: match it.outline.group {
+        unit: match outline.group {
             Some(group) => Unit::Group(group),
-            None if xray || it.outline.split == Split::None => Unit::Owner(it.owner),
-            None if it.outline.split == Split::Children => Unit::Owner(it.child),
+            None if xray || outline.split == Split::None => Unit::Owner(it.owner),
+            None if outline.split == Split::Children => Unit::Owner(it.claim.child),
             None => Unit::Piece(it.piece.key),
         },
         footprint: it.footprint,
@@ -306,7 +307,7 @@ fn overlap_item(it: &Outlined, pen: &Pen) -> Item<Unit> {
         uncut: pen.parts == Parts::Uncut,
         see_through: it.piece.see_through
             || it.piece.looks.iter().any(|look| {
-                look.opacity != Opacity::Solid && !(look.adds && it.outline.skips_additive)
+                look.opacity != Opacity::Solid && !(look.adds && outline.skips_additive)
             }),
     }
 }

@@ -2,6 +2,9 @@
 //!
 //! gdext takes two locks and looks the object up again, twice or more for each call. That was most
 //! of a frame's cost. Here a node is looked up once.
+//!
+//! What is left is waiting for memory. So many nodes are asked one question before any is asked the
+//! next, in loops so short that the processor waits for several nodes at once.
 
 use std::marker::PhantomData;
 use std::ptr::{null, null_mut};
@@ -42,6 +45,47 @@ pub struct Settings {
     pub cull_margin: f32,
     pub has_range: bool,
     pub transparency: f32,
+}
+
+/// What is asked of a node before anything else.
+#[derive(Clone, Copy)]
+pub struct Glance {
+    pub settings: Settings,
+    pub is_visible: bool,
+    pub transform: Transform3D,
+}
+
+impl Glance {
+    /// That of a node that has been freed.
+    pub const GONE: Self = Self {
+        settings: Settings {
+            base: Rid::Invalid,
+            shadows: ShadowCastingSetting::OFF,
+            lod_bias: 1.0,
+            custom_aabb: Aabb::new(Vector3::ZERO, Vector3::ZERO),
+            cull_margin: 0.0,
+            has_range: false,
+            transparency: 0.0,
+        },
+        is_visible: false,
+        transform: Transform3D::IDENTITY,
+    };
+
+    /// Fills in that of each of `nodes`.
+    pub fn at<T>(nodes: &[Option<Live<T>>], glances: &mut [Self]) {
+        fn each<T>(
+            nodes: &[Option<Live<T>>],
+            glances: &mut [Glance],
+            ask: impl Fn(&Live<T>, &mut Glance),
+        ) {
+            for (node, glance) in nodes.iter().zip(glances) {
+                node.iter().for_each(|node| ask(node, glance));
+            }
+        }
+        each(nodes, glances, |node, it| it.is_visible = node.is_visible());
+        each(nodes, glances, |node, it| it.transform = node.transform());
+        each(nodes, glances, |node, it| it.settings = node.settings());
+    }
 }
 
 impl Getters {
@@ -127,7 +171,7 @@ impl<T> Live<'_, T> {
         unsafe { call(self.getters.layer_mask, self.object, None, 0i64) as u32 }
     }
 
-    pub fn transform(&self) -> Transform3D {
+    fn transform(&self) -> Transform3D {
         unsafe {
             call(
                 self.getters.transform,
@@ -138,11 +182,11 @@ impl<T> Live<'_, T> {
         }
     }
 
-    pub fn is_visible(&self) -> bool {
+    fn is_visible(&self) -> bool {
         unsafe { call(self.getters.is_visible, self.object, None, false) }
     }
 
-    pub fn settings(&self) -> Settings {
+    fn settings(&self) -> Settings {
         let (getters, object) = (self.getters, self.object);
         let float = |bind| unsafe { call(bind, object, None, 0f64) as f32 };
         Settings {

@@ -6,7 +6,7 @@ use godot::classes::rendering_server::ShadowCastingSetting;
 use godot::classes::{GeometryInstance3D, Mesh};
 use godot::prelude::*;
 
-use super::getters::Settings;
+use super::getters::{Glance, Settings};
 use super::kind::Kind;
 use super::range::{Parents, distance, range_of};
 use super::reader::{Purpose, Reader};
@@ -55,19 +55,46 @@ impl Instance {
         matches!(self.kind, Kind::Mesh(_) | Kind::MultiMesh(_) | Kind::Csg(_))
     }
 
-    /// Its render layers, or none if it has been freed.
-    pub fn layers(node: &Gd<GeometryInstance3D>, reader: &Reader) -> u32 {
-        reader.getters.of(node).map_or(0, |node| node.layers())
+    /// The render layers of each node, or none if it has been freed.
+    pub fn layers<'a>(
+        nodes: impl Iterator<Item = &'a Gd<GeometryInstance3D>>,
+        reader: &Reader,
+    ) -> Vec<u32> {
+        let nodes: Vec<_> = nodes.map(|node| reader.getters.of(node)).collect();
+        (nodes.iter())
+            .map(|node| node.as_ref().map_or(0, |node| node.layers()))
+            .collect()
     }
 
     /// What it draws, if it is visible. A piece is [measured](Purpose::Measure) from `eye`.
     pub fn read(&mut self, reader: &mut Reader, eye: Vector3) -> Option<Rc<Piece>> {
-        let node = reader.getters.of(&self.node)?;
-        let settings = node.settings();
-        if settings.shadows == ShadowCastingSetting::SHADOWS_ONLY || !node.is_visible() {
+        let mut glance = [Glance::GONE];
+        Glance::at(&[reader.getters.of(&self.node)], &mut glance);
+        self.read_after(glance[0], reader, eye)
+    }
+
+    /// [`Self::read`] for each, in less time.
+    pub fn read_all(
+        all: Vec<&mut Self>,
+        reader: &mut Reader,
+        eye: Vector3,
+    ) -> impl Iterator<Item = Option<Rc<Piece>>> {
+        let nodes: Vec<_> = all.iter().map(|it| reader.getters.of(&it.node)).collect();
+        let mut glances = vec![Glance::GONE; all.len()];
+        Glance::at(&nodes, &mut glances);
+        (all.into_iter().zip(glances)).map(move |(it, glance)| it.read_after(glance, reader, eye))
+    }
+
+    fn read_after(
+        &mut self,
+        glance: Glance,
+        reader: &mut Reader,
+        eye: Vector3,
+    ) -> Option<Rc<Piece>> {
+        let (settings, transform) = (glance.settings, glance.transform);
+        if settings.shadows == ShadowCastingSetting::SHADOWS_ONLY || !glance.is_visible {
             return None;
         }
-        let transform = node.transform();
         if self.unchanged(&settings, reader) == Some(true)
             && let Some((_, piece)) = &mut self.last
         {
@@ -77,6 +104,8 @@ impl Instance {
             return Some(piece.clone());
         }
         self.last = None;
+        // Reading an earlier node may have run a mesh's script.
+        reader.getters.of(&self.node)?;
         let piece = Rc::new(self.read_whole(settings, transform, reader, eye)?);
         let is_simple = matches!(self.kind, Kind::Mesh(_))
             && piece

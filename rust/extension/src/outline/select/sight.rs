@@ -1,0 +1,29 @@
+//! What a frame looks at, and how.
+
+use godot::classes::World3D;
+use godot::prelude::*;
+use keyline_core::scene3d::lens::Lens;
+
+use crate::outline::loose::Loose;
+use crate::outline::settings::Settings;
+use crate::scene3d::camera::CameraState;
+
+pub struct Sight<'a> {
+    /// Only nodes under this one count.
+    pub root: &'a Gd<Node>,
+    pub world: &'a Gd<World3D>,
+    pub camera: &'a CameraState,
+    pub lens: Lens,
+    /// The rendered pixels to one of the project's base resolution.
+    pub screen_unit: f32,
+    pub settings: &'a Settings,
+    pub loose: &'a [Loose],
+}
+
+impl Sight<'_> {
+    pub fn occluding_layers(&self) -> u32 {
+        let colored =
+            (self.settings.two_viewports).map_or(u32::MAX, |_| self.settings.color_layers);
+        self.camera.layers & colored & self.settings.occluder_layers
+    }
+}
