@@ -36,8 +36,10 @@ impl<'a> Adjacency<'a> {
             triangles,
             twins: Vec::new(),
         };
-        let (starts, sides) = mesh.sides_by_lower_point();
-        let twins = work::map(mesh.side_count(), |_| AtomicU32::new(COLLAPSED));
+        let ((starts, sides), twins) = work::both(
+            || mesh.sides_by_lower_point(),
+            || work::map(mesh.side_count(), |_| AtomicU32::new(COLLAPSED)),
+        );
         work::for_each_range(positions.len(), |points| {
             let mut at_point = Vec::new();
             for point in points {
@@ -169,12 +171,19 @@ struct KeyedSide {
 }
 
 /// Records the twin of every side on one edge.
+#[inline(always)]
 fn join(edge: &[KeyedSide], twins: &[AtomicU32]) {
     let set = |sides: &[KeyedSide], twin| {
         sides
             .iter()
             .for_each(|keyed| twins[keyed.side as usize].store(twin, Relaxed))
     };
+    if let [near, far] = edge
+        && near.wing != far.wing
+    {
+        twins[near.side as usize].store(far.side, Relaxed);
+        return twins[far.side as usize].store(near.side, Relaxed);
+    }
     let mut wings = edge.chunk_by(|a, b| a.wing == b.wing);
     if let (Some(near), Some(far), None) = (wings.next(), wings.next(), wings.next()) {
         set(near, far[0].side);

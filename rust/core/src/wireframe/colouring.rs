@@ -31,19 +31,19 @@ pub fn compact(colours: Vec<u8>, levels: &[Level], hidden: Option<&[Vec<Hidden>]
             levels: Vec::new(),
         };
     }
-    Variants::new(colours.len()).label(levels, hidden, |variants, triangle, hidden| {
-        let label = |k: usize| colours[triangle[k] as usize] * u8::from(!hidden.opposite(k));
-        let mut labels = [label(0), label(1), label(2)];
-        for k in 0..3 {
-            if labels[k] == 0 && !hidden.opposite(k) {
-                let free = (1..=COLOURS).filter(|colour| !labels.contains(colour));
-                labels[k] = free
-                    .min_by_key(|&colour| variants.needs_copy(triangle[k], colour))
-                    .unwrap_or(1);
+    Variants::new(colours.len()).label(
+        levels,
+        hidden,
+        #[inline(always)]
+        |variants, triangle, hidden| {
+            let label = |k: usize| colours[triangle[k] as usize] * u8::from(!hidden.opposite(k));
+            let mut labels = [label(0), label(1), label(2)];
+            if triangle.iter().any(|&vertex| colours[vertex as usize] == 0) {
+                labels = variants.with_spare_colours(triangle, hidden, labels);
             }
-        }
-        labels
-    })
+            labels
+        },
+    )
 }
 
 /// Labels the corners of each triangle with the three stacked corners. See [`stacked_corner`] and
@@ -185,6 +185,25 @@ impl Variants {
             copies: self.copies,
             levels: renumbered,
         }
+    }
+
+    /// Colours the corners whose vertices have no colour of their own.
+    #[cold]
+    fn with_spare_colours(
+        &self,
+        triangle: Triangle,
+        hidden: Hidden,
+        mut labels: [u8; 3],
+    ) -> [u8; 3] {
+        for k in 0..3 {
+            if labels[k] == 0 && !hidden.opposite(k) {
+                let free = (1..=COLOURS).filter(|colour| !labels.contains(colour));
+                labels[k] = free
+                    .min_by_key(|&colour| self.needs_copy(triangle[k], colour))
+                    .unwrap_or(1);
+            }
+        }
+        labels
     }
 
     /// The variant of `vertex` that has this label or is free to take it.

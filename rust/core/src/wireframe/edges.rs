@@ -270,11 +270,14 @@ impl Detail<'_> {
                 let inner = faces::inner_sides(
                     mesh,
                     self.model.precision,
+                    #[inline(always)]
                     |side, twin| self.seam(&readers, side, twin),
+                    #[inline(always)]
                     |triangle| {
                         let (surface, own) = self.find(triangle);
                         let uv = readers[surface].as_ref()?;
-                        Some(self.triangles[surface][own].map(|vertex| uv(vertex as usize)))
+                        let [a, b, c] = self.triangles[surface][own];
+                        Some([uv(a as usize), uv(b as usize), uv(c as usize)])
                     },
                 );
                 self.hide(|side| mesh.twin(side).is_some_and(|twin| inner[twin]))

@@ -332,9 +332,9 @@ impl Surface<'_> {
         let mut bytes = vec![0; self.vertex_count * stride];
         work::fill(&mut bytes, stride, |vertex, record| {
             let source = block.record(vertex);
-            record[..new.start].copy_from_slice(&source[..old.start]);
+            copy_short(&mut record[..new.start], &source[..old.start]);
             write(vertex, &mut record[new.clone()]);
-            record[new.end..].copy_from_slice(&source[old.end..]);
+            copy_short(&mut record[new.end..], &source[old.end..]);
         });
         self.attributes = bytes.into();
         self.format = format;
@@ -361,23 +361,26 @@ pub(super) fn gather(blocks: &[Block], sources: &[u32]) -> Vec<u8> {
     let mut rest = bytes.as_mut_slice();
     for block in blocks {
         let (part, later) = rest.split_at_mut(block.stride * sources.len());
-        match block.stride {
-            4 => copy_records::<4>(part, block.bytes, sources),
-            8 => copy_records::<8>(part, block.bytes, sources),
-            12 => copy_records::<12>(part, block.bytes, sources),
-            _ => work::fill(part, block.stride, |vertex, record| {
-                record.copy_from_slice(block.record(sources[vertex] as usize));
-            }),
-        }
+        work::fill(part, block.stride, |vertex, record| {
+            copy_short(record, block.record(sources[vertex] as usize));
+        });
         rest = later;
     }
     bytes
 }
 
-/// With the size known, a record takes a move or two instead of a call.
-fn copy_records<const STRIDE: usize>(bytes: &mut [u8], from: &[u8], sources: &[u32]) {
-    let records = from.as_chunks::<STRIDE>().0;
-    work::fill(bytes, STRIDE, |vertex, record| {
-        record[..STRIDE].copy_from_slice(&records[sources[vertex] as usize]);
-    });
+/// With its size known, a record takes a move or two instead of a call.
+#[inline(always)]
+fn copy_short(to: &mut [u8], from: &[u8]) {
+    fn copy<const SIZE: usize>(to: &mut [u8], from: &[u8]) {
+        to.as_chunks_mut::<SIZE>().0[0] = from.as_chunks().0[0];
+    }
+    match to.len() {
+        0 => {}
+        4 => copy::<4>(to, from),
+        8 => copy::<8>(to, from),
+        12 => copy::<12>(to, from),
+        16 => copy::<16>(to, from),
+        _ => to.copy_from_slice(from),
+    }
 }

@@ -67,15 +67,15 @@ pub fn fill(bytes: &mut [u8], stride: usize, fill: impl Fn(usize, &mut [u8]) + S
     if stride == 0 {
         return;
     }
-    let fill = |(number, record)| fill(number, record);
+    let fill_batch = |(batch, bytes): (usize, &mut [u8])| {
+        for (number, record) in (batch * BATCH..).zip(bytes.chunks_exact_mut(stride)) {
+            fill(number, record);
+        }
+    };
     if on_pool() {
-        bytes
-            .par_chunks_exact_mut(stride)
-            .with_min_len(BATCH)
-            .enumerate()
-            .for_each(fill);
+        (bytes.par_chunks_mut(stride * BATCH).enumerate()).for_each(fill_batch);
     } else {
-        bytes.chunks_exact_mut(stride).enumerate().for_each(fill);
+        fill_batch((0, bytes));
     }
 }
 

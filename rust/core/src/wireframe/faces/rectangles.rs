@@ -33,10 +33,12 @@ pub fn diagonals(
 }
 
 /// The corner whose two sides run along the two axes.
+#[inline(always)]
 fn square_corner([a, b, c]: [Vec2; 3]) -> u8 {
-    let slack = LEAN * (a.max(b).max(c) - a.min(b).min(c));
-    let axes = |side: Vec2| side.abs().cmplt(slack).bitmask();
-    match [axes(b - c), axes(c - a), axes(a - b)] {
+    let [bc, ca, ab] = [(b - c).abs(), (c - a).abs(), (a - b).abs()];
+    let slack = LEAN * bc.max(ca).max(ab);
+    let axes = |side: Vec2| side.cmplt(slack).bitmask();
+    match [axes(bc), axes(ca), axes(ab)] {
         [0, 1, 2] | [0, 2, 1] => 0,
         [1, 0, 2] | [2, 0, 1] => 1,
         [1, 2, 0] | [2, 1, 0] => 2,
