@@ -25,6 +25,11 @@ const WITH_STD: [&str; 6] = [
     "x86_64-linux-android",
     "x86_64-unknown-linux-gnu",
 ];
+/// Keyline calls few of gdext's engine methods, and this spares compiling the others.
+const ONLY_WHAT_IS_CALLED: [&str; 2] = [
+    "-Zprofile-hint-mostly-unused",
+    "--config=profile.release.package.godot-core.hint-mostly-unused=true",
+];
 /// The oldest systems that the libraries load on, none newer than Godot's own floor.
 pub const GLIBC_MINOR: u32 = 28;
 const MACOS: &str = "11.0";
@@ -105,6 +110,7 @@ fn pinned_cargo(
     arguments.extend(
         standard_library(platform)
             .iter()
+            .chain(&ONLY_WHAT_IS_CALLED)
             .map(|&each| each.to_owned()),
     );
     tools.variables.extend([
