@@ -8,3 +8,4 @@ pub mod lod;
 pub mod range;
 pub mod roster;
 pub mod shader;
+pub mod skin;

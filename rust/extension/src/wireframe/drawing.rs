@@ -286,7 +286,10 @@ impl Drawing {
             false => self.in_view(&views),
         };
         let unseen = std::mem::replace(&mut self.due, shown.clone());
-        for node in shown.union(&unseen) {
+        // Nodes that were made together lie together in memory.
+        let mut nodes: Vec<_> = shown.union(&unseen).collect();
+        nodes.sort_unstable();
+        for node in nodes {
             self.follow(*node, shown.contains(node), &views);
         }
         self.common.kept.clear();

@@ -1,13 +1,15 @@
 //! What the readings of a frame share.
 
+use glam::Affine3A;
 use godot::classes::{Material, Mesh, RenderingServer};
 use godot::prelude::*;
+use keyline_core::scene3d::skin::posed_bounds;
 use rustc_hash::FxHashMap;
 
 use super::getters::Getters;
 use crate::engine::render_thread::ask;
 use crate::scene3d::materials::Materials;
-use crate::scene3d::math::merged;
+use crate::scene3d::math::{affine, vec3};
 use crate::scene3d::meshes::Meshes;
 use crate::scene3d::piece::Looks;
 
@@ -26,7 +28,7 @@ pub struct Reader {
     pub(super) purpose: Purpose,
     /// Only Forward+ draws a node's `transparency`, and the fades of visibility ranges.
     pub(super) nodes_fade: bool,
-    bones: FxHashMap<u64, Vec<Transform3D>>,
+    bones: FxHashMap<u64, Vec<Affine3A>>,
 }
 
 impl Reader {
@@ -49,19 +51,21 @@ impl Reader {
             .collect()
     }
 
-    /// A skinned vertex is a blend of where its bones would each put it, so it lies within the bounds
-    /// as all the bones would move them.
+    /// The bounds of a mesh as its skeleton poses it.
     pub(super) fn posed(&mut self, rest: Aabb, skeleton: Rid) -> Option<Aabb> {
         let bones = self.bones.entry(skeleton.to_u64()).or_insert_with(|| {
-            let bones: Array<Transform3D> = ask(move |server| {
-                let bones = 0..server.skeleton_get_bone_count(skeleton);
-                bones
-                    .map(|bone| server.skeleton_bone_get_transform(skeleton, bone))
-                    .collect()
+            let floats: PackedFloat32Array = ask(move |server| {
+                let bone = |bone| affine(server.skeleton_bone_get_transform(skeleton, bone));
+                let bones = (0..server.skeleton_get_bone_count(skeleton)).map(bone);
+                let bones: Vec<_> = bones.map(|bone| bone.to_cols_array()).collect();
+                bones.as_flattened().into()
             });
-            bones.iter_shared().collect()
+            let bones = floats.as_slice().as_chunks().0.iter();
+            bones.map(Affine3A::from_cols_array).collect()
         });
-        bones.iter().map(|bone| *bone * rest).reduce(merged)
+        let corners = posed_bounds(bones, vec3(rest.center()), vec3(rest.size) / 2.0)?;
+        let [min, max] = corners.map(|corner| Vector3::from_array(corner.into()));
+        Some(Aabb::new(min, max - min))
     }
 
     /// Forgets what it knows of meshes, which may have been edited on the server.
