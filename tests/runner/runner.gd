@@ -44,8 +44,7 @@ func _ready():
 	if renderer in ["headless", running_renderer()]:
 		var file_prefix := "bench_" if suite == "bench" else "test_"
 		var prefix := "frame_" if suite == "bench" and renderer != "headless" else file_prefix
-		for path in _in_order(find_files("res://" + suite, file_prefix + "*.gd")):
-			await _run_script(path, prefix)
+		await _run_scripts(find_files("res://" + suite, file_prefix + "*.gd"), prefix)
 	else:
 		print("@@fail Godot could not start the %s renderer: is its driver installed?" % renderer)
 	print("@@done")
@@ -53,19 +52,25 @@ func _ready():
 
 
 ## A script with `RUNS_LAST` turns on something that would slow down all the tests after it.
-func _in_order(paths: Array) -> Array:
-	var last := paths.filter(func(path): return "RUNS_LAST" in load(path).get_script_constant_map())
-	return paths.filter(func(path): return path not in last) + last
+func _run_scripts(paths: PackedStringArray, prefix: String):
+	var last: Array[GDScript] = []
+	for path in paths:
+		var script: GDScript = load(path)
+		if not script or not script.can_instantiate():
+			print("@@fail %s does not compile" % path)
+		elif "RUNS_LAST" in script.get_script_constant_map():
+			last.append(script)
+		else:
+			await _run_script(script, prefix)
+	while last:
+		await _run_script(last.pop_front(), prefix)
 
 
-func _run_script(path: String, prefix: String):
-	var script: GDScript = load(path)
-	if not script or not script.can_instantiate():
-		print("@@fail %s does not compile" % path)
-		return
+func _run_script(script: GDScript, prefix: String):
+	var file := script.resource_path.trim_prefix("res://").get_basename()
 	var inherited := script.get_base_script().get_script_method_list()
 	for method in script.get_script_method_list().filter(func(each): return each not in inherited):
-		var test := "%s.%s" % [path.trim_prefix("res://").get_basename(), method.name]
+		var test := "%s.%s" % [file, method.name]
 		if method.name.begins_with(prefix) and test.match("*%s*" % option("filter")):
 			print("@@begin ", test)
 			await _run_test(script.new(), method.name)
