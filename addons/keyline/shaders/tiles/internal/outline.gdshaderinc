@@ -35,8 +35,8 @@ varying flat vec4 sizes;
 varying vec4 world;
 #endif
 #ifndef SMOOTH
-// The texels from a screen pixel to the next, across and down.
-varying flat vec4 strides;
+// The part of the way to the next screen pixel that a THIN line must cover on this side.
+varying flat float share;
 #endif
 
 const int OWNED = 32768;
@@ -115,9 +115,7 @@ void vertex() {
 		needed = floor(is_thin ? footprint + 2.0 : max(reach.x, reach.y));
 	}
 
-	mat2 to_layer = inverse(to_screen);
-	float share = 1.0 - dot(floor(reach), widening.yx) / footprint;
-	strides = vec4(to_layer[0], to_layer[1]) * scale.xyxy * share;
+	share = 1.0 - dot(floor(reach), widening.yx) / footprint;
 #endif
 #ifdef EFFECTS
 	vec2 extent = reach + (style_glows.yx + 2.0 * style_wobble.x) * unit;
@@ -133,7 +131,7 @@ void vertex() {
 	if (snapped && scale != vec2(1.0)) {
 		// Art between pixels snaps otherwise than this quad, and ends up as if it had not moved.
 		vec2 unsnapped = (CANVAS_MATRIX * (MODEL_MATRIX * vec4(VERTEX, 0.0, 1.0))).xy;
-		spot.xy += to_layer * (floor(unsnapped + 0.5) - unsnapped) * scale;
+		spot.xy += inverse(to_screen) * (floor(unsnapped + 0.5) - unsnapped) * scale;
 	}
 #endif
 	// Godot looks up a page's normal and specular maps by this.
@@ -224,6 +222,8 @@ void fragment() {
 #endif
 
 #else
+	// As this quad is drawn, and not by the transform: rounding its corners stretches it.
+	vec4 strides = vec4(dFdx(texel), dFdy(texel)) * share;
 	int own = FETCH(texel);
 	float value = float(own & 2047);
 	float squared = abs(value - HARD_ZERO) + 0.5;
