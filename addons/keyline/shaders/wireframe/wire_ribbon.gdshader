@@ -134,7 +134,9 @@ void vertex() {
 
 void fragment() {
 	float focal = wire_focal_length(PROJECTION_MATRIX, VIEWPORT_SIZE);
-	vec2 pixel = VERTEX.xy * focal / clip_w(VERTEX, 1.0, PROJECTION_MATRIX);
+	// Not from VERTEX, which some devices interpolate pixels wrong on a quad that passes the eye.
+	vec4 ray = INV_PROJECTION_MATRIX * vec4(2.0 * SCREEN_UV - 1.0, 1.0, 1.0);
+	vec2 pixel = ray.xy * focal / clip_w(ray.xyz, ray.w, PROJECTION_MATRIX);
 
 	// The edge from start to end, as the change in each varying over the change in `on_edge.w`.
 	vec2 rate = vec2(dFdx(on_edge.w), dFdy(on_edge.w));
