@@ -75,7 +75,9 @@ func test_the_line_is_made_of_the_sprites_pixels_under_any_transform():
 		painted.texture = ImageTexture.create_from_image(image)
 		world.add_child(painted)
 		for pose in [[0.0, Vector2(3, 3)], [0.0, Vector2(-2, 4)], [0.6, Vector2(2.5, 2.5)]]:
-			sprite.transform = Transform2D(pose[0], pose[1], 0, CENTRE)
+			sprite.transform = await Rasteriser.fitted(
+				self, Transform2D(pose[0], pose[1], 0, CENTRE)
+			)
 			painted.transform = sprite.transform
 			painted.hide()
 			var actual := await capture(viewport)

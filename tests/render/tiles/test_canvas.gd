@@ -195,9 +195,8 @@ func test_a_thin_line_stays_closed_when_zoomed_out():
 		for zoom in [0.5, 0.37, 0.25, 0.11, 0.0625]:
 			for shift in [0.1, 0.45, 0.8]:
 				var origin: Vector2 = ORIGIN + Vector2.ONE * shift
-				viewport.canvas_transform = Transform2D(
-					0, Vector2.ONE * zoom, 0, origin - ORIGIN * zoom
-				)
+				var view := Transform2D(0, Vector2.ONE * zoom, 0, origin - ORIGIN * zoom)
+				viewport.canvas_transform = await Rasteriser.fitted(self, view)
 				var image := await capture(viewport)
 				var used := image.get_used_rect()
 				var middle := used.get_center()

@@ -114,6 +114,13 @@ func test_zoomed_out_a_thin_line_is_one_screen_pixel_wide():
 			layer.transform = Transform2D(0, Vector2.ONE * zoom, 0, Vector2(70.13, 50.21))
 			var masks := await art_and_ink(layer)
 			var line := BruteForce.outline(masks[0], 1, placement)
+			if await Rasteriser.is_coarse(self):
+				var near_ink := BruteForce.outline(masks[1], 1.5)
+				var far := restrict(restrict(line, masks[1], false), near_ink, false)
+				check_eq(BruteForce.count(far), 0, "%s at %s: over a pixel off" % [placement, zoom])
+				layer.transform = await Rasteriser.fitted(self, layer.transform)
+				masks = await art_and_ink(layer)
+				line = BruteForce.outline(masks[0], 1, placement)
 			var missing := BruteForce.count(restrict(line, masks[1], false))
 			var weight := float(BruteForce.count(masks[1])) / BruteForce.count(line)
 			var what := "%s at %s: weight %.2f, %d missing" % [placement, zoom, weight, missing]

@@ -194,6 +194,7 @@ func test_the_line_keeps_to_the_texels_under_any_transform():
 	sprite.centered = false
 	sprite.offset = -ORIGIN
 	layer.transform = Transform2D(0.37, Vector2(3.3, 2.1), 0.2, ORIGIN + Vector2(0.3, 0.4))
+	layer.transform = await Rasteriser.fitted(self, layer.transform)
 	var actual := await capture(viewport)
 	sprite.transform = layer.transform
 	layer.hide()

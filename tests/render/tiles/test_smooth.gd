@@ -111,11 +111,12 @@ func test_no_background_shows_between_an_outside_line_and_its_art():
 	layer.outline_color = Color.RED
 	for case in [[1.0, 0.0, false], [2.0, 0.0, false], [1.0, 0.3, false], [1.3, 0.0, true]]:
 		layer.transform = Transform2D(case[1], Vector2.ONE * case[0], 0, ORIGIN)
+		layer.transform = await Rasteriser.fitted(self, layer.transform)
 		layer.y_sort_enabled = case[2]
 		var image := await capture(viewport)
 		var leak := 0.0
 		for pixel in TileArt.cells_in(Rect2i(70, 2, 180, 178)):
-			if (Vector2(pixel) - ORIGIN).length() < (RADIUS + 1) * case[0]:
+			if (Vector2(pixel) - ORIGIN).length() < (RADIUS + 1) * layer.scale.x:
 				leak = maxf(leak, image.get_pixelv(pixel).b)
 		check(leak < 0.04, "%s: %f of the background shows" % [case, leak])
 

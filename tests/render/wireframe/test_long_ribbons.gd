@@ -71,13 +71,16 @@ func test_a_hundred_kilometres():
 
 
 func test_orthographic_and_frustum_cameras():
-	WireMeshes.overlay(deck(2000.0), BOLD)
+	var wires := WireMeshes.overlay(deck(2000.0), BOLD)
 	camera.set_orthogonal(3.0, 0.05, 100.0)
 	for pose in POSES:
 		move_camera(pose)
 		camera.translate(Vector3.BACK * 5.0)
 		check_lines(await capture(viewport), kerbs(), WIDTH, "orthographic %s" % pose[0])
 	camera.set_frustum(0.1, Vector2(0.03, -0.02), 0.1, 4000.0)
+	# Both ends of the deck are then narrower than the rounding, which spoils its own depth.
+	if await Rasteriser.is_coarse(self):
+		WireMeshes.configured(wires, BARE_WIRES)
 	await check_poses("frustum")
 
 
