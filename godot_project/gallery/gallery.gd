@@ -7,7 +7,7 @@ extends Node
 const FEATURES: Dictionary[String, String] = {
 	"tiles": "2D", "outline": "3D", "styles": "Styles", "wireframe": "Wires"
 }
-const FRAMES_BEFORE_SCREENSHOT: int = 15
+const FRAMES_BEFORE_SCREENSHOT: int = 5
 
 var _page: Node
 var _group := ButtonGroup.new()

@@ -117,7 +117,7 @@ pub fn screenshots(
         format!("--page={page}"),
         format!("--screenshots={}", folder.display()),
     ];
-    let arguments = ["--fixed-fps", "15", "--", &settings[0], &settings[1]];
+    let arguments = ["--fixed-fps", "5", "--", &settings[0], &settings[1]];
     let log = engine.run_clean(project, Some(renderer), &arguments)?;
     let saved = log.iter().filter_map(|line| line.strip_prefix("Saved "));
     let saved: Vec<_> = saved.map(PathBuf::from).collect();
