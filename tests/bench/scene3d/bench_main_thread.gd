@@ -75,27 +75,12 @@ func frame_lit_levels_in_view():
 
 
 ## The part of that cost which is the engine's, with no Keyline: listing the nodes in view, and
-## drawing one box in a second viewport.
+## drawing the outlined ones in a second viewport.
 func frame_the_engines_part_in_view():
 	if not _can_measure():
 		return
-	var level := _added_level(Level3D.new().props(2000).show_rest(), false)
-	var second := _added_level(Level3D.new(), false)
-	var list := func():
-		var scenario := level.find_world_3d().scenario
-		var found := RenderingServer.instances_cull_convex(level.camera.get_frustum(), scenario)
-		level.set_meta("found", found.size())
-	var both := func():
-		RenderingServer.frame_pre_draw.connect(list)
-		second.render_target_update_mode = SubViewport.UPDATE_ALWAYS
-		var spent := await _frame_cpu(level)
-		second.render_target_update_mode = SubViewport.UPDATE_DISABLED
-		RenderingServer.frame_pre_draw.disconnect(list)
-		return spent
-	var ms := await medians({plain = _frame_cpu.bind(level), both = both}, 15)
-	check(level.get_meta("found") > 2000, "every mesh is in view")
-	var work := "CPU of a frame, 2,000 meshes, a search and a second view with no Keyline"
-	report(work, "the plain frame", ms.both, ms.plain)
+	await _race_the_engine("2,000 meshes, one drawn again", 2000, 0)
+	await _race_the_engine("1,000 meshes, all drawn again", 1000, 1000)
 
 
 func frame_a_grid_map_under_foot():
@@ -145,6 +130,27 @@ func _race(work: String, fill: Callable, mark: Callable, limit := 0.0):
 	check(level.inked() > 20, work)
 	report("CPU of a frame, " + work, "the plain frame", ms.lined, ms.plain, limit)
 	level.free()
+
+
+func _race_the_engine(work: String, count: int, again: int):
+	var level := _added_level(Level3D.new().props(count).show_rest(), false)
+	var second := _added_level(Level3D.new().props(again).show_rest(), false)
+	var list := func():
+		var scenario := level.find_world_3d().scenario
+		var found := RenderingServer.instances_cull_convex(level.camera.get_frustum(), scenario)
+		level.set_meta("found", found.size())
+	var both := func():
+		RenderingServer.frame_pre_draw.connect(list)
+		second.render_target_update_mode = SubViewport.UPDATE_ALWAYS
+		var spent := await _frame_cpu(level)
+		second.render_target_update_mode = SubViewport.UPDATE_DISABLED
+		RenderingServer.frame_pre_draw.disconnect(list)
+		return spent
+	var ms := await medians({plain = _frame_cpu.bind(level), both = both}, 15)
+	check(level.get_meta("found") > count, "every mesh is in view")
+	report("CPU of a frame with no Keyline, " + work, "the plain frame", ms.both, ms.plain)
+	level.free()
+	second.free()
 
 
 func _added_level(level: Level3D, with_compositor := true) -> Level3D:
