@@ -71,7 +71,9 @@ func frame_lit_levels_in_view():
 	var one := func(level): level.show_rest().outline_hero()
 	var each := func(level): level.show_rest().rest.get_children().map(Level3D.mark)
 	await _race("2,000 lit, varied meshes, one outlined", func(level): level.street(2000), one, 1.3)
-	await _race("1,000 lit, varied meshes, all outlined", func(level): level.street(1000), each, 2.0)
+	await _race(
+		"1,000 lit, varied meshes, all outlined", func(level): level.street(1000), each, 2.0
+	)
 
 
 ## The part of that cost which is the engine's, with no Keyline: listing the nodes in view, and
