@@ -135,7 +135,8 @@ void vertex() {
 void fragment() {
 	float focal = wire_focal_length(PROJECTION_MATRIX, VIEWPORT_SIZE);
 	// Not from VERTEX, which some devices interpolate pixels wrong on a quad that passes the eye.
-	vec4 ray = INV_PROJECTION_MATRIX * vec4(2.0 * SCREEN_UV - 1.0, 1.0, 1.0);
+	// At the fragment's own depth, because a stereo projection holds the eye's offset.
+	vec4 ray = INV_PROJECTION_MATRIX * vec4(2.0 * SCREEN_UV - 1.0, mix(CLIP_SPACE_FAR, 1.0, FRAGCOORD.z), 1.0);
 	vec2 pixel = ray.xy * focal / clip_w(ray.xyz, ray.w, PROJECTION_MATRIX);
 
 	// The edge from start to end, as the change in each varying over the change in `on_edge.w`.
