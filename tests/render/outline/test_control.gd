@@ -151,6 +151,12 @@ func test_excluded_nodes_only_occlude():
 	target.exclude.append(target.get_path_to(holder))
 	await frames(1)
 	await check_outline("appended", 1, 2)
+	holder.name = "Renamed"
+	await check_outline("renamed")
+	target.exclude = [^"../Listed"]
+	await check_outline("listed under a name that it lacks")
+	holder.name = "Listed"
+	await check_outline("given that name", 1, 2)
 
 
 func test_additive_surfaces_can_be_skipped():

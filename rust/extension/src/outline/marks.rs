@@ -108,7 +108,7 @@ pub fn note_change() {
     frame::request();
 }
 
-fn note_gain() {
+pub fn note_gain() {
     GAINS.fetch_add(1, Ordering::Release);
     frame::request();
 }

@@ -1,4 +1,4 @@
-//! Which nodes enter and leave the tree.
+//! Which nodes enter and leave the tree, and whether any is renamed.
 
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -12,11 +12,12 @@ use crate::engine::connection::Connection;
 pub struct Changes {
     pub added: FxHashSet<InstanceId>,
     pub removed: FxHashSet<InstanceId>,
+    pub has_renames: bool,
 }
 
 pub struct TreeWatch {
     pending: Arc<Mutex<Changes>>,
-    _connections: [Connection; 2],
+    _connections: [Connection; 3],
 }
 
 impl TreeWatch {
@@ -43,6 +44,7 @@ impl TreeWatch {
                     changes.removed.insert(id);
                 }
             }),
+            listen("node_renamed", |changes, _| changes.has_renames = true),
         ];
         Self {
             pending,
