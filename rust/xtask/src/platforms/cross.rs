@@ -30,6 +30,12 @@ const ONLY_WHAT_IS_CALLED: [&str; 2] = [
     "-Zprofile-hint-mostly-unused",
     "--config=profile.release.package.godot-core.hint-mostly-unused=true",
 ];
+/// With threads, gdext looks up every engine method at start. Optimised, that code is inlined into
+/// one function of 2.5 MB, which takes LLVM and wasm-opt longer than all the rest of the build.
+const KEEP_LOOKUPS_APART: [&str; 2] = [
+    "--config=profile.release.package.godot-ffi.opt-level=0",
+    "--config=profile.release.lto='off'",
+];
 /// The oldest systems that the libraries load on, none newer than Godot's own floor.
 pub const GLIBC_MINOR: u32 = 28;
 const MACOS: &str = "11.0";
@@ -144,6 +150,9 @@ fn arguments(verb: &str, targets: &[(Platform, &str)]) -> Result<Vec<String>> {
     let common = [verb, "--package=keyline", "--release", addon::MESSAGES];
     let mut arguments = common.map(str::to_owned).to_vec();
     arguments.push(format!("--target-dir={}", folder.display()));
+    if targets[0].0.system == (System::Web { threads: true }) {
+        arguments.extend(KEEP_LOOKUPS_APART.map(str::to_owned));
+    }
     for &(platform, target) in targets {
         arguments.extend([format!("--target={target}"), flags(platform)]);
     }
