@@ -7,7 +7,7 @@ use anyhow::{Context, Result, anyhow};
 use duct::cmd;
 use tiny_http::{Header, Method, Request, Response};
 
-use super::{Platform, System, cross};
+use super::{Platform, WEB_THREADS, cross};
 use crate::engine::{Engine, PATIENCE, Player, Renderer};
 use crate::export::Preset;
 use crate::{addon, tools, workspace};
@@ -35,10 +35,7 @@ pub fn export(
         .option("custom_template/debug", template.unwrap_or_default())
         .option("html/custom_html_shell", shell)
         .option("variant/extensions_support", true)
-        .option(
-            "variant/thread_support",
-            platform.system == System::Web { threads: true },
-        )
+        .option("variant/thread_support", platform == WEB_THREADS)
         .export(
             editor,
             project,
@@ -134,8 +131,8 @@ impl Server {
     }
 }
 
-/// Headless Chromium, which plays the folders that [`export`] makes.
-pub struct Browser;
+/// Headless Chromium, which plays the folders that [`export`] makes for this platform.
+pub struct Browser(pub Platform);
 
 impl Player for Browser {
     fn place(&self) -> &str {
@@ -151,6 +148,8 @@ impl Player for Browser {
     ) -> Result<bool> {
         // The web has one renderer.
         let output: &[&str] = match renderer {
+            // With threads, Godot joins the web audio driver's thread at exit, used or not.
+            Some(_) if self.0 == WEB_THREADS => &[],
             Some(_) => &["--audio-driver", "Dummy"],
             None => &["--headless"],
         };

@@ -55,12 +55,20 @@ pub fn web(filter: &str, verbose: bool, tally: &mut Tally) -> Result<()> {
     if "game".contains(filter) {
         let project = game::project(&editor)?;
         for platform in [WEB, WEB_THREADS] {
-            let played = game::play(&Browser, &export(&project, platform)?, Renderer::Gles);
+            let folder = export(&project, platform)?;
+            let played = game::play(&Browser(platform), &folder, Renderer::Gles);
             tally.record(&format!("game [{}]", platform.name), played);
         }
     }
     let folder = export(&tests_with_manual(&editor)?, WEB)?;
-    run_tests(&Browser, &folder, Renderer::Gles, filter, verbose, tally)
+    run_tests(
+        &Browser(WEB),
+        &folder,
+        Renderer::Gles,
+        filter,
+        verbose,
+        tally,
+    )
 }
 
 fn run_tests(
