@@ -2,7 +2,7 @@
 //! read, so a frame never has to visit a target.
 
 use std::rc::Rc;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use godot::prelude::*;
@@ -18,6 +18,8 @@ type ByParent = FxHashMap<InstanceId, SmallVec<[Arc<Mark>; 1]>>;
 static BY_PARENT: Mutex<ByParent> = Mutex::new(FxHashMap::with_hasher(FxBuildHasher));
 static CHANGES: AtomicU64 = AtomicU64::new(1);
 static GAINS: AtomicU64 = AtomicU64::new(1);
+/// Whether any target has ever had an `exclude`.
+static USES_PATHS: AtomicBool = AtomicBool::new(false);
 
 fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
@@ -35,6 +37,9 @@ impl Mark {
     }
 
     pub fn set(&self, outline: Option<Outline>) {
+        if outline.as_ref().is_some_and(|it| !it.excluded.is_empty()) {
+            USES_PATHS.store(true, Ordering::Release);
+        }
         let new = outline.map(Arc::new);
         let old = std::mem::replace(&mut *locked(&self.0), new.clone());
         let claims_no_more = old.zip(new).is_some_and(|(old, new)| {
@@ -108,7 +113,14 @@ pub fn note_change() {
     frame::request();
 }
 
-pub fn note_gain() {
+/// A target's `exclude` holds paths, which may now lead to other nodes.
+pub fn note_rename() {
+    if USES_PATHS.load(Ordering::Acquire) {
+        note_gain();
+    }
+}
+
+fn note_gain() {
     GAINS.fetch_add(1, Ordering::Release);
     frame::request();
 }

@@ -125,9 +125,8 @@ impl InView {
         changed.iter().for_each(|id| drop(self.grids.remove(id)));
         self.nodes.remove(changed);
         self.grid_nodes.update(changes);
-        // A target's `exclude` holds paths, which may now lead to other nodes.
         if changes.has_renames {
-            marks::note_gain();
+            marks::note_rename();
         }
     }
 
