@@ -12,7 +12,7 @@ use anyhow::{Context, Result, ensure};
 use duct::{Expression, cmd};
 use serde_json::json;
 
-use super::{PLATFORMS, Platform, System, inspect};
+use super::{PLATFORMS, Platform, System, WEB_THREADS, inspect};
 use crate::{addon, tools, workspace};
 
 const RUST: &str = "1.94.0";
@@ -150,7 +150,7 @@ fn arguments(verb: &str, targets: &[(Platform, &str)]) -> Result<Vec<String>> {
     let common = [verb, "--package=keyline", "--release", addon::MESSAGES];
     let mut arguments = common.map(str::to_owned).to_vec();
     arguments.push(format!("--target-dir={}", folder.display()));
-    if targets[0].0.system == (System::Web { threads: true }) {
+    if targets[0].0 == WEB_THREADS {
         arguments.extend(KEEP_LOOKUPS_APART.map(str::to_owned));
     }
     for &(platform, target) in targets {
@@ -178,7 +178,7 @@ fn flags(platform: Platform) -> String {
             "-Zdefault-visibility=hidden",
         ],
     };
-    if platform.system == (System::Web { threads: true }) {
+    if platform == WEB_THREADS {
         flags.extend(["-Ctarget-feature=+atomics", "-Clink-arg=-pthread"]);
     }
     let remaps = addon::path_remaps();
