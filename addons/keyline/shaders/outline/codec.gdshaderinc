@@ -37,7 +37,8 @@ ivec3 keyline_load(vec3 texel_) {
 #if CURRENT_RENDERER == RENDERER_MOBILE
 	return ivec3(floatBitsToUint(max(texel_, 4.0)) >> 14u) - KEYLINE_FOUR;
 #else
-	return ivec3(texel_ * 1024.0 + 0.6);
+	// Adding 2^19 leaves sixteenths of a level in a float's last bits, which is quicker than ivec3().
+	return (floatBitsToInt(texel_ * 1024.0 + 524288.5625) - 0x49000000) >> 4;
 #endif
 }
 

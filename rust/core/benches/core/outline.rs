@@ -32,7 +32,7 @@ fn screen_bounds(count: u16) -> usize {
             coverage.add(&footprint);
         }
     }
-    coverage.rectangles(1).len()
+    coverage.rectangles(IVec2::ONE).len()
 }
 
 #[divan::bench(args = COUNTS)]

@@ -15,10 +15,12 @@ pub struct Coverage {
 
 impl Coverage {
     const EMPTY: f32 = f32::NEG_INFINITY;
+    /// Pixels are shaded in blocks, and one that two rectangles share is shaded twice.
+    const GRAIN: i32 = 4;
 
     pub fn new(size: IVec2) -> Self {
         let size = size.max(IVec2::ONE);
-        let tile = (size.max_element() / 48).max(8);
+        let tile = (size.max_element() / 48).max(8) / Self::GRAIN * Self::GRAIN;
         let tiles = (size + tile - 1) / tile;
         Self {
             size,
@@ -63,35 +65,51 @@ impl Coverage {
     }
 
     /// Rectangles, as corner and size, that do not overlap and that hold every pixel within
-    /// `reach` of what is outlined.
-    pub fn rectangles(&self, reach: i32) -> Vec<(IVec2, IVec2)> {
-        let grow = (reach + self.tile - 1) / self.tile;
-        // A row has at most 54 tiles, so it fits a word with room to grow.
+    /// `reach` of what is outlined, along each axis.
+    pub fn rectangles(&self, reach: IVec2) -> Vec<(IVec2, IVec2)> {
+        let grow = (reach + Self::GRAIN - 1) / Self::GRAIN * Self::GRAIN;
+        // A row has at most 72 tiles.
         let rows: Vec<u128> = (self.farthest.chunks(self.tiles.x as usize))
             .map(|row| {
-                let bits = (row.iter().rev()).fold(0u128, |bits, &far| {
-                    bits << 1 | u128::from(far > Self::EMPTY)
-                });
-                (0..grow).fold(bits, |bits, _| bits | bits << 1 | bits >> 1)
+                (row.iter().rev()).fold(0, |bits, &far| bits << 1 | u128::from(far > Self::EMPTY))
             })
             .collect();
-        let grown = (0..self.tiles.y).map(|y| {
-            let near = (y - grow).max(0) as usize..(y + grow + 1).min(self.tiles.y) as usize;
-            rows[near].iter().fold(0, |all, row| all | row) & ((1 << self.tiles.x) - 1)
-        });
+        let mut cuts: Vec<i32> = (0..=self.tiles.y)
+            .flat_map(|row| [-grow.y, grow.y].map(|side| row * self.tile + side))
+            .map(|y| y.clamp(0, self.size.y))
+            .collect();
+        cuts.sort_unstable();
+        cuts.dedup();
+        let band = |cut: &[i32]| {
+            let first = (cut[0] - grow.y).max(0) / self.tile;
+            let last = ((cut[0] + grow.y) / self.tile).min(self.tiles.y - 1);
+            let near = rows[first as usize..=last as usize].iter();
+            (cut[0], cut[1], near.fold(0, |all, row| all | row))
+        };
+        let bands: Vec<_> = cuts.windows(2).map(band).collect();
+
         let mut rectangles = Vec::new();
-        let mut top = 0;
-        for band in grown.collect::<Vec<_>>().chunk_by(|a, b| a == b) {
-            let (mut bits, bottom) = (band[0], top + band.len() as i32);
+        for alike in bands.chunk_by(|a, b| a.2 == b.2) {
+            let ((top, _, mut bits), bottom) = (alike[0], alike[alike.len() - 1].1);
+            let mut spans = Vec::<(i32, i32)>::new();
             while bits != 0 {
-                let left = bits.trailing_zeros();
-                let right = left + (bits >> left).trailing_ones();
-                bits &= u128::MAX << right;
-                let corner = IVec2::new(left as i32, top) * self.tile;
-                let end = (IVec2::new(right as i32, bottom) * self.tile).min(self.size);
-                rectangles.push((corner, end - corner));
+                let first = bits.trailing_zeros();
+                let end = first + (bits >> first).trailing_ones();
+                bits &= u128::MAX << end;
+                let left = (first as i32 * self.tile - grow.x).max(0);
+                let right = (end as i32 * self.tile + grow.x).min(self.size.x);
+                match spans.last_mut() {
+                    Some(last) if left <= last.1 => last.1 = right,
+                    _ => spans.push((left, right)),
+                }
             }
-            top = bottom;
+            let rectangle = |(left, right)| {
+                (
+                    IVec2::new(left, top),
+                    IVec2::new(right - left, bottom - top),
+                )
+            };
+            rectangles.extend(spans.into_iter().map(rectangle));
         }
         rectangles
     }

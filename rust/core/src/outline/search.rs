@@ -12,14 +12,18 @@ use crate::style::Corners;
 /// Lines that reach no farther than this test every neighbour, and are exact in any crowd.
 pub const NEAR_REACH: i32 = 3;
 
-/// The offsets up to [`NEAR_REACH`] on each axis, nearest first.
+/// The most taps that a step takes to each side, as in step.gdshaderinc.
+pub const MOST_TAPS: i32 = 4;
+
+/// The offsets up to [`NEAR_REACH`] on each axis, nearest first. Each four are quarter turns of one.
 pub fn neighbors() -> Vec<IVec2> {
-    let range = || -NEAR_REACH..=NEAR_REACH;
-    let mut all: Vec<_> = range()
-        .flat_map(|y| range().map(move |x| IVec2::new(x, y)))
+    let mut quadrant: Vec<_> = (0..=NEAR_REACH)
+        .flat_map(|y| (1..=NEAR_REACH).map(move |x| IVec2::new(x, y)))
         .collect();
-    all.sort_by_key(|offset| offset.length_squared());
-    all.split_off(1)
+    quadrant.sort_by_key(|offset| offset.length_squared());
+    (quadrant.into_iter())
+        .flat_map(|offset| [-offset.perp(), -offset, offset, offset.perp()])
+        .collect()
 }
 
 /// How many of the [`neighbors`] it takes to hold all within `limit` pixels.
@@ -47,11 +51,7 @@ pub struct Step {
 /// Each distance is a sum of moves in one direction. An edge that loses to another on the way
 /// therefore loses at the end too, which jump flooding does not ensure.
 pub fn steps(reach: i32) -> Vec<Step> {
-    let levels = match reach {
-        ..=5 => 1,
-        6..=24 => 2,
-        _ => 3,
-    };
+    let levels = reach.ilog(MOST_TAPS + 1) + 1;
     let mut stride = 1;
     (0..levels)
         .map(|level| {

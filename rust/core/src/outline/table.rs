@@ -1,6 +1,6 @@
 //! The table that tells the line shaders about each id, and what a frame asks of them.
 
-use glam::Vec3;
+use glam::{IVec2, Vec3};
 use rustc_hash::FxHashMap;
 
 use super::ids::OutlineId;
@@ -85,7 +85,7 @@ pub struct Needs {
     pub has_regions: bool,
     pub has_creases: bool,
     pub has_jumps: bool,
-    /// All lines are thin, outside and equally wide, so the nearest shape in reach owns a pixel.
+    /// All lines are outside and equally wide, so the nearest shape in reach owns a pixel.
     pub is_even: bool,
 }
 
@@ -220,12 +220,17 @@ impl StyleTable {
         needs.has_order =
             order(entries, shapes) || pens.iter().any(|it| it.priority != pens[0].priority);
         let has_rules = needs.has_xray || needs.has_unlined || needs.has_order;
-        needs.is_even = !(has_rules || needs.has_groups || needs.has_regions || needs.is_wide())
+        needs.is_even = !(has_rules || needs.has_groups || needs.has_regions)
             && needs.limits[1] < 1.0
             && (shapes.iter()).all(|it| entries[it.id.0 as usize][0][0] == needs.limits[0]);
         texels.extend(pens.iter().flat_map(|pen| pen.texels(linear, first_pen)));
         texels.resize(texels.len().next_multiple_of(Self::WIDTH), [0.0; 4]);
         Self { texels, needs }
+    }
+
+    /// In texels.
+    pub fn size(&self) -> IVec2 {
+        IVec2::new(Self::WIDTH as i32, (self.texels.len() / Self::WIDTH) as i32)
     }
 
     /// The table as an RGBAF image.

@@ -85,7 +85,8 @@ proptest! {
     }
 
     #[test]
-    fn rectangles_cover_each_pixel_within_reach_once(targets in vec(rectangle(), 0..5), reach in 0..66) {
+    fn rectangles_cover_each_pixel_within_reach_once(targets in vec(rectangle(), 0..5), x in 0..66, y in 0..66) {
+        let reach = IVec2::new(x, y);
         let mut covered = vec![0; SIZE.element_product() as usize];
         for (corner, size) in coverage_of(&targets).rectangles(reach) {
             prop_assert!((corner + size).cmple(SIZE).all());
@@ -95,10 +96,10 @@ proptest! {
         }
         for (index, count) in (0..).zip(covered) {
             let pixel = IVec2::new(index % SIZE.x, index / SIZE.x).as_vec2();
-            let gap = |target: &Footprint| (target.min - pixel).max(pixel - target.max).max_element() as i32;
+            let gap = |target: &Footprint| ((target.min - pixel).max(pixel - target.max).as_ivec2() - reach).max_element();
             let allowed = match targets.iter().map(gap).min() {
-                Some(gap) if gap <= reach => 1..=1,
-                Some(gap) if gap <= reach + 16 => 0..=1,
+                Some(gap) if gap <= 0 => 1..=1,
+                Some(gap) if gap <= 11 => 0..=1,
                 _ => 0..=0,
             };
             prop_assert!(allowed.contains(&count));

@@ -1,4 +1,4 @@
-use keyline_core::outline::search::{neighbor_count, neighbors, steps};
+use keyline_core::outline::search::{MOST_TAPS, neighbor_count, neighbors, steps};
 use keyline_core::style::Corners;
 
 #[test]
@@ -8,6 +8,7 @@ fn steps_reach_every_distance_in_one_direction() {
         for step in steps(reach) {
             let moves = |from: i32| (0..=step.taps).map(move |tap| from + tap * step.stride);
             reached = reached.into_iter().flat_map(moves).collect();
+            assert!(step.taps <= MOST_TAPS);
             // The shaders keep an offset in eight bits.
             assert!(reach + step.taps * step.stride <= 127);
         }

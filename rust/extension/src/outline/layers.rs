@@ -139,7 +139,10 @@ impl Layers {
                 has_text: selection.has_text,
             };
             if self.stage.is_some() {
-                for (corner, size) in chosen.coverage.rectangles(needs.limit() as i32) {
+                for (corner, size) in chosen
+                    .coverage
+                    .rectangles(IVec2::splat(needs.limit() as i32))
+                {
                     inked = (inked.0.min(corner), inked.1.max(corner + size));
                 }
             }

@@ -11,10 +11,10 @@ use keyline_core::outline::table::{Needs, StyleTable};
 use keyline_core::style::Corners;
 use rustc_hash::FxHashMap;
 
-use super::canvas::{CanvasPass, DataTexture, Rectangle};
+use super::canvas::{CanvasPass, DataTexture};
 use super::ink::{InkPass, Variant};
 use super::pass::{Inputs, Pass};
-use super::search::{self, Search};
+use super::search::{self, Found, Search};
 use super::view::View;
 use crate::style::SharedStyle;
 
@@ -85,13 +85,7 @@ impl Lines {
             self.table = table;
         }
         let needs = self.table.needs.clone();
-        let rectangles = match debug {
-            true => vec![(IVec2::ZERO, picture.size)],
-            false => picture
-                .coverage
-                .rectangles(needs.limit() as i32 + i32::from(needs.is_styled)),
-        };
-        let mut inputs = self.inputs(picture, &needs, &rectangles);
+        let mut inputs = self.inputs(picture, &needs);
         self.debug
             .take_if(|canvas| !debug || canvas.viewport != picture.viewport);
         if debug {
@@ -99,7 +93,7 @@ impl Lines {
             let canvas = (self.debug)
                 .get_or_insert_with(|| CanvasPass::new(picture.viewport, "lines/debug"));
             inputs.feed(canvas);
-            canvas.draw(&rectangles, None);
+            canvas.draw(&[(IVec2::ZERO, picture.size)], None);
             return vec![canvas];
         }
         inputs.edgels = self.find_edges(&inputs);
@@ -111,21 +105,16 @@ impl Lines {
         on_screen.map(|(_, ink)| &ink.canvas).collect()
     }
 
-    fn inputs<'a>(
-        &self,
-        picture: &Picture,
-        needs: &'a Needs,
-        rectangles: &'a [Rectangle],
-    ) -> Inputs<'a> {
+    fn inputs<'a>(&self, picture: &Picture<'a>, needs: &'a Needs) -> Inputs<'a> {
         Inputs {
             textures: picture.textures,
-            styles: self.styles.1,
+            styles: (self.styles.1, self.table.size()),
             edgels: None,
             needs,
             has_text: picture.has_text,
             size: picture.size,
             lens: picture.lens,
-            rectangles,
+            coverage: picture.coverage,
         }
     }
 
@@ -140,10 +129,11 @@ impl Lines {
         }
         let make = || ["lines/cracks", "lines/edges"].map(|shader| Pass::new(self.host, shader));
         let passes = self.edges.get_or_insert_with(make);
+        let rectangles = inputs.rectangles(IVec2::ONE);
         for Pass { canvas, view } in passes.iter_mut() {
             view.run(Some(inputs.size));
             inputs.feed(canvas);
-            canvas.draw(inputs.rectangles, None);
+            canvas.draw(&rectangles, None);
         }
         let [cracks, edges] = passes;
         cracks.canvas.set("has_jumps", inputs.needs.has_jumps);
@@ -196,10 +186,10 @@ impl Lines {
             .iter_mut()
             .for_each(|reach| *reach *= i32::from(needs.is_wide()));
         reaches[4] *= i32::from(has_wide_creases);
-        let (found, corners) = match reaches == [0; 5] {
+        let found = match reaches == [0; 5] {
             true => {
                 self.search.stop();
-                (inputs.or_like(None), [IVec2::NEG_ONE; 5])
+                Found::nothing(inputs)
             }
             false => self.search.run(self.host, inputs, reaches),
         };
@@ -211,16 +201,10 @@ impl Lines {
             ) as i32
         };
         let has_side = |side: usize| needs.limits[side].max(needs.limits[side + 2]) >= 1.0;
+        let rectangles = inputs.rectangles(IVec2::MAX);
         for (_, InkPass { canvas, .. }) in &mut self.inks[..self.active] {
             inputs.feed(canvas);
-            canvas.set("found", found);
-            canvas.set(
-                "found_corners",
-                corners
-                    .iter()
-                    .flat_map(IVec2::to_array)
-                    .collect::<PackedInt32Array>(),
-            );
+            found.feed(canvas);
             canvas.set("has_searches", needs.is_wide());
             canvas.set("neighbors", self.neighbors.1.clone());
             canvas.set(
@@ -242,7 +226,7 @@ impl Lines {
                 canvas.set("has_inside", has_side(1));
                 canvas.set("even_limit", needs.limits[0] * f32::from(needs.is_even));
             }
-            canvas.draw(inputs.rectangles, None);
+            canvas.draw(&rectangles, None);
         }
     }
 
@@ -271,8 +255,7 @@ impl Lines {
         let mut others: Vec<_> = shaders
             .map(|shader| CanvasPass::new(views[1].rid, shader))
             .collect();
-        let pixel = [(IVec2::ZERO, IVec2::ONE)];
-        let inputs = self.inputs(picture, needs, &pixel);
+        let inputs = self.inputs(picture, needs);
         for canvas in inks
             .values_mut()
             .map(|ink| &mut ink.canvas)
@@ -283,7 +266,7 @@ impl Lines {
             for results in ["previous", "found"] {
                 canvas.set(results, inputs.or_like(None));
             }
-            canvas.draw(inputs.rectangles, None);
+            canvas.draw(&[(IVec2::ZERO, IVec2::ONE)], None);
         }
         // The shaders of the last rehearsal are let go only now, so that they are found again.
         self.rehearsed = (inks, others, views.into());

@@ -2,6 +2,7 @@
 
 use glam::{IVec2, Vec3};
 use godot::prelude::*;
+use keyline_core::outline::coverage::Coverage;
 use keyline_core::outline::table::Needs;
 use keyline_core::style::Corners;
 
@@ -15,16 +16,23 @@ const VIEWS: [&str; 5] = ["ids", "xray_ids", "regions", "normals", "fine_ids"];
 /// What all passes of a frame share.
 pub struct Inputs<'a> {
     pub textures: [Option<Rid>; 5],
-    pub styles: Rid,
+    /// The table and its size.
+    pub styles: (Rid, IVec2),
     pub edgels: Option<Rid>,
     pub needs: &'a Needs,
     pub has_text: bool,
     pub size: IVec2,
     pub lens: Vec3,
-    pub rectangles: &'a [Rectangle],
+    pub coverage: &'a Coverage,
 }
 
 impl Inputs<'_> {
+    /// The pixels that may take ink, and are within `reach` of what is outlined.
+    pub fn rectangles(&self, reach: IVec2) -> Vec<Rectangle> {
+        let farthest = self.needs.limit() as i32 + i32::from(self.needs.is_styled);
+        self.coverage.rectangles(reach.min(IVec2::splat(farthest)))
+    }
+
     pub fn corners(&self) -> Corners {
         self.needs.corners.unwrap_or(Corners::Round)
     }
@@ -40,7 +48,9 @@ impl Inputs<'_> {
         for (name, texture) in VIEWS.into_iter().zip(self.textures) {
             canvas.set(name, self.or_like(texture));
         }
-        canvas.set("styles", self.styles);
+        canvas.set("styles", self.styles.0);
+        canvas.set("per_entry", per_texel(self.styles.1));
+        canvas.set("per_pixel", per_texel(self.size));
         canvas.set("edgels", self.or_like(self.edgels));
         canvas.set("size", vector2i(self.size));
         canvas.set("lens", Vector3::from_array(self.lens.into()));
@@ -59,6 +69,11 @@ impl Inputs<'_> {
             canvas.set(name, is_on);
         }
     }
+}
+
+/// What texel.gdshaderinc takes for a texture of this size.
+pub fn per_texel(size: IVec2) -> Vector2 {
+    Vector2::from_array(size.as_vec2().recip().into())
 }
 
 /// A half-float view that one shader draws into.

@@ -4,7 +4,8 @@ use glam::IVec2;
 use godot::prelude::*;
 use keyline_core::outline::search::steps;
 
-use super::pass::{Inputs, Pass};
+use super::canvas::CanvasPass;
+use super::pass::{Inputs, Pass, per_texel};
 use crate::scene3d::math::vector2i;
 
 /// How many frames the views keep room for searches that no longer run.
@@ -20,10 +21,35 @@ pub struct Search {
     room: (usize, u32),
 }
 
+/// The results of a frame's searches.
+pub struct Found {
+    texture: Rid,
+    size: IVec2,
+    /// Where each search lies, or -1 if it did not run.
+    corners: [IVec2; 5],
+}
+
+impl Found {
+    pub fn nothing(inputs: &Inputs) -> Self {
+        Self {
+            texture: inputs.or_like(None),
+            size: inputs.size,
+            corners: [IVec2::NEG_ONE; 5],
+        }
+    }
+
+    /// Sets its uniforms of stage.gdshaderinc.
+    pub fn feed(&self, canvas: &mut CanvasPass) {
+        let corners = self.corners.iter().flat_map(IVec2::to_array);
+        canvas.set("found", self.texture);
+        canvas.set("per_found", per_texel(self.size));
+        canvas.set("found_corners", corners.collect::<PackedInt32Array>());
+    }
+}
+
 impl Search {
-    /// `reaches` holds that of each search of search.gdshaderinc, or 0. Returns the texture of the
-    /// results, and the corner of each in it.
-    pub fn run(&mut self, host: Rid, inputs: &Inputs, reaches: [i32; 5]) -> (Rid, [IVec2; 5]) {
+    /// `reaches` holds that of each search of search.gdshaderinc, or 0.
+    pub fn run(&mut self, host: Rid, inputs: &Inputs, reaches: [i32; 5]) -> Found {
         let is_styled = inputs.needs.is_styled;
         if std::mem::replace(&mut self.is_styled, is_styled) != is_styled {
             (self.passes.iter_mut().enumerate())
@@ -38,16 +64,9 @@ impl Search {
         };
         let size =
             inputs.size * IVec2::new(self.room.0.min(2) as i32, self.room.0.div_ceil(2) as i32);
-        let (mut corners, mut rectangles) = ([IVec2::NEG_ONE; 5], Vec::new());
+        let mut corners = [IVec2::NEG_ONE; 5];
         for (place, &search) in (0..).zip(&searches) {
-            let corner = IVec2::new(place % 2, place / 2) * inputs.size;
-            corners[search as usize] = corner;
-            rectangles.extend(
-                inputs
-                    .rectangles
-                    .iter()
-                    .map(|&(at, size)| (at + corner, size)),
-            );
+            corners[search as usize] = IVec2::new(place % 2, place / 2) * inputs.size;
         }
 
         let mut steps = steps(reaches.into_iter().fold(1, i32::max));
@@ -59,6 +78,8 @@ impl Search {
             self.passes.push(Pass::new(host, shader(index, is_styled)));
         }
         let mut previous = Rid::Invalid;
+        // How far from their shapes the edges have been carried. An inside line's start one pixel off.
+        let mut carried = IVec2::ONE;
         for (index, Pass { canvas, view, .. }) in self.passes.iter_mut().enumerate() {
             view.run((index < count).then_some(size));
             if index == 0 {
@@ -67,7 +88,9 @@ impl Search {
                 canvas.set("searches", padded.collect::<PackedInt32Array>());
             } else if index < count {
                 let step = steps[(index - 1) % steps.len()];
+                carried[usize::from(index > steps.len())] += step.stride * step.taps;
                 canvas.set("previous", previous);
+                canvas.set("per_found", per_texel(size));
                 canvas.set("size", vector2i(inputs.size));
                 canvas.set("corners", inputs.corners() as i32);
                 canvas.set("rows", index <= steps.len());
@@ -76,10 +99,19 @@ impl Search {
             } else {
                 continue;
             }
-            canvas.draw(&rectangles, None);
+            let own = inputs.rectangles(carried);
+            let placed = |&search: &i32| {
+                let corner = corners[search as usize];
+                own.iter().map(move |&(at, size)| (at + corner, size))
+            };
+            canvas.draw(&Vec::from_iter(searches.iter().flat_map(placed)), None);
             previous = view.texture;
         }
-        (previous, corners)
+        Found {
+            texture: previous,
+            size,
+            corners,
+        }
     }
 
     pub fn stop(&mut self) {

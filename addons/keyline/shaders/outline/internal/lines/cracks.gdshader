@@ -30,7 +30,7 @@ int crease_between(Spot here, Spot beside) {
 }
 
 void fragment() {
-	ivec2 pixel = ivec2(FRAGCOORD.xy);
+	ivec2 pixel = PIXEL;
 	ivec3 cracks = ivec3(0);
 	for (int layer = 0; layer <= int(has_xray); layer++) {
 		bool xray = layer == 1;

@@ -6,7 +6,7 @@ uniform bool has_text;
 int text_depth(ivec2 at) {
 	int depth = 65536;
 	if (has_text) {
-		ivec2 found = keyline_unpack_id(texelFetch(normals, at, 0).rgb);
+		ivec2 found = keyline_unpack_id(TEXEL(normals, at, per_pixel).rgb);
 		depth = found.x == 1023 ? found.y : depth;
 	}
 	return depth;

@@ -7,7 +7,7 @@ render_mode blend_disabled, unshaded;
 #include "shapes.gdshaderinc"
 
 void fragment() {
-	ivec2 pixel = ivec2(FRAGCOORD.xy);
+	ivec2 pixel = PIXEL;
 	int id = visible_at(pixel).x;
 	uint key = uint(group_of(id));
 	if (has_regions && is_painted(id)) {

@@ -5,10 +5,10 @@
 // the x-ray layer and one for creases. Its last word holds the first two's directions again, in 7
 // bits each, averaged along the edge.
 
-uniform sampler2D edgels : filter_nearest, hint_default_transparent;
+uniform sampler2D edgels : filter_nearest, repeat_disable, hint_default_transparent;
 
 int edgel_at(ivec2 at, int layer) {
-	ivec4 words = unpack_words(texelFetch(edgels, at, 0));
+	ivec4 words = unpack_words(TEXEL(edgels, at, per_pixel));
 	return layer == 0 ? words.x : (layer == 1 ? words.y : words.z);
 }
 

@@ -12,18 +12,18 @@ const int LONGEST = 128;
 // After the visible layer, the x-ray layer and creases.
 const int FINE = 3;
 
-uniform sampler2D cracks : filter_nearest;
+uniform sampler2D cracks : filter_nearest, repeat_disable;
 // The visible layer at twice the size.
-uniform sampler2D fine_ids : filter_nearest;
+uniform sampler2D fine_ids : filter_nearest, repeat_disable;
 uniform bool has_fine;
 uniform bool wants_direction;
 
 ivec3 cracks_at(ivec2 at) {
-	return at == in_view(at) ? ivec3(texelFetch(cracks, in_view(at), 0).rgb + 0.5) : ivec3(0);
+	return at == in_view(at) ? ROUNDED(TEXEL(cracks, at, per_pixel).rgb) : ivec3(0);
 }
 
 int fine_group(ivec2 at) {
-	return group_of(keyline_unpack_id(texelFetch(fine_ids, clamp(at, ivec2(0), 2 * size - 1), 0).rgb).x);
+	return group_of(keyline_unpack_id(TEXEL(fine_ids, at, 0.5 * per_pixel).rgb).x);
 }
 
 bool is_crack(ivec2 at, ivec2 side, int layer) {
@@ -126,7 +126,7 @@ vec3 measure_finely(ivec2 at, ivec2 across, vec3 coarse) {
 }
 
 int angle_code(vec2 direction, int steps) {
-	return int(round(atan(direction.y, direction.x) / TAU * float(steps))) & (steps - 1);
+	return ROUNDED(atan(direction.y, direction.x) / TAU * float(steps)) & (steps - 1);
 }
 
 // Away from the pixels of this shape nearby, which turns smoothly along any edge.
@@ -144,7 +144,7 @@ int direction_at(ivec2 at, bool xray, vec2 normal) {
 }
 
 void fragment() {
-	ivec2 pixel = ivec2(FRAGCOORD.xy);
+	ivec2 pixel = PIXEL;
 	ivec3 own = cracks_at(pixel);
 	ivec3 left = cracks_at(pixel - ivec2(1, 0));
 	ivec3 above = cracks_at(pixel - ivec2(0, 1));

@@ -49,10 +49,10 @@ Finds find_edges(Spot here, int layer) {
 			}
 			if (owner.id != 0 && differ(owner, other, xray)) {
 				vec4 pen = entry(pen_of(owner.id) + 10);
-				float apart = span(vec2(offset), int(pen.z));
+				float apart = span(vec2(offset), ROUNDED(pen.z));
 				float gap = apart;
 				// A soft line is measured from the true edge, which only a pixel beside it knows.
-				if ((int(pen.w) & 1) != 0) {
+				if ((ROUNDED(pen.w) & 1) != 0) {
 					int edgel = edgel_at(there.at, layer);
 					gap -= edgel == 0 ? 0.0 : edgel_depth(edgel);
 				}
@@ -113,7 +113,7 @@ float soft_gap(ivec2 pixel, int search, ivec2 seed, float gap, float limit) {
 	float sum = 0.0;
 	for (int i = 0; i < 6; i++) {
 		// In opposite pairs, which cancel beside a straight edge.
-		ivec2 offset = ivec2(round(arm)) * (1 - 2 * (i & 1));
+		ivec2 offset = ROUNDED(arm) * (1 - 2 * (i & 1));
 		ivec2 pair = found_at(in_view(pixel + offset), search);
 		int candidate = rank_of(pair.x) == rank_of(own) ? pair.x : pair.y;
 		float around = gap_to(own, seed - pixel - offset);

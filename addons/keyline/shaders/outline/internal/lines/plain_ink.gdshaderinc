@@ -12,7 +12,7 @@ const int CREASE = 9;
 uniform int corners;
 uniform bool has_outside;
 uniform bool has_inside;
-// How far all lines reach, if they are thin, outside and equally wide, and only depth orders them.
+// How far all lines reach, if they are outside and equally wide, and only depth orders them.
 uniform float even_limit;
 
 // One of the colours of a shape's pen.
@@ -38,14 +38,28 @@ uint order_of(ivec2 seen) {
 	return seen.x == 0 ? 0xFFFFFFFFu : uint((seen.y << 14) | seen.x);
 }
 
-// What line_at() gives with an `even_limit`, for a third of the work.
+// The order of the shape at this offset, unless it is the pixel's own.
+uint order_beside(Spot here, ivec2 offset) {
+	ivec2 seen = visible_at(here.at + offset);
+	return order_of(ivec2(seen.x == here.id ? 0 : seen.x, seen.y));
+}
+
+// What line_at() gives with an `even_limit`, for a fraction of the work.
 Spot even_line_at(Spot here) {
 	uint own = order_of(ivec2(here.id, here.depth));
 	uint first = own;
-	for (int i = 0; i < neighbor_count; i++) {
-		ivec2 seen = visible_at(in_view(here.at + neighbors[i]));
-		bool counts = seen.x != here.id && span(vec2(neighbors[i]), corners) <= even_limit;
-		first = min(first, counts ? order_of(seen) : own);
+	for (int i = 0; i < neighbor_count; i += 4) {
+		ivec2 offset = neighbors[i];
+		ivec2 turned = ivec2(-offset.y, offset.x);
+		uint least = min(
+				min(order_beside(here, offset), order_beside(here, -offset)),
+				min(order_beside(here, turned), order_beside(here, -turned)));
+		first = span(vec2(offset), corners) <= even_limit ? min(first, least) : first;
+	}
+	if (has_searches) {
+		ivec2 pair = found_at(here.at, 0);
+		first = min(first, order_beside(here, pair.x == 0 ? ivec2(0) : offset_of(pair.x)));
+		first = min(first, order_beside(here, pair.y == 0 ? ivec2(0) : offset_of(pair.y)));
 	}
 	int key = first == own ? 0 : int(first);
 	return Spot(here.at, key & 16383, key >> 14);
@@ -93,7 +107,7 @@ bool is_crease(Spot here) {
 }
 
 void fragment() {
-	ivec2 pixel = ivec2(FRAGCOORD.xy);
+	ivec2 pixel = PIXEL;
 	int text = text_depth(pixel);
 	// What is drawn: a shape, and which of its colours.
 	Spot top = spot_at(pixel, false);

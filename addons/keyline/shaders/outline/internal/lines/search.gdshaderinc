@@ -2,35 +2,30 @@
 //
 // Each pixel keeps two edge pixels within reach, of different shapes. A candidate is a 30-bit word,
 // or 0 for none. The searches of a frame lie side by side in one view, each `size` large.
+//   bits 0-7    its x offset, plus 128
+//   bits 8-15   its y offset, plus 128
 //
 // For plain lines (spread.gdshader), the first is the one whose line has most width to spare, which
 // makes a lone shape exact, and the second the best of the nearest other shape, which makes two
-// shapes exact:
-//   bits 0-6    how far its line reaches along the axis being searched
-//   bits 7-14   its x offset, plus 128
-//   bits 15-21  its shape's rank, 0 for the nearest
-//   bits 22-29  its y offset, plus 128. Along rows, what its squared width has over reach squared.
+// shapes exact. Along rows, the y offset's bits hold what its squared width has over its reach squared.
+//   bits 16-22  its shape's rank, 127 for the nearest
+//   bits 23-29  for how many pixels its line goes on along the axis being searched, this one too
 //
-// For styled lines (flood.gdshader), each is the nearest edge of its shape. The offsets are where
-// they are above:
-//   bits 0-2    how far beyond the pixel's centre its edge lies, in sevenths
-//   bits 3-6    the class of its reach
-//   bits 15-19  the low bits of its shape's number
-//   bits 20-21  its corners
+// For styled lines (flood.gdshader), each is the nearest edge of its shape:
+//   bits 16-20  the low bits of its shape's number
+//   bits 21-22  its corners
+//   bits 23-25  how far beyond the pixel's centre its edge lies, in sevenths
+//   bits 26-29  the class of its reach
 
+#include "texel.gdshaderinc"
 #include "words.gdshaderinc"
 
-const int X_STEP = 128;
-const int Y_STEP = 4194304;
+const int X_STEP = 1;
+const int Y_STEP = 256;
+const int RANK = 0x7F0000;
+const int SPARE_STEP = 0x800000;
 // The searches: outside and inside in the visible layer, the same in the x-ray layer, and this.
 const int CREASES = 4;
-
-struct Pair {
-	int first;
-	int first_score;
-	int second;
-	int second_score;
-};
 
 vec4 pack_pair(int first, int second) {
 	return pack_words(ivec4(first, first >> 15, second, second >> 15));
@@ -42,39 +37,42 @@ ivec2 unpack_pair(vec4 texel) {
 }
 
 ivec2 offset_of(int candidate) {
-	return (ivec2(candidate >> 7, candidate >> 22) & ivec2(255)) - 128;
+	return (ivec2(candidate, candidate >> 8) & ivec2(255)) - 128;
 }
 
 int rank_of(int candidate) {
-	return (candidate >> 15) & 127;
-}
-
-// Scores are negative out of reach.
-int row_score(int candidate) {
-	int reach = candidate & 127;
-	int x = offset_of(candidate).x;
-	return reach * reach + (candidate >> 22) - x * x;
+	return candidate & RANK;
 }
 
 // From a pixel to a styled candidate's edge, which is at this offset.
 float gap_to(int candidate, ivec2 offset) {
-	return span(vec2(offset), (candidate >> 20) & 3) - float(candidate & 7) / 7.0;
+	return span(vec2(offset), (candidate >> 21) & 3) - float((candidate >> 23) & 7) / 7.0;
 }
 
+// Negative out of reach.
 int flood_score(int candidate, ivec2 offset) {
-	float reach = float((candidate >> 3) & 15);
-	return int(floor((0.5 * reach * reach + 3.0 - gap_to(candidate, offset)) * 64.0));
+	float reach = float(candidate >> 26);
+	return ROUNDED(floor((0.5 * reach * reach + 3.0 - gap_to(candidate, offset)) * 64.0));
 }
 
-Pair offer(Pair kept, int candidate, int score, bool by_rank) {
+// Orders the plain candidates for second place.
+int standing_of(int candidate) {
+	return (candidate & RANK) | (candidate >> 23);
+}
+
+struct Pair {
+	int first;
+	int first_score;
+	int second;
+	int second_score;
+};
+
+// Keeps the two of different ranks that score highest.
+Pair offer(Pair kept, int candidate, int score) {
 	bool leads = score > kept.first_score;
 	int first = leads ? candidate : kept.first;
 	int loser = leads ? kept.first : candidate;
-	int loser_score = min(score, kept.first_score);
-	int standing = by_rank ? (127 - rank_of(loser)) << 23 : 0;
-	int rival = loser_score < 0 || rank_of(loser) == rank_of(first) ? -1 : standing | loser_score;
-	int held = rank_of(kept.second) == rank_of(first) ? -1 : kept.second_score;
-	int second_score = max(rival, held);
-	int second = second_score < 0 ? 0 : (rival > held ? loser : kept.second);
-	return Pair(first, max(score, kept.first_score), second, second_score);
+	int rival = rank_of(loser) == rank_of(first) ? -1 : min(score, kept.first_score);
+	bool follows = rival > kept.second_score;
+	return Pair(first, max(score, kept.first_score), follows ? loser : kept.second, max(rival, kept.second_score));
 }

@@ -14,16 +14,16 @@ uniform int searches[6];
 #include "edgels.gdshaderinc"
 
 int seed(Spot own, float limit, int edgel) {
-	int reach = int(ceil(sqrt(2.0 * max(limit - 3.0, 0.0))));
+	int reach = ROUNDED(ceil(sqrt(2.0 * max(limit - 3.0, 0.0))));
 	vec4 pen = entry(pen_of(own.id) + 10);
 	// A hard line is measured from the centres of pixels.
-	float depth = edgel_depth(edgel * (int(pen.w) & 1));
+	float depth = edgel_depth(edgel * (ROUNDED(pen.w) & 1));
 	int key = group_of(own.id);
 	// Regions search as shapes of their own.
 	if (has_regions && is_painted(own.id)) {
 		key += int((uint(region_at(own.at)) * 2654435761u) >> 27u);
 	}
-	int word = int(depth * 7.0 + 0.5) | (reach << 3) | ((key & 31) << 15) | (int(pen.z) << 20);
+	int word = ((key & 31) << 16) | (ROUNDED(pen.z) << 21) | (ROUNDED(depth * 7.0) << 23) | (reach << 26);
 	return limit < 1.01 ? 0 : word | (128 * X_STEP) | (128 * Y_STEP);
 }
 
@@ -37,38 +37,42 @@ uniform int corners;
 
 int seed(Spot own, bool in_xray, bool for_inside) {
 	float limit = limit_of(own.id, for_inside);
-	int reach = int(limit);
-	int surplus = corners == ROUND ? int(limit * limit) - reach * reach : 0;
-	int rank = int(shape(own.id, 1).y);
+	int reach = ROUNDED(floor(limit));
+	int surplus = corners == ROUND ? ROUNDED(floor(limit * limit)) - reach * reach : 0;
+	int rank = ROUNDED(shape(own.id, 1).y);
 	if (has_regions && !in_xray && is_painted(own.id)) {
 		rank = (rank + int((uint(region_at(own.at)) * 2654435761u) >> 25u)) & 127;
 	}
-	return reach == 0 ? 0 : reach | (128 * X_STEP) | (rank << 15) | (surplus << 22);
+	return reach == 0 ? 0 : (128 * X_STEP) | (surplus << 8) | ((127 - rank) << 16) | ((reach + 1) * SPARE_STEP);
 }
 
 #define SEED(own) seed(own, in_xray, for_inside)
-#define SCORE(candidate) row_score(candidate)
+#define SCORE(candidate) candidate
 #define HAS_EDGE (differ(here, beside, in_xray) || (has_regions && differ(beside, here, in_xray)))
 
 #endif
 
 void fragment() {
-	ivec2 part = ivec2(FRAGCOORD.xy / vec2(size));
-	ivec2 pixel = ivec2(FRAGCOORD.xy) - part * size;
+	ivec2 part = ROUNDED(floor(FRAGCOORD.xy / vec2(size)));
+	ivec2 pixel = PIXEL - part * size;
 	int search = searches[part.x + 2 * part.y];
 	bool in_xray = (search & 2) != 0;
 	bool for_inside = (search & 1) != 0;
 	int sides = for_inside ? 8 : 4;
 	Spot here = spot_at(pixel, in_xray);
 	Pair kept = Pair(0, -1, 0, -1);
+	bool on_edge = false;
 #ifdef STYLED
 	int edgel = edgel_at(pixel, search >> 1);
 	if (search == CREASES && edgel != 0) {
 		kept.first = seed(here, 0.5 * entry(pen_of(here.id) + 10).x + 2.0, edgel);
 	}
 	sides = search == CREASES || (edgel == 0 && !for_inside) ? 0 : sides;
+#else
+	// Where every edge has a line, a shape's other pixels can be seeds too: they are never the nearest.
+	on_edge = !(for_inside || has_xray || has_regions);
+	sides = on_edge ? 0 : sides;
 #endif
-	bool on_edge = false;
 	ivec2 side = ivec2(1, 0);
 	for (int i = 0; i < sides; i++) {
 		Spot beside = spot_at(pixel + side, in_xray);
@@ -76,7 +80,7 @@ void fragment() {
 			on_edge = on_edge || HAS_EDGE;
 		} else if (owns(beside, here, in_xray)) {
 			int candidate = SEED(beside);
-			kept = offer(kept, candidate, candidate == 0 ? -1 : SCORE(candidate), true);
+			kept = offer(kept, candidate, candidate == 0 ? -1 : SCORE(candidate));
 		}
 		side = i == 3 ? ivec2(1, 1) : ivec2(-side.y, side.x);
 	}

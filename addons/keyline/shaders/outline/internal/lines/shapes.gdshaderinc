@@ -6,6 +6,7 @@
 // With STYLED, every line around a shape of the x-ray layer comes from that layer.
 
 #include "../../codec.gdshaderinc"
+#include "texel.gdshaderinc"
 
 const int VISIBLE_PARTS = 0;
 const int ALL_PARTS = 1;
@@ -17,13 +18,15 @@ const int SQUARE = 1;
 // One step of a depth's code, as a share of the depth.
 const float QUANTUM = 0.00025384;
 
-uniform sampler2D ids : filter_nearest;
-uniform sampler2D xray_ids : filter_nearest;
-uniform sampler2D regions : filter_nearest;
-uniform sampler2D normals : filter_nearest;
+uniform sampler2D ids : filter_nearest, repeat_disable;
+uniform sampler2D xray_ids : filter_nearest, repeat_disable;
+uniform sampler2D regions : filter_nearest, repeat_disable;
+uniform sampler2D normals : filter_nearest, repeat_disable;
 // The layout is that of rust/core/src/outline/table.rs.
-uniform highp sampler2D styles : filter_nearest, hint_default_transparent;
+uniform highp sampler2D styles : filter_nearest, repeat_disable, hint_default_transparent;
+uniform vec2 per_entry;
 uniform ivec2 size;
+uniform vec2 per_pixel;
 // The near plane, the depth of an orthogonal view or else 0, and the pixels to a metre at depth 1.
 uniform vec3 lens;
 uniform bool has_xray;
@@ -41,7 +44,7 @@ struct Spot {
 };
 
 vec4 entry(int index) {
-	return texelFetch(styles, ivec2(index & 511, index >> 9), 0);
+	return TEXEL(styles, ivec2(index & 511, index >> 9), per_entry);
 }
 
 vec4 shape(int id, int field) {
@@ -49,7 +52,7 @@ vec4 shape(int id, int field) {
 }
 
 int pen_of(int id) {
-	return int(shape(id, 1).x);
+	return ROUNDED(shape(id, 1).x);
 }
 
 // No edge matters to a pixel that is farther than this from the pixel across it.
@@ -61,22 +64,22 @@ float limit_of(int id, bool inside) {
 int group_of(int id) {
 	int group = id;
 	if (has_groups) {
-		group = int(shape(id, 0).z);
+		group = ROUNDED(shape(id, 0).z);
 	}
 	return group;
 }
 
 int parts_of(int id) {
-	return int(shape(id, 0).w);
+	return ROUNDED(shape(id, 0).w);
 }
 
 int region_at(ivec2 at) {
-	ivec3 levels = keyline_load(texelFetch(regions, at, 0).rgb);
+	ivec3 levels = keyline_load(TEXEL(regions, at, per_pixel).rgb);
 	return levels.x | (levels.y << 10) | (levels.z << 20);
 }
 
 ivec3 normal_at(ivec2 at) {
-	return keyline_load(texelFetch(normals, at, 0).rgb) - 511;
+	return keyline_load(TEXEL(normals, at, per_pixel).rgb) - 511;
 }
 
 bool is_painted(int id) {
@@ -84,11 +87,11 @@ bool is_painted(int id) {
 }
 
 ivec2 visible_at(ivec2 at) {
-	return keyline_unpack_id(texelFetch(ids, at, 0).rgb);
+	return keyline_unpack_id(TEXEL(ids, at, per_pixel).rgb);
 }
 
 ivec2 xray_at(ivec2 at) {
-	return keyline_unpack_id(texelFetch(xray_ids, at, 0).rgb);
+	return keyline_unpack_id(TEXEL(xray_ids, at, per_pixel).rgb);
 }
 
 ivec2 in_view(ivec2 pixel) {

@@ -16,17 +16,18 @@ render_mode blend_premul_alpha, unshaded;
 
 // Whether another pass draws what belongs in the scene.
 uniform bool leaves_scene;
-// The offsets that are tested one by one, nearest first.
+// The offsets that are tested one by one, nearest first. Each four are quarter turns of one.
 uniform ivec2 neighbors[48];
 uniform int neighbor_count;
 // What the searches found for wider lines, and where each search lies in that. -1 if it did not run.
-uniform sampler2D found : filter_nearest, hint_default_transparent;
+uniform sampler2D found : filter_nearest, repeat_disable, hint_default_transparent;
+uniform vec2 per_found;
 uniform ivec2 found_corners[5];
 uniform bool has_searches;
 
 ivec2 found_at(ivec2 at, int search) {
 	ivec2 corner = found_corners[search];
-	return corner.x < 0 ? ivec2(0) : unpack_pair(texelFetch(found, max(corner, ivec2(0)) + at, 0));
+	return corner.x < 0 ? ivec2(0) : unpack_pair(TEXEL(found, corner + at, per_found));
 }
 
 // Whether this pass draws ink that does or does not belong in the scene.

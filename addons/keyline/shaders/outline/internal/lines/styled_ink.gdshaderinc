@@ -34,7 +34,7 @@ vec4 art_at(ivec2 at, vec2 inward) {
 	for (int i = 0; i < around; i++) {
 		bulk += vec2(neighbors[i]) * float(visible_at(in_view(at + neighbors[i])).x == side);
 	}
-	ivec2 deeper = in_view(at + ivec2(round(bulk / max(length(bulk), 0.001))));
+	ivec2 deeper = in_view(at + ROUNDED(bulk / max(length(bulk), 0.001)));
 	return vec4(texelFetch(picture, visible_at(deeper).x == side ? deeper : at, 0).rgb, 1.0);
 #endif
 }
@@ -79,7 +79,7 @@ KeylineEdge edge_of(ivec2 pixel, Find find, int layer, bool inside, int metric, 
 	edge.soft_gap = edge.gap;
 	edge.outward = side * normal;
 #ifdef EFFECTS
-	int direction = unpack_words(texelFetch(edgels, find.seed, 0)).w;
+	int direction = unpack_words(TEXEL(edgels, find.seed, per_pixel)).w;
 	if (layer < 2 && edgel != 0 && direction != 0) {
 		// Around a corner the way from the edge turns. Beside stairs it only jitters.
 		normal = edgel_normal(((direction >> (7 * layer)) & 127) << 8);
@@ -101,7 +101,7 @@ KeylineEdge edge_of(ivec2 pixel, Find find, int layer, bool inside, int metric, 
 }
 
 void fragment() {
-	ivec2 pixel = ivec2(FRAGCOORD.xy);
+	ivec2 pixel = PIXEL;
 	int text = text_depth(pixel);
 	Spot shown = spot_at(pixel, false);
 	// Lines replace one another. Under them lie fills and glows, which blend.
@@ -155,12 +155,12 @@ void fragment() {
 			float coverage = 0.0;
 			float mended_share = 0.0;
 			// A fading target's pen names the one that shows through it.
-			for (int pen = is_gone ? 0 : pen_of(find.id); pen != 0; pen = int(entry(pen + 11).w)) {
+			for (int pen = is_gone ? 0 : pen_of(find.id); pen != 0; pen = ROUNDED(entry(pen + 11).w)) {
 				vec4 size_of = entry(pen + 10);
 				vec4 fading = entry(pen + 11);
 				KeylineStyle style = style_of(pen, hidden);
 				bool is_smooth = style.dash.w > 0.0;
-				KeylineEdge edge = edge_of(pixel, find, is_crease ? 2 : layer, inside, int(size_of.z), is_smooth);
+				KeylineEdge edge = edge_of(pixel, find, is_crease ? 2 : layer, inside, ROUNDED(size_of.z), is_smooth);
 				edge.unit = size_of.y > 0.0 ? size_of.y : pixels_per_metre(z);
 				edge.place = (edge.position - anchor.xy) / (size_of.y > 0.0 ? size_of.y : pixels_per_metre(anchor.z));
 				vec2 reach = keyline_reach_of(style, edge);
@@ -217,7 +217,7 @@ void fragment() {
 					mended_share = inside ? 0.0 : max(mended_share, mended.a * fade);
 #endif
 				}
-				bool is_ours = int(fading.z) == painter && is_of_this_stage(!hidden && (int(size_of.w) & 2) == 0);
+				bool is_ours = ROUNDED(fading.z) == painter && is_of_this_stage(!hidden && (ROUNDED(size_of.w) & 2) == 0);
 				float shown_share = max(opacity, 0.0) * fade * float(is_ours);
 				line += keyline_layer(style, style.color, covered) * shown_share;
 				beneath += below * shown_share;
