@@ -1,5 +1,7 @@
 //! Chooses the edges that show, over all the surfaces of a mesh at once.
 
+use std::sync::OnceLock;
+
 use glam::{Vec2, Vec3};
 
 use super::adjacency::{Adjacency, around};
@@ -80,6 +82,8 @@ pub struct Model<'a> {
     precision: Precision,
     /// Whether a point has several vertices, without which no seam can pass through it.
     shared: Vec<bool>,
+    /// Those of each surface, read when first wanted.
+    uvs: OnceLock<Vec<Option<Vec<Vec2>>>>,
 }
 
 /// The whole mesh at one level of detail. A surface with fewer LODs takes part with its last.
@@ -112,6 +116,7 @@ impl<'a> Model<'a> {
             points: Vec::new(),
             precision: Precision::default(),
             shared: Vec::new(),
+            uvs: OnceLock::new(),
         };
         model.precision = model.measure_precision();
         model.points = weld(&model.positions, model.precision.tolerance);
@@ -155,6 +160,19 @@ impl<'a> Model<'a> {
             tolerance,
             compression,
         }
+    }
+
+    /// Stacked UVs break at every edge, which says nothing of the faces.
+    fn read_uvs(&self) -> Vec<Option<Vec<Vec2>>> {
+        (self.surfaces.iter().zip(&self.levels))
+            .map(|(surface, levels)| {
+                let mapped = !levels.is_empty()
+                    && surface.format.holds(Attribute::Uv)
+                    && !channels::is_stacked(surface, Attribute::Uv);
+                let read = || channels::uvs(surface, Attribute::Uv);
+                mapped.then(|| work::map(surface.vertex_count, read()))
+            })
+            .collect()
     }
 
     /// Each level of detail in turn, from the full mesh down.
@@ -266,18 +284,18 @@ impl Detail<'_> {
                 hidden
             }
             Edges::Quads => {
-                let readers = self.uv_readers();
+                let uvs = self.model.uvs.get_or_init(|| self.model.read_uvs());
                 let inner = faces::inner_sides(
                     mesh,
                     self.model.precision,
                     #[inline(always)]
-                    |side, twin| self.seam(&readers, side, twin),
+                    |side, twin| self.seam(uvs, side, twin),
                     #[inline(always)]
                     |triangle| {
                         let (surface, own) = self.find(triangle);
-                        let uv = readers[surface].as_ref()?;
+                        let uv = uvs[surface].as_ref()?;
                         let [a, b, c] = self.triangles[surface][own];
-                        Some([uv(a as usize), uv(b as usize), uv(c as usize)])
+                        Some([uv[a as usize], uv[b as usize], uv[c as usize]])
                     },
                 );
                 self.hide(|side| mesh.twin(side).is_some_and(|twin| inner[twin]))
@@ -309,21 +327,9 @@ impl Detail<'_> {
         (surface, [from, to])
     }
 
-    /// Each surface's UVs. Stacked ones break at every edge, which says nothing of the faces.
-    fn uv_readers(&self) -> Vec<Option<impl Fn(usize) -> Vec2 + Sync>> {
-        (self.model.surfaces.iter().zip(&self.triangles))
-            .map(|(surface, triangles)| {
-                let mapped = !triangles.is_empty()
-                    && surface.format.holds(Attribute::Uv)
-                    && !channels::is_stacked(surface, Attribute::Uv);
-                mapped.then(|| channels::uvs(surface, Attribute::Uv))
-            })
-            .collect()
-    }
-
     /// What changes between a side and its twin.
     #[inline]
-    fn seam(&self, uvs: &[Option<impl Fn(usize) -> Vec2>], side: usize, twin: usize) -> Seam {
+    fn seam(&self, uvs: &[Option<Vec<Vec2>>], side: usize, twin: usize) -> Seam {
         let [from, to, _] = self.adjacency.points(side);
         if !self.model.shared[from as usize] && !self.model.shared[to as usize] {
             return Seam::None;
@@ -339,7 +345,7 @@ impl Detail<'_> {
             return Seam::None;
         }
         let (near, far) = (near.map(|v| v as usize), far.map(|v| v as usize));
-        if (uvs[number].as_ref()).is_some_and(|uv| near.map(uv) != far.map(uv)) {
+        if (uvs[number].as_ref()).is_some_and(|uv| near.map(|v| uv[v]) != far.map(|v| uv[v])) {
             return Seam::Mapping;
         }
         let surface = &self.model.surfaces[number];

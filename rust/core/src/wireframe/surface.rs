@@ -263,7 +263,7 @@ impl Surface<'_> {
     pub(super) fn attribute<'b>(
         &'b self,
         attribute: Attribute,
-    ) -> impl Fn(usize) -> &'b [u8] + Sync {
+    ) -> impl Fn(usize) -> &'b [u8] + Send + Sync {
         let (block, span) = (self.attribute_block(), self.format.span(attribute));
         move |vertex| &block.record(vertex)[span.clone()]
     }

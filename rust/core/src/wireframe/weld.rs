@@ -12,6 +12,8 @@ pub const NOWHERE: u32 = u32::MAX;
 
 /// The side of a grid cell, in tolerances. Most points are then far from their cell's walls.
 const CELL: f64 = 32.0;
+/// Marks a vertex whose neighbours may be in other cells, or that is not finite.
+const BY_A_WALL: u32 = 1;
 
 /// How far a mesh's positions may be from where they were meant to be.
 #[derive(Clone, Copy, Default)]
@@ -43,55 +45,103 @@ pub fn rounding(position: Vec3) -> f32 {
 pub fn weld(positions: &[Vec3], tolerance: f32) -> Vec<u32> {
     let grid = Grid {
         per_cell: 1.0 / (f64::from(tolerance.max(f32::MIN_POSITIVE)) * CELL),
-        bits: (2 * positions.len()).max(2).next_power_of_two().ilog2(),
     };
-    // The one bucket that a vertex's neighbours can be in, unless it is near a wall.
-    let buckets = work::map(positions.len(), |vertex| {
-        let [low, high] = grid.cells_near(positions[vertex]);
-        (low == high && positions[vertex].is_finite()).then(|| grid.bucket(low))
-    });
+    let homes = work::map(positions.len(), |vertex| grid.home(positions[vertex]));
+    let crowded = crowded(&homes);
 
-    let mut heads = vec![NOWHERE; 1 << grid.bits];
-    let mut next = vec![NOWHERE; positions.len()];
-    let mut points = Vec::with_capacity(positions.len());
-    for ((vertex, &position), bucket) in (0..).zip(positions).zip(buckets) {
+    let mut points: Vec<u32> = (0..positions.len() as u32).collect();
+    let buckets = Buckets::at_least(2 * crowded.len());
+    let mut heads = vec![NOWHERE; buckets.count()];
+    // The vertices that are points, each with the place here of the next in its bucket.
+    let mut chains = Vec::<(u32, u32)>::with_capacity(crowded.len());
+    for vertex in crowded {
+        let (position, home) = (positions[vertex as usize], homes[vertex as usize]);
         let mut point = vertex;
-        let mut search = |bucket: u32| {
-            let mut other = heads[bucket as usize];
-            while other != NOWHERE {
+        let mut search = |hash: u32| {
+            let mut link = heads[buckets.of(hash)];
+            while let Some(&(other, next)) = chains.get(link as usize) {
                 if positions[other as usize].abs_diff_eq(position, tolerance) {
                     point = point.min(other);
                 }
-                other = next[other as usize];
+                link = next;
             }
         };
-        match bucket {
-            Some(bucket) => search(bucket),
-            None if position.is_finite() => {
-                let [low, high] = grid.cells_near(position);
-                for x in low.x..=high.x {
-                    for y in low.y..=high.y {
-                        for z in low.z..=high.z {
-                            search(grid.bucket(I64Vec3::new(x, y, z)));
-                        }
+        if home & BY_A_WALL == 0 {
+            search(home);
+        } else if position.is_finite() {
+            let [low, high] = grid.cells_near(position);
+            for x in low.x..=high.x {
+                for y in low.y..=high.y {
+                    for z in low.z..=high.z {
+                        search(hash(I64Vec3::new(x, y, z)));
                     }
                 }
             }
-            None => point = NOWHERE,
+        } else {
+            point = NOWHERE;
         }
         if point == vertex {
-            let home = bucket.unwrap_or_else(|| grid.bucket(grid.cell(position, 0.0)));
-            next[vertex as usize] = std::mem::replace(&mut heads[home as usize], point);
+            let next = std::mem::replace(&mut heads[buckets.of(home)], chains.len() as u32);
+            chains.push((vertex, next));
         }
-        points.push(point);
+        points[vertex as usize] = point;
     }
     points
 }
 
-/// Cells that are hashed into `1 << bits` buckets.
+/// The vertices that may share a cell or are by a wall. No other has a neighbour, and this finds
+/// that out with a table that fits in the processor's cache.
+fn crowded(homes: &[u32]) -> Vec<u32> {
+    let buckets = Buckets::at_least(8 * homes.len());
+    // Two bits a bucket: whether it has a vertex, and whether it has another.
+    let mut marks = vec![0u8; buckets.count().div_ceil(4)];
+    let place = |home| (buckets.of(home) / 4, buckets.of(home) % 4 * 2);
+    for &home in homes {
+        let (byte, shift) = place(home);
+        marks[byte] |= ((marks[byte] >> shift & 1) << 1 | 1) << shift;
+    }
+    let mut found = vec![0; homes.len()];
+    let mut count = 0;
+    for (vertex, &home) in (0..).zip(homes) {
+        let (byte, shift) = place(home);
+        found[count] = vertex;
+        count += usize::from((marks[byte] >> shift & 2 != 0) | (home & BY_A_WALL != 0));
+    }
+    found.truncate(count);
+    found
+}
+
+/// A table that goes by the top bits of hashes.
+#[derive(Clone, Copy)]
+struct Buckets {
+    bits: u32,
+}
+
+impl Buckets {
+    fn at_least(count: usize) -> Self {
+        Self {
+            bits: count.clamp(2, 1 << 30).next_power_of_two().ilog2(),
+        }
+    }
+
+    fn count(self) -> usize {
+        1 << self.bits
+    }
+
+    fn of(self, hash: u32) -> usize {
+        (hash >> (32 - self.bits)) as usize
+    }
+}
+
+fn hash(cell: I64Vec3) -> u32 {
+    let mix = |hash: u64, axis: i64| {
+        (hash.rotate_left(23) ^ axis as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15)
+    };
+    (mix(mix(mix(0, cell.x), cell.y), cell.z) >> 32) as u32 & !BY_A_WALL
+}
+
 struct Grid {
     per_cell: f64,
-    bits: u32,
 }
 
 impl Grid {
@@ -109,10 +159,11 @@ impl Grid {
         ]
     }
 
-    fn bucket(&self, cell: I64Vec3) -> u32 {
-        let mix = |hash: u64, axis: i64| {
-            (hash.rotate_left(23) ^ axis as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15)
-        };
-        (mix(mix(mix(0, cell.x), cell.y), cell.z) >> (64 - self.bits)) as u32
+    /// The hash of a position's cell, with [`BY_A_WALL`] if that holds.
+    fn home(&self, position: Vec3) -> u32 {
+        match self.cells_near(position) {
+            [low, high] if low == high && position.is_finite() => hash(low),
+            _ => hash(self.cell(position, 0.0)) | BY_A_WALL,
+        }
     }
 }
