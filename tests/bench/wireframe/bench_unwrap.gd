@@ -86,14 +86,16 @@ func frame_a_thousand_models():
 	by_hand.transparency = BaseMaterial3D.TRANSPARENCY_ALPHA
 	by_hand.albedo_texture = load(WireRenderCase.SHADERS + "wire_texture.svg")
 	var stacked := deindex(WireMeshes.unwrapper({layout = 1}).unwrap(mesh))
-	for kind in ["plain", "by hand", "overlay"]:
+	var tint := OutlineCase.flat(Color(1, 1, 1, 0.5))
+	tint.transparency = BaseMaterial3D.TRANSPARENCY_ALPHA
+	for kind in ["plain", "by hand", "tinted", "overlay"]:
 		var viewport := add_viewport(FRAME_SIZE)
 		viewport.render_target_update_mode = SubViewport.UPDATE_DISABLED
 		viewport.add_child(WireMeshes.configured(Camera3D.new(), {position = Vector3(0, 0, 17)}))
 		for i in 1000:
 			var node := WireMeshes.instance(stacked if kind == "by hand" else mesh)
 			node.position = Vector3(i % 40 - 19.5, floori(i / 40.0) - 12, 0)
-			node.material_overlay = by_hand if kind == "by hand" else null
+			node.material_overlay = {"by hand": by_hand, "tinted": tint}.get(kind)
 			viewport.add_child(node)
 		views[kind] = viewport
 	var wires := WireMeshes.overlay(views.overlay, {enabled = false})
@@ -110,3 +112,4 @@ func frame_a_thousand_models():
 	var work := "Frame, 1,000 models with wires"
 	report(work, "no wires", times.overlay, times.plain, 1.7)
 	report(work, "de-indexed, with a wire texture", times.overlay, times["by hand"])
+	report("Frame, 1,000 models with a flat tint", "no wires", times.tinted, times.plain)

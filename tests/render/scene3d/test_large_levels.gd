@@ -176,6 +176,68 @@ func test_wires_in_a_large_level_equal_those_in_a_small_one():
 		wires.free()
 
 
+## Among many, a node that seems unchanged is only moved.
+func test_each_change_to_a_wired_node_among_many_shows_by_the_next_frame():
+	camera.cull_mask = 1
+	var glass := flat(Color(0, 0, 1, 0.8))
+	glass.transparency = BaseMaterial3D.TRANSPARENCY_ALPHA
+	add_mesh(quad(Vector2(4, 0.5)), glass, Vector3(0, 0, 2))
+	var changes := {
+		moved = func(box, _wires): box.rotation.y += 0.4,
+		sorted = func(box, _wires): box.sorting_offset = 4,
+		resized = func(box, _wires): box.mesh.size.x = 2,
+		divided = func(box, _wires): box.mesh.subdivide_width = 2,
+		swapped = func(box, _wires): box.mesh = WireMeshes.sphere(6),
+		other_layer = func(box, _wires): box.layers = 2,
+		own_layer = func(box, _wires): box.layers = 1,
+		out_of_range = func(box, _wires): box.visibility_range_end = 1,
+		in_range = func(box, _wires): box.visibility_range_end = 0,
+		hidden = func(box, _wires): box.hide(),
+		shown = func(box, _wires): box.show(),
+		wider = func(_box, wires): wires.wire_width = 5,
+		dashed = func(_box, wires): wires.dash_length = 0.1,
+		solid = func(_box, wires): wires.style = WireframeOverlay3D.STYLE_SOLID,
+		relayered = func(box, _wires): WireMeshes.configured(box, {layers = 1, scale = Vector3.ONE * 2}),
+		overlaid = func(_box, wires): wires.style = WireframeOverlay3D.STYLE_OVERLAY,
+		unbuilt = func(_box, wires): wires.reveal = 0,
+		built = func(_box, wires): wires.reveal = 1,
+		billboard = func(box, _wires): box.material_override.billboard_mode = 1,
+	}
+	var pictures := [{}, {}]
+	for large in 2:
+		var model := put(Node3D.new())
+		var box := add_box()
+		box.reparent(model)
+		if large:
+			add_clutter(put(Node3D.new(), Vector3.BACK * 100, model))
+		var wires := WireMeshes.overlay(model, WIRES)
+		for what in changes:
+			await capture(viewport)
+			var before := await capture(viewport)
+			changes[what].call(box, wires)
+			pictures[large][what] = await capture(viewport)
+			var is_new := not BruteForce.differences(before, pictures[large][what]).is_empty()
+			check(is_new, what + " changes the picture")
+		model.free()
+	for what in changes:
+		check_image(pictures[1][what], pictures[0][what], what)
+
+
+func test_a_new_visibility_parent_among_many_hides_the_wires_within_32_frames():
+	var model := put(Node3D.new())
+	add_box().reparent(model)
+	add_clutter(put(Node3D.new(), Vector3.BACK * 100, model))
+	var far_look := add_mesh(quad(), flat(Color.BLACK), Vector3(0, 0, -3))
+	WireMeshes.overlay(model, WIRES)
+	await capture(viewport)
+	check(BruteForce.count(mask_of(await capture(viewport), 1)) > 100, "there are wires")
+	far_look.visibility_range_begin = 1
+	model.visibility_parent = model.get_path_to(far_look)
+	for frame in 31:
+		await RenderingServer.frame_post_draw
+	check_eq(BruteForce.count(mask_of(await capture(viewport), 1)), 0)
+
+
 func test_wires_in_a_large_level_show_in_every_viewport():
 	add_clutter()
 	add_box(Vector3(0, 0, 20))

@@ -79,7 +79,10 @@ pub fn write_stacked(
 }
 
 /// Reads a UV channel by vertex.
-pub fn uvs<'a>(surface: &'a Surface, channel: Attribute) -> impl Fn(usize) -> Vec2 + Send + Sync + 'a {
+pub fn uvs<'a>(
+    surface: &'a Surface,
+    channel: Attribute,
+) -> impl Fn(usize) -> Vec2 + Send + Sync + 'a {
     let read = surface.attribute(channel);
     let scale = if channel == Attribute::Uv {
         surface.uv_scale.xy()

@@ -49,10 +49,18 @@ impl StandIn {
         self.rid.rid()
     }
 
+    pub fn move_to(&mut self, transform: Transform3D) {
+        let has_moved = std::mem::replace(&mut self.state.transform, transform) != transform;
+        if has_moved && transform.is_finite() {
+            RenderingServer::singleton().instance_set_transform(self.rid.rid(), transform);
+        }
+    }
+
     pub fn update(&mut self, new: State) {
         if new == self.state && new.extras.blend_weights.is_empty() {
             return;
         }
+        self.move_to(new.transform);
         let (mut server, rid, old) = (RenderingServer::singleton(), self.rid.rid(), &self.state);
         let rebased = new.base != old.base;
         if rebased {
@@ -70,9 +78,6 @@ impl StandIn {
         }
         if new.layers != old.layers {
             server.instance_set_layer_mask(rid, new.layers);
-        }
-        if new.transform != old.transform && new.transform.is_finite() {
-            server.instance_set_transform(rid, new.transform);
         }
         let (extras, was) = (&new.extras, &old.extras);
         if rebased || extras.skeleton != was.skeleton {

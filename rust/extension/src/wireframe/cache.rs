@@ -131,6 +131,10 @@ impl Conversion {
         Self(holder)
     }
 
+    pub fn id(&self) -> InstanceId {
+        self.0.instance_id_unchecked()
+    }
+
     pub fn with_id(id: InstanceId) -> Option<Self> {
         Gd::try_from_instance_id(id).ok().map(Self)
     }

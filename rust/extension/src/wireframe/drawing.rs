@@ -15,7 +15,7 @@ use super::passes::{Appearance, Passes};
 use super::reveal::Reveal;
 use super::shaped::Shaping;
 use super::views::Views;
-use super::wired_node::{Common, Source, Wires};
+use super::wired_node::{Common, Setting, Source, Wires};
 use crate::engine::property::recheck;
 use crate::engine::warning::Warning;
 use crate::scene3d::camera::nodes_in;
@@ -88,6 +88,7 @@ impl Drawing {
                 kept: Vec::new(),
                 jobs: Jobs::new(tree.clone()),
                 shaping: Shaping::default(),
+                current: FxHashMap::default(),
             },
             reader: Reader::new(Purpose::Copy),
             watch: TreeWatch::new(&tree),
@@ -282,16 +283,25 @@ impl Drawing {
             }
         }
         let shown = match is_few {
-            true => self.members.keys().copied().collect(),
+            true => self.members.keys().map(|node| (*node, None)).collect(),
             false => self.in_view(&views),
         };
-        let unseen = std::mem::replace(&mut self.due, shown.clone());
+        let due = std::mem::replace(&mut self.due, shown.keys().copied().collect());
+        let unseen = due.iter().filter(|node| !shown.contains_key(node));
         // Nodes that were made together lie together in memory.
-        let mut nodes: Vec<_> = shown.union(&unseen).collect();
+        let mut nodes: Vec<_> = shown.keys().chain(unseen).copied().collect();
         nodes.sort_unstable();
         for node in nodes {
-            self.follow(*node, shown.contains(node), &views);
+            let listed = shown.get(&node).copied();
+            if listed
+                .flatten()
+                .and_then(|world| self.keep_up(node, world))
+                .is_none()
+            {
+                self.follow(node, listed.is_some(), &views);
+            }
         }
+        self.common.current.clear();
         self.common.kept.clear();
         self.common.shaping.end_frame();
         self.reader.end_frame();
@@ -299,12 +309,14 @@ impl Drawing {
         self.signal();
     }
 
-    fn in_view(&mut self, views: &Views) -> FxHashSet<InstanceId> {
-        let mut shown = self.grids.clone();
+    /// The members to draw, each with the world that listed it, if one did.
+    fn in_view(&mut self, views: &Views) -> FxHashMap<InstanceId, Option<Rid>> {
+        let mut shown: FxHashMap<_, _> = self.grids.iter().map(|node| (*node, None)).collect();
         self.worlds.retain(|&world| match views.of(world) {
             Some(views) => {
                 let listed = views.iter().flat_map(|view| nodes_in(view, world));
-                shown.extend(listed.filter(|node| self.members.contains_key(node)));
+                let members = listed.filter(|node| self.members.contains_key(node));
+                shown.extend(members.map(|node| (node, Some(world))));
                 true
             }
             None => {
@@ -313,11 +325,28 @@ impl Drawing {
                         .iter()
                         .filter(|(_, member)| member.scenario == world)
                 };
-                shown.extend(within().map(|(node, _)| *node));
+                shown.extend(within().map(|(node, _)| (*node, None)));
                 within().next().is_some()
             }
         });
         shown
+    }
+
+    /// Most nodes in view have at most moved. `None` for one that must be followed.
+    fn keep_up(&mut self, node: InstanceId, scenario: Rid) -> Option<()> {
+        let member = (self.members.get_mut(&node)).filter(|_| !self.reader.is_due(node))?;
+        let Source::Instance(instance) = &member.source else {
+            return None;
+        };
+        let (layers, place) = instance.if_unchanged(&mut self.reader)?;
+        member.wires.iter_mut().try_for_each(|(id, wires)| {
+            let setting = Setting {
+                scenario,
+                layers,
+                edition: self.overlays.get(id)?.passes.edition,
+            };
+            (wires.keep_up(setting, place, &mut self.common)).then_some(())
+        })
     }
 
     fn follow(&mut self, node: InstanceId, is_shown: bool, views: &Views) {

@@ -110,6 +110,17 @@ pub struct Common {
     pub kept: Vec<Conversion>,
     pub jobs: Jobs,
     pub shaping: Shaping,
+    /// Whether each conversion is current, as first asked in this frame.
+    pub current: FxHashMap<InstanceId, bool>,
+}
+
+/// What wires were last drawn for, besides their node's reading.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Setting {
+    pub scenario: Rid,
+    pub layers: u32,
+    /// That of the overlay's passes.
+    pub edition: u64,
 }
 
 /// A mesh as each pass draws it.
@@ -186,9 +197,23 @@ pub struct Wires {
     converted: FxHashMap<InstanceId, Converted>,
     hidden: Option<HiddenOriginal>,
     remainder: Option<Remainder>,
+    /// Set while they need no work in a frame that changes neither this nor their node.
+    settled: Option<Setting>,
 }
 
 impl Wires {
+    /// Does all that an unchanged node needs, or nothing if its wires need [`Self::follow`].
+    pub fn keep_up(&mut self, setting: Setting, place: Transform3D, common: &mut Common) -> bool {
+        let is_current =
+            |it: &Conversion| *(common.current.entry(it.id())).or_insert_with(|| it.is_current());
+        let is_settled = self.settled == Some(setting) && self.conversions().all(is_current);
+        if is_settled {
+            (self.drawn.values_mut()).for_each(|drawn| drawn.stand_in.move_to(place));
+            self.hidden.iter().for_each(HiddenOriginal::hide);
+        }
+        is_settled
+    }
+
     /// Returns whether a mesh that was made off the main thread has come.
     pub fn follow(
         &mut self,
@@ -252,6 +277,15 @@ impl Wires {
             }
             _ => self.hidden = None,
         }
+        let is_steady = |it: &Converted| !(it.is_shaped || it.is_waiting);
+        let is_settled = !reading.pieces.is_empty()
+            && passes.cut.is_none()
+            && self.converted.values().all(is_steady);
+        self.settled = is_settled.then_some(Setting {
+            scenario: reading.scenario,
+            layers: reading.layers,
+            edition: passes.edition,
+        });
         has_finished
     }
 

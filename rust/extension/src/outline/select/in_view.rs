@@ -21,8 +21,6 @@ use crate::scene3d::nodes::{Grid, Instance, Purpose, Reader};
 use crate::scene3d::piece::Piece;
 use crate::scene3d::tree::{Changes, NodesOf, in_tree, lineage};
 
-/// A node in view is read whole at least once in this many frames.
-const REVIEW_PERIOD: u64 = 32;
 /// How many frames what is known of a node outlasts its being in view.
 const GRACE: u64 = 256;
 /// Up to this many occluders are cheaper to read than to search for.
@@ -99,7 +97,6 @@ pub struct InView {
     nodes: Roster<InstanceId, Option<Known>>,
     grid_nodes: NodesOf<GridMap>,
     grids: FrameCache<InstanceId, Option<(Grid, Marking)>>,
-    frame: u64,
     occluding: Occluding,
     /// What the markings were made for.
     view_mask: u32,
@@ -112,7 +109,6 @@ impl Default for InView {
             nodes: Roster::default(),
             grid_nodes: NodesOf::default(),
             grids: FrameCache::default(),
-            frame: 1,
             occluding: Occluding::default(),
             view_mask: 0,
         }
@@ -179,11 +175,8 @@ impl InView {
             if layers & sight.camera.layers == 0 {
                 continue;
             }
-            // Ids differ in their low bits, which spreads the reviews over the frames.
             let id = known.node.instance_id_unchecked();
-            let is_due = (id.to_i64() as u64)
-                .wrapping_add(self.frame)
-                .is_multiple_of(REVIEW_PERIOD);
+            let is_due = self.reader.is_due(id);
             if is_due && let Some(instance) = &mut known.instance {
                 instance.review();
             }
@@ -285,6 +278,5 @@ impl InView {
         self.nodes.end_frame(GRACE);
         self.grids.end_frame(0);
         self.reader.end_frame();
-        self.frame += 1;
     }
 }

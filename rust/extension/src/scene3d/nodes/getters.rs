@@ -20,6 +20,8 @@ use godot::sys::{
 pub struct Getters {
     layer_mask: Bind,
     base: Bind,
+    sorting_offset: Bind,
+    sorts_by_centre: Bind,
     shadows: Bind,
     lod_bias: Bind,
     custom_aabb: Bind,
@@ -110,6 +112,8 @@ impl Getters {
         Self {
             layer_mask: bind(VISUAL, "get_layer_mask", 3905245786),
             base: bind(VISUAL, "get_base", 2944877500),
+            sorting_offset: bind(VISUAL, "get_sorting_offset", 1740695150),
+            sorts_by_centre: bind(VISUAL, "is_sorting_use_aabb_center", 36873697),
             shadows: bind(GEOMETRY, "get_cast_shadows_setting", 3383019359),
             lod_bias: bind(GEOMETRY, "get_lod_bias", 1740695150),
             custom_aabb: bind(GEOMETRY, "get_custom_aabb", 1068685055),
@@ -169,6 +173,16 @@ unsafe fn call<R>(bind: Bind, object: Pointer, argument: Option<i64>, mut result
 impl<T> Live<'_, T> {
     pub fn layers(&self) -> u32 {
         unsafe { call(self.getters.layer_mask, self.object, None, 0i64) as u32 }
+    }
+
+    /// The sorting offset, and whether it counts from the centre of the bounds.
+    pub fn sorting(&self) -> (f32, bool) {
+        unsafe {
+            (
+                call(self.getters.sorting_offset, self.object, None, 0f64) as f32,
+                call(self.getters.sorts_by_centre, self.object, None, false),
+            )
+        }
     }
 
     fn transform(&self) -> Transform3D {

@@ -73,6 +73,16 @@ impl Instance {
         self.read_after(glance[0], reader, eye)
     }
 
+    /// Its render layers and its place, if it is visible and all else is as in the last reading.
+    pub fn if_unchanged(&self, reader: &mut Reader) -> Option<(u32, Transform3D)> {
+        self.last.as_ref()?;
+        let (node, mut glance) = ([reader.getters.of(&self.node)], [Glance::GONE]);
+        Glance::at(&node, &mut glance);
+        let ([glance], layers) = (glance, node[0].as_ref()?.layers());
+        (glance.is_visible && self.unchanged(&glance.settings, reader)?)
+            .then_some((layers, glance.transform))
+    }
+
     /// [`Self::read`] for each, in less time.
     pub fn read_all(
         all: Vec<&mut Self>,
@@ -116,8 +126,8 @@ impl Instance {
             && piece.instance_uniforms.is_empty()
             && piece.extras.skeleton.is_invalid()
             && self.parents.as_ref().is_some_and(Parents::is_empty)
-            && replacement_of(self.node.instance_id_unchecked()).is_none()
-            && reader.purpose == Purpose::Measure;
+            && (reader.purpose == Purpose::Copy
+                || replacement_of(self.node.instance_id_unchecked()).is_none());
         self.last = is_simple.then(|| (settings, piece.clone()));
         Some(piece)
     }
@@ -141,7 +151,10 @@ impl Instance {
         let live = reader.getters.of(node)?;
         let is_same = !live.has_skin()
             && live.surfaces() == piece.looks.len()
-            && replacement_of(node.instance_id_unchecked()).is_none();
+            && match reader.purpose {
+                Purpose::Copy => live.sorting() == piece.extras.sorting,
+                Purpose::Measure => replacement_of(node.instance_id_unchecked()).is_none(),
+            };
         let mut looks = piece.looks.iter().enumerate();
         Some(
             is_same

@@ -13,6 +13,9 @@ use crate::scene3d::math::{affine, vec3};
 use crate::scene3d::meshes::Meshes;
 use crate::scene3d::piece::Looks;
 
+/// A node in view is reviewed at least once in this many frames.
+const REVIEW_PERIOD: u64 = 32;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Purpose {
     /// To draw pieces again in their own world, where the engine culls and fades them.
@@ -29,6 +32,7 @@ pub struct Reader {
     /// Only Forward+ draws a node's `transparency`, and the fades of visibility ranges.
     pub(super) nodes_fade: bool,
     bones: FxHashMap<u64, Vec<Affine3A>>,
+    frame: u64,
 }
 
 impl Reader {
@@ -41,7 +45,14 @@ impl Reader {
             nodes_fade: RenderingServer::singleton().get_current_rendering_method()
                 == "forward_plus",
             bones: FxHashMap::default(),
+            frame: 1,
         }
+    }
+
+    /// Whether this is a node's frame for a [review](super::Instance::review). Ids differ in their
+    /// low bits, which spreads the reviews over the frames.
+    pub fn is_due(&self, node: InstanceId) -> bool {
+        ((node.to_i64() as u64).wrapping_add(self.frame)).is_multiple_of(REVIEW_PERIOD)
     }
 
     pub(super) fn looks_of(&mut self, mesh: &Gd<Mesh>, over: Option<&Gd<Material>>) -> Looks {
@@ -77,5 +88,6 @@ impl Reader {
         self.materials.end_frame();
         self.meshes.end_frame();
         self.bones.clear();
+        self.frame += 1;
     }
 }
