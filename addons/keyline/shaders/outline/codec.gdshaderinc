@@ -3,6 +3,8 @@
 // Ten bits a channel is what survives every renderer's 3D pipeline. The ID view spends its thirty
 // on a 14-bit id and a 16-bit logarithmic depth. Id 0 is the background or an occluder.
 //
+// Integers are taken from the bits of floats, since int() is slow on Mesa's software drivers.
+//
 // Parameters and locals end in an underscore: Godot takes any variable that has the name of one of
 // the shader's uniforms for that uniform.
 
@@ -19,15 +21,11 @@ vec3 keyline_store(ivec3 levels_) {
 	// Material debanding can at worst round that down to the lower.
 	return uintBitsToFloat((uvec3(levels_ + KEYLINE_FOUR) << 14u) | uvec3(8192u));
 #elif CURRENT_RENDERER == RENDERER_COMPATIBILITY
-	// This renderer goes to linear by a cubic and back by a power. Newton's method inverts the cubic.
-	vec3 wanted_ = (vec3(levels_) + 0.05) / 1024.0;
-	vec3 linear_ = pow((wanted_ + 0.055) / 1.055, vec3(2.4));
-	vec3 x_ = max(wanted_, 0.035);
-	for (int i_ = 0; i_ < 3; i_++) {
-		vec3 cubic_ = x_ * (x_ * (x_ * 0.305306011 + 0.682171111) + 0.012522878);
-		x_ -= (cubic_ - linear_) / (x_ * (x_ * 0.915918033 + 1.364342222) + 0.012522878);
-	}
-	return x_;
+	// This renderer goes to linear by x * (x * (x * 0.305306011 + 0.682171111) + 0.012522878), and back
+	// by sRGB's power. This is a minimax fit to the inverse of the two, right to a thousandth of a level.
+	vec3 x_ = (vec3(levels_) + 0.05) / 1024.0;
+	return (0.0268466392 + x_ * (1.11826338 + x_ * (13.0223154 + x_ * (32.0861794 + x_ * 2.63289371))))
+			/ (1.0 + x_ * (14.4321599 + x_ * (29.3451787 + x_ * 4.1092019)));
 #else
 	return (vec3(levels_) + 0.05) / 1024.0;
 #endif
@@ -37,14 +35,15 @@ ivec3 keyline_load(vec3 texel_) {
 #if CURRENT_RENDERER == RENDERER_MOBILE
 	return ivec3(floatBitsToUint(max(texel_, 4.0)) >> 14u) - KEYLINE_FOUR;
 #else
-	// Adding 2^19 leaves sixteenths of a level in a float's last bits, which is quicker than ivec3().
+	// Adding 2^19 leaves sixteenths of a level in the last bits.
 	return (floatBitsToInt(texel_ * 1024.0 + 524288.5625) - 0x49000000) >> 4;
 #endif
 }
 
 // `distance_ratio_` runs from 1 at the near plane up to 2^24.
 vec3 keyline_pack_depth(int id_, float distance_ratio_) {
-	int depth_ = int(min(log2(max(distance_ratio_, 1.0)) / 24.0, 1.0) * 65535.0);
+	float steps_ = floor(min(log2(max(distance_ratio_, 1.0)) / 24.0, 1.0) * 65535.0);
+	int depth_ = floatBitsToInt(steps_ + 8388608.0) & 65535;
 	return keyline_store(ivec3(id_ & 1023, ((id_ >> 10) << 6) | (depth_ >> 10), depth_ & 1023));
 }
 

@@ -8,6 +8,7 @@ const int FILL = 1;
 const int HIDDEN_LINE = 7;
 const int HIDDEN_FILL = 8;
 const int CREASE = 9;
+const uint NO_SHAPE = 0xFFFFFFFFu;
 
 uniform int corners;
 uniform bool has_outside;
@@ -35,7 +36,7 @@ Spot better(Spot best, Spot own, float gap, bool inside) {
 
 // Orders shapes from the front, and ends with the background.
 uint order_of(ivec2 seen) {
-	return seen.x == 0 ? 0xFFFFFFFFu : uint((seen.y << 14) | seen.x);
+	return seen.x == 0 ? NO_SHAPE : uint((seen.y << 14) | seen.x);
 }
 
 // The order of the shape at this offset, unless it is the pixel's own.
@@ -44,17 +45,29 @@ uint order_beside(Spot here, ivec2 offset) {
 	return order_of(ivec2(seen.x == here.id ? 0 : seen.x, seen.y));
 }
 
+// The least of those at the quarter turns of an offset, if they are in reach.
+uint order_around(Spot here, ivec2 offset) {
+	ivec2 turned = ivec2(-offset.y, offset.x);
+	uint least = min(
+			min(order_beside(here, offset), order_beside(here, -offset)),
+			min(order_beside(here, turned), order_beside(here, -turned)));
+	return span(vec2(offset), corners) <= even_limit ? least : NO_SHAPE;
+}
+
 // What line_at() gives with an `even_limit`, for a fraction of the work.
 Spot even_line_at(Spot here) {
 	uint own = order_of(ivec2(here.id, here.depth));
 	uint first = own;
-	for (int i = 0; i < neighbor_count; i += 4) {
-		ivec2 offset = neighbors[i];
-		ivec2 turned = ivec2(-offset.y, offset.x);
-		uint least = min(
-				min(order_beside(here, offset), order_beside(here, -offset)),
-				min(order_beside(here, turned), order_beside(here, -turned)));
-		first = span(vec2(offset), corners) <= even_limit ? min(first, least) : first;
+	// The nearest twelve have a loop of their own, since one to a constant is unrolled.
+	for (int i = 0; i < 12; i += 4) {
+		if (i < neighbor_count) {
+			first = min(first, order_around(here, neighbors[i]));
+		}
+	}
+	if (neighbor_count > 12) {
+		for (int i = 12; i < neighbor_count; i += 4) {
+			first = min(first, order_around(here, neighbors[i]));
+		}
 	}
 	if (has_searches) {
 		ivec2 pair = found_at(here.at, 0);

@@ -73,16 +73,18 @@ void fragment() {
 	on_edge = !(for_inside || has_xray || has_regions);
 	sides = on_edge ? 0 : sides;
 #endif
-	ivec2 side = ivec2(1, 0);
-	for (int i = 0; i < sides; i++) {
-		Spot beside = spot_at(pixel + side, in_xray);
-		if (!for_inside) {
-			on_edge = on_edge || HAS_EDGE;
-		} else if (owns(beside, here, in_xray)) {
-			int candidate = SEED(beside);
-			kept = offer(kept, candidate, candidate == 0 ? -1 : SCORE(candidate));
+	if (sides > 0) {
+		ivec2 side = ivec2(1, 0);
+		for (int i = 0; i < sides; i++) {
+			Spot beside = spot_at(pixel + side, in_xray);
+			if (!for_inside) {
+				on_edge = on_edge || HAS_EDGE;
+			} else if (owns(beside, here, in_xray)) {
+				int candidate = SEED(beside);
+				kept = offer(kept, candidate, candidate == 0 ? -1 : SCORE(candidate));
+			}
+			side = i == 3 ? ivec2(1, 1) : ivec2(-side.y, side.x);
 		}
-		side = i == 3 ? ivec2(1, 1) : ivec2(-side.y, side.x);
 	}
 	if (on_edge && here.id != 0) {
 		kept.first = SEED(here);

@@ -105,15 +105,14 @@ bool is_hidden(Spot xray_spot) {
 // Pixels beyond the view repeat its border, so the border itself gets no line.
 Spot spot_at(ivec2 pixel, bool xray) {
 	ivec2 at = in_view(pixel);
-	ivec2 found = visible_at(at);
-	if (has_xray || has_unlined) {
-		int seen = found.x;
-		if (xray) {
-			found = xray_at(at);
-		}
-		if (parts_of(found.x) == HIDDEN_PARTS && group_of(found.x) == group_of(seen)) {
-			found.x = 0;
-		}
+	ivec2 found;
+	if (xray) {
+		found = xray_at(at);
+	} else {
+		found = visible_at(at);
+	}
+	if (has_unlined && parts_of(found.x) == HIDDEN_PARTS && group_of(found.x) == group_of(visible_at(at).x)) {
+		found.x = 0;
 	}
 	return Spot(at, found.x, found.y);
 }
