@@ -3,6 +3,7 @@
 shader_type canvas_item;
 render_mode blend_disabled, unshaded;
 
+#include "../../internal/texel.gdshaderinc"
 #include "metric.gdshaderinc"
 #include "search.gdshaderinc"
 
@@ -10,7 +11,8 @@ uniform sampler2D columns : filter_nearest, repeat_disable;
 
 void fragment() {
 	vec2 here = floor(FRAGCOORD.xy);
-	vec3 own = texelFetch(columns, ivec2(here), 0).rgb;
+	vec2 per_texel = 1.0 / vec2(textureSize(columns, 0));
+	vec3 own = TEXEL(columns, here, per_texel).rgb;
 	bool is_smooth = task.w > 1.0;
 	float reach = own.b > 0.5 ? task.x : task.y;
 	float best = min(abs(own.r), reach + 1.0);
@@ -19,7 +21,7 @@ void fragment() {
 	for (float across = 1.0; across <= reach && across - float(is_smooth) < best; across += 1.0) {
 		for (int side = 0; side < 2; side++) {
 			float toward = float(2 * side - 1);
-			vec3 other = texelFetch(columns, ivec2(vec2(clamp(here.x + toward * across, slot.x, slot.z), here.y)), 0).rgb;
+			vec3 other = TEXEL(columns, vec2(clamp(here.x + toward * across, slot.x, slot.z), here.y), per_texel).rgb;
 			vec2 offset = vec2(across, other.r);
 			if (other.b != own.b) {
 				offset = vec2(across - 1.0 + crossing(last[side], other.g, threshold, is_smooth), 0.0);

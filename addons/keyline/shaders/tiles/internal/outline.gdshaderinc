@@ -12,6 +12,7 @@
 // A page is square. The planes that effects need lie below it, and effects.gdshaderinc reads them.
 
 #include "../../internal/style.gdshaderinc"
+#include "../../internal/texel.gdshaderinc"
 
 // The style's constants for its unit and corners, and rendered pixels to a pixel of UNIT_SCREEN.
 uniform int width_unit;
@@ -50,8 +51,13 @@ const float FINE = -1.0;
 // Settles a sample that falls exactly between two texels.
 const float NUDGE = 0.004;
 
+int word_of(vec4 texel) {
+	ivec2 bytes = ROUNDED(texel.rg * 255.0);
+	return bytes.x | (bytes.y << 8);
+}
+
 // Macros, since passing TEXTURE to a function is an error in a headless run.
-#define FETCH(at) int(dot(texelFetch(TEXTURE, ivec2(at), 0).rg, vec2(255.0, 255.0 * 256.0)) + 0.5)
+#define FETCH(at) word_of(texelFetch(TEXTURE, ROUNDED(trunc(at)), 0))
 #define FETCH_FOUR(at) ivec4(FETCH(at), FETCH(at + vec2(1.0, 0.0)), FETCH(at + vec2(0.0, 1.0)), FETCH(at + 1.0))
 #define SIGNED(at) (float(FETCH(at) & 2047) - HARD_ZERO)
 #define SQUARED(at) (abs(SIGNED(at)) + 0.5)
@@ -229,8 +235,8 @@ void fragment() {
 	float squared = abs(value - HARD_ZERO) + 0.5;
 	float gap = sign(value - HARD_ZERO) * (sqrt(squared) - 0.5);
 	vec2 within = fract(texel);
-	ivec2 part = ivec2(filtered ? step(0.5, within) : step(within, vec2(2.0 * NUDGE)));
-	int marks = (own >> 11) & int(band.z);
+	ivec2 part = ROUNDED(filtered ? step(0.5, within) : step(within, vec2(2.0 * NUDGE)));
+	int marks = (own >> 11) & ROUNDED(band.z);
 	bool inked = (value > band.x && value < band.y) || ((marks >> (part.x + 2 * part.y)) & 1) == 1;
 	if (band.w == THIN && !inked && (value < HARD_ZERO) == (style_line.y != 1.0)) {
 		// Ink this screen pixel if the next on any side may lie across the edge. That is the line of

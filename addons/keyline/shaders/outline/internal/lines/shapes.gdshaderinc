@@ -6,7 +6,7 @@
 // With STYLED, every line around a shape of the x-ray layer comes from that layer.
 
 #include "../../codec.gdshaderinc"
-#include "texel.gdshaderinc"
+#include "../../../internal/texel.gdshaderinc"
 
 const int VISIBLE_PARTS = 0;
 const int ALL_PARTS = 1;
