@@ -197,7 +197,8 @@ func test_each_change_to_a_wired_node_among_many_shows_by_the_next_frame():
 		wider = func(_box, wires): wires.wire_width = 5,
 		dashed = func(_box, wires): wires.dash_length = 0.1,
 		solid = func(_box, wires): wires.style = WireframeOverlay3D.STYLE_SOLID,
-		relayered = func(box, _wires): WireMeshes.configured(box, {layers = 1, scale = Vector3.ONE * 2}),
+		relayered =
+		func(box, _wires): WireMeshes.configured(box, {layers = 1, scale = Vector3.ONE * 2}),
 		overlaid = func(_box, wires): wires.style = WireframeOverlay3D.STYLE_OVERLAY,
 		unbuilt = func(_box, wires): wires.reveal = 0,
 		built = func(_box, wires): wires.reveal = 1,

@@ -78,6 +78,8 @@ pub struct Needs {
     pub has_uncut: bool,
     /// Some shape has no line where it is seen.
     pub has_unlined: bool,
+    /// Some shape belongs to another layer.
+    pub has_foreign: bool,
     pub has_fills: bool,
     pub has_order: bool,
     pub has_groups: bool,
@@ -191,6 +193,7 @@ impl StyleTable {
             }
             if !is_own {
                 make_foreign(entry, pen);
+                needs.has_foreign = true;
                 continue;
             }
             // A silhouette is as strong as its strongest part.

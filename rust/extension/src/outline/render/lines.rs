@@ -129,7 +129,7 @@ impl Lines {
         }
         let make = || ["lines/cracks", "lines/edges"].map(|shader| Pass::new(self.host, shader));
         let passes = self.edges.get_or_insert_with(make);
-        let rectangles = inputs.rectangles(IVec2::ONE);
+        let rectangles = inputs.searched(IVec2::ONE);
         for Pass { canvas, view } in passes.iter_mut() {
             view.run(Some(inputs.size));
             inputs.feed(canvas);
@@ -201,7 +201,7 @@ impl Lines {
             ) as i32
         };
         let has_side = |side: usize| needs.limits[side].max(needs.limits[side + 2]) >= 1.0;
-        let rectangles = inputs.rectangles(IVec2::MAX);
+        let rectangles = inputs.inked();
         for (_, InkPass { canvas, .. }) in &mut self.inks[..self.active] {
             inputs.feed(canvas);
             found.feed(canvas);

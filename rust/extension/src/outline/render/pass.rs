@@ -27,10 +27,22 @@ pub struct Inputs<'a> {
 }
 
 impl Inputs<'_> {
-    /// The pixels that may take ink, and are within `reach` of what is outlined.
-    pub fn rectangles(&self, reach: IVec2) -> Vec<Rectangle> {
-        let farthest = self.needs.limit() as i32 + i32::from(self.needs.is_styled);
-        self.coverage.rectangles(reach.min(IVec2::splat(farthest)))
+    fn farthest(&self) -> IVec2 {
+        IVec2::splat(self.needs.limit() as i32 + i32::from(self.needs.is_styled))
+    }
+
+    /// The pixels that may take ink.
+    pub fn inked(&self) -> Vec<Rectangle> {
+        self.coverage.rectangles(self.farthest())
+    }
+
+    /// The pixels that matter to the ink, in a pass that has `carried` edges so far.
+    pub fn searched(&self, carried: IVec2) -> Vec<Rectangle> {
+        self.coverage.rectangles(match self.needs.has_foreign {
+            // The edges of other layers' shapes may lie anywhere in reach of the ink.
+            true => 2 * self.farthest(),
+            false => carried.min(self.farthest()),
+        })
     }
 
     pub fn corners(&self) -> Corners {

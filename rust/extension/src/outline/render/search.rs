@@ -93,13 +93,14 @@ impl Search {
                 canvas.set("per_found", per_texel(size));
                 canvas.set("size", vector2i(inputs.size));
                 canvas.set("corners", inputs.corners() as i32);
+                canvas.set("is_even", inputs.needs.is_even);
                 canvas.set("rows", index <= steps.len());
                 canvas.set("last_along_rows", index == steps.len());
                 canvas.set("taps", Vector2i::new(step.stride, step.taps));
             } else {
                 continue;
             }
-            let own = inputs.rectangles(carried);
+            let own = inputs.searched(carried);
             let placed = |&search: &i32| {
                 let corner = corners[search as usize];
                 own.iter().map(move |&(at, size)| (at + corner, size))

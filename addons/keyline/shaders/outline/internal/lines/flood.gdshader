@@ -7,21 +7,22 @@ render_mode blend_disabled, unshaded;
 #include "search.gdshaderinc"
 #include "step.gdshaderinc"
 
-Pair offer_from(Pair kept, int candidate, int move) {
-	int moved = candidate + move;
-	return offer(kept, moved, candidate == 0 ? -1 : flood_score(candidate, offset_of(candidate) + offset_of(move + 0x8080)));
+Pair offer_from(Pair kept, int candidate, ivec2 move) {
+	int score = candidate == 0 ? -1 : flood_score(candidate, offset_of(candidate) + move);
+	return offer(kept, candidate + move.x * X_STEP + move.y * Y_STEP, score);
 }
 
 void fragment() {
 	Walk walk = walk_from(FRAGCOORD.xy);
+	ivec2 stride = rows ? ivec2(taps.x, 0) : ivec2(0, taps.x);
 	Pair kept = Pair(0, -1, 0, -1);
 	for (int tap = -MOST_TAPS; tap <= MOST_TAPS; tap++) {
 		if (abs(tap) <= taps.y) {
+			ivec2 pair = pair_at(walk, tap);
 			vec2 at = walk.start + walk.stride * float(tap);
-			ivec2 pair = at == clamp(at, walk.low - 0.5 * per_found, walk.high + 0.5 * per_found) ? pair_at(walk, tap) : ivec2(0);
-			if (pair.x != 0) {
-				kept = offer_from(kept, pair.x, tap * walk.move);
-				kept = offer_from(kept, pair.y, tap * walk.move);
+			if (pair.x != 0 && at == clamp(at, walk.low - 0.5 * per_found, walk.high + 0.5 * per_found)) {
+				kept = offer_from(kept, pair.x, stride * tap);
+				kept = offer_from(kept, pair.y, stride * tap);
 			}
 		}
 	}

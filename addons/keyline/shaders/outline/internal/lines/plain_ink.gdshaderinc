@@ -71,8 +71,8 @@ Spot even_line_at(Spot here) {
 	}
 	if (has_searches) {
 		ivec2 pair = found_at(here.at, 0);
-		first = min(first, order_beside(here, pair.x == 0 ? ivec2(0) : offset_of(pair.x)));
-		first = min(first, order_beside(here, pair.y == 0 ? ivec2(0) : offset_of(pair.y)));
+		first = min(first, order_beside(here, plain_offset_of(pair.x)));
+		first = min(first, order_beside(here, plain_offset_of(pair.y)));
 	}
 	int key = first == own ? 0 : int(first);
 	return Spot(here.at, key & 16383, key >> 14);
@@ -91,7 +91,7 @@ Spot line_at(Spot here, bool xray) {
 	for (int i = -searched; i < neighbor_count; i++) {
 		ivec2 offset = neighbors[max(i, 0)];
 		if (i < 0) {
-			offset = candidates.x == 0 ? ivec2(0) : offset_of(candidates.x);
+			offset = plain_offset_of(candidates.x);
 			candidates = candidates.yzwx;
 		}
 		Spot there = spot_at(here.at + offset, xray);

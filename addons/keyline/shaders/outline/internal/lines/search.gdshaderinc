@@ -2,16 +2,18 @@
 //
 // Each pixel keeps two edge pixels within reach, of different shapes. A candidate is a 30-bit word,
 // or 0 for none. The searches of a frame lie side by side in one view, each `size` large.
-//   bits 0-7    its x offset, plus 128
-//   bits 8-15   its y offset, plus 128
 //
 // For plain lines (spread.gdshader), the first is the one whose line has most width to spare, which
 // makes a lone shape exact, and the second the best of the nearest other shape, which makes two
-// shapes exact. Along rows, the y offset's bits hold what its squared width has over its reach squared.
+// shapes exact. Of two candidates the greater word is the better:
+//   bits 0-7    its offset along the axis being searched, plus 128
+//   bits 8-15   along rows, what its squared width has over its reach squared. Along columns, 255
+//               less twice the size of its x offset, and 1 less again if that is negative
 //   bits 16-22  its shape's rank, 127 for the nearest
-//   bits 23-29  for how many pixels its line goes on along the axis being searched, this one too
+//   bits 23-29  for how many pixels its line goes on along that axis, this one too
 //
 // For styled lines (flood.gdshader), each is the nearest edge of its shape:
+//   bits 0-15   its x and y offsets, each plus 128
 //   bits 16-20  the low bits of its shape's number
 //   bits 21-22  its corners
 //   bits 23-25  how far beyond the pixel's centre its edge lies, in sevenths
@@ -36,6 +38,11 @@ ivec2 unpack_pair(vec4 texel) {
 	return parts.xz | (parts.yw << 15);
 }
 
+ivec2 plain_offset_of(int candidate) {
+	int x = 255 - ((candidate >> 8) & 255);
+	return candidate == 0 ? ivec2(0) : ivec2((x & 1) == 0 ? x >> 1 : -(x >> 1), (candidate & 255) - 128);
+}
+
 ivec2 offset_of(int candidate) {
 	return (ivec2(candidate, candidate >> 8) & ivec2(255)) - 128;
 }
@@ -55,11 +62,6 @@ int flood_score(int candidate, ivec2 offset) {
 	return ROUNDED(floor((0.5 * reach * reach + 3.0 - gap_to(candidate, offset)) * 64.0));
 }
 
-// Orders the plain candidates for second place.
-int standing_of(int candidate) {
-	return (candidate & RANK) | (candidate >> 23);
-}
-
 struct Pair {
 	int first;
 	int first_score;
@@ -73,6 +75,6 @@ Pair offer(Pair kept, int candidate, int score) {
 	int first = leads ? candidate : kept.first;
 	int loser = leads ? kept.first : candidate;
 	int rival = rank_of(loser) == rank_of(first) ? -1 : min(score, kept.first_score);
-	bool follows = rival > kept.second_score;
+	bool follows = rival > kept.second_score || (leads && rival >= 0);
 	return Pair(first, max(score, kept.first_score), follows ? loser : kept.second, max(rival, kept.second_score));
 }

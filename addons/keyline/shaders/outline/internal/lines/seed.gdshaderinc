@@ -43,7 +43,7 @@ int seed(Spot own, bool in_xray, bool for_inside) {
 	if (has_regions && !in_xray && is_painted(own.id)) {
 		rank = (rank + int((uint(region_at(own.at)) * 2654435761u) >> 25u)) & 127;
 	}
-	return reach == 0 ? 0 : (128 * X_STEP) | (surplus << 8) | ((127 - rank) << 16) | ((reach + 1) * SPARE_STEP);
+	return reach == 0 ? 0 : 128 | (surplus << 8) | ((127 - rank) << 16) | ((reach + 1) * SPARE_STEP);
 }
 
 #define SEED(own) seed(own, in_xray, for_inside)
@@ -70,7 +70,7 @@ void fragment() {
 	sides = search == CREASES || (edgel == 0 && !for_inside) ? 0 : sides;
 #else
 	// Where every edge has a line, a shape's other pixels can be seeds too: they are never the nearest.
-	on_edge = !(for_inside || has_xray || has_regions);
+	on_edge = !(for_inside || has_xray || has_regions || has_groups);
 	sides = on_edge ? 0 : sides;
 #endif
 	if (sides > 0) {

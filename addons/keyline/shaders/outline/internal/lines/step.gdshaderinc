@@ -12,15 +12,13 @@ uniform bool rows;
 // The stride, and the taps to each side.
 uniform ivec2 taps;
 
-// All but `move` are in the coordinates of `previous`.
+// In the coordinates of `previous`.
 struct Walk {
 	vec2 start;
 	vec2 stride;
 	// The first and the last pixel of this search's part of the view.
 	vec2 low;
 	vec2 high;
-	// What a stride adds to a candidate.
-	int move;
 };
 
 Walk walk_from(vec2 place) {
@@ -28,10 +26,10 @@ Walk walk_from(vec2 place) {
 	vec2 stride = vec2(float(rows), float(!rows)) * float(taps.x);
 	return Walk(
 			place * per_found, stride * per_found,
-			(corner + 0.5) * per_found, (corner + vec2(size) - 0.5) * per_found,
-			taps.x * (rows ? X_STEP : Y_STEP));
+			(corner + 0.5) * per_found, (corner + vec2(size) - 0.5) * per_found);
 }
 
 ivec2 pair_at(Walk walk, int tap) {
-	return unpack_pair(textureLod(previous, clamp(walk.start + walk.stride * float(tap), walk.low, walk.high), 0.0));
+	vec2 at = walk.start + walk.stride * float(tap);
+	return unpack_pair(textureLod(previous, tap < 0 ? max(at, walk.low) : min(at, walk.high), 0.0));
 }
