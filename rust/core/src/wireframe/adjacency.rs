@@ -11,7 +11,7 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use glam::Vec3;
 
-use super::surface::Triangle;
+use super::surface::{Level, Triangle};
 use super::weld::NOWHERE;
 use super::work;
 
@@ -25,12 +25,12 @@ const BRANCH: [u32; 2] = [u32::MAX - 3, u32::MAX - 4];
 pub struct Adjacency<'a> {
     positions: &'a [Vec3],
     /// Triangles of welded points.
-    pub triangles: Vec<Triangle>,
+    pub triangles: Level<'a>,
     twins: Vec<u32>,
 }
 
 impl<'a> Adjacency<'a> {
-    pub fn new(positions: &'a [Vec3], triangles: Vec<Triangle>) -> Self {
+    pub fn new(positions: &'a [Vec3], triangles: Level<'a>) -> Self {
         let mut mesh = Self {
             positions,
             triangles,

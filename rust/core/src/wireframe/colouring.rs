@@ -1,7 +1,7 @@
 //! Labels vertices so that a shader can tell the corners of every triangle apart.
 
 use super::edges::Hidden;
-use super::surface::{Level, Triangle};
+use super::surface::{Level, Triangle, WideTriangle};
 
 const NONE: u32 = u32::MAX;
 const UNLABELLED: u8 = u8::MAX;
@@ -17,7 +17,7 @@ pub struct Labelling {
     /// The original of each copy.
     pub copies: Vec<u32>,
     /// The triangles, renumbered to use the copies. Empty if there are none.
-    pub levels: Vec<Vec<Triangle>>,
+    pub levels: Vec<Vec<WideTriangle>>,
 }
 
 /// Labels each corner 0 if the edge opposite it is hidden, and otherwise with a colour from 1 to 8
@@ -169,7 +169,7 @@ impl Variants {
                     triangle,
                     hidden.map_or(Hidden::NONE, |all| all[level][number]),
                 );
-                let mut claim = |k: usize| self.claim(triangle[k], labels[k]);
+                let mut claim = |k: usize| self.claim(triangle[k], labels[k]).to_le_bytes();
                 [claim(0), claim(1), claim(2)]
             };
             renumbered.push(triangles.iter().enumerate().map(renumber).collect());

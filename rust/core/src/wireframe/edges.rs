@@ -181,27 +181,42 @@ impl<'a> Model<'a> {
     }
 
     fn detail(&self, level: usize) -> Detail<'_> {
-        let (mut triangles, mut first_triangle, mut welded) = (Vec::new(), Vec::new(), Vec::new());
-        for (levels, &first) in self.levels.iter().zip(&self.first_vertex) {
+        let (mut triangles, mut first_triangle, mut count) = (Vec::new(), Vec::new(), 0);
+        for levels in &self.levels {
             let own: &[Triangle] = levels
                 .get(level)
                 .or(levels.last())
                 .map_or(&[], AsRef::as_ref);
-            first_triangle.push(welded.len());
-            let points = &self.points[first..];
-            work::extend(&mut welded, own.len(), |triangle| {
-                let [a, b, c] = own[triangle];
-                [points[a as usize], points[b as usize], points[c as usize]]
-            });
+            first_triangle.push(count);
+            count += own.len();
             triangles.push(own);
         }
-        let adjacency = Adjacency::new(&self.positions, welded);
+        let adjacency = Adjacency::new(&self.positions, self.welded(&triangles));
         Detail {
             model: self,
             triangles,
             first_triangle,
             adjacency,
         }
+    }
+
+    /// The triangles of all surfaces, as points.
+    fn welded<'b>(&self, triangles: &[&'b [Triangle]]) -> Level<'b> {
+        let is_own_point = |(vertex, &point)| point == vertex;
+        if let [only] = triangles
+            && (0..).zip(&self.points).all(is_own_point)
+        {
+            return Level::Borrowed(only);
+        }
+        let mut welded = Vec::new();
+        for (own, &first) in triangles.iter().zip(&self.first_vertex) {
+            let points = &self.points[first..];
+            work::extend(&mut welded, own.len(), |triangle| {
+                let [a, b, c] = own[triangle];
+                [points[a as usize], points[b as usize], points[c as usize]]
+            });
+        }
+        welded.into()
     }
 
     /// The edges that show on each surface.

@@ -180,7 +180,7 @@ fn rebuild(surface: &mut Surface, found: &Found, edges: Edges) -> Result<(), Fau
         write_shape(bytes, surface, Some(shape), &ribbons);
     }
     let sources = work::map(vertex_count, |vertex| ribbons[vertex / 4].ends[vertex % 2]);
-    let skin = gather(&[surface.skin_block()], &sources);
+    let skin = gather(&[surface.skin_block()], 0, &sources);
 
     let deforms = shape_count > 0 || !skin.is_empty();
     let kept = surface.format.0 & (Format::BONES | Format::WEIGHTS | Format::EIGHT_WEIGHTS);

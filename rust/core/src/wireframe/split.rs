@@ -68,11 +68,7 @@ pub fn add_vertices(surface: &mut Surface, places: &[Between]) -> Result<(), Fau
     }
     let first = surface.vertex_count;
     let nearer = |place: &Between| place.ends[usize::from(place.along > 0.5)];
-    surface.gather(
-        &(0..first as u32)
-            .chain(places.iter().map(nearer))
-            .collect::<Vec<_>>(),
-    )?;
+    surface.append(&places.iter().map(nearer).collect::<Vec<_>>())?;
 
     let format = surface.format;
     let blend = |bytes: &mut [u8], stride: usize, mix: Mix| {

@@ -13,6 +13,9 @@ use super::work;
 /// Three vertex numbers.
 pub type Triangle = [u32; 3];
 
+/// A triangle as a buffer of 32-bit indices holds it.
+pub(super) type WideTriangle = [[u8; 4]; 3];
+
 /// The triangles of a surface at one level of detail.
 pub(super) type Level<'a> = Cow<'a, [Triangle]>;
 
@@ -209,24 +212,25 @@ impl Surface<'_> {
 
     /// Makes this an indexed triangle list. Its vertex count must be final.
     pub(super) fn set_levels(&mut self, levels: &[impl AsRef<[Triangle]>]) {
+        let encode = |level: &[Triangle]| bytemuck::cast_slice(level).to_vec();
+        self.take_levels(levels.iter().map(AsRef::as_ref).map(encode).collect());
+    }
+
+    /// The same, and with no copy for a large surface.
+    pub(super) fn take_levels(&mut self, levels: Vec<Vec<WideTriangle>>) {
         let narrow = self.index_size() == 2;
-        let encode = |triangles: &[Triangle]| {
+        let encode = |mut triangles: Vec<WideTriangle>| {
             // The engine refuses an empty index buffer.
-            let indices = if triangles.is_empty() {
-                &[0; 3]
-            } else {
-                triangles.as_flattened()
-            };
-            if narrow {
-                indices
-                    .iter()
-                    .flat_map(|&index| (index as u16).to_le_bytes())
-                    .collect()
-            } else {
-                Cow::Owned(bytemuck::cast_slice(indices).to_vec())
+            if triangles.is_empty() {
+                triangles.push(WideTriangle::default());
+            }
+            let indices = triangles.into_flattened();
+            match narrow {
+                true => indices.iter().flat_map(|wide| [wide[0], wide[1]]).collect(),
+                false => Cow::Owned(indices.into_flattened()),
             }
         };
-        self.indices = levels.iter().map(AsRef::as_ref).map(encode).collect();
+        self.indices = levels.into_iter().map(encode).collect();
         self.format.0 |= Format::INDEX;
         self.primitive = Primitive::Triangles;
     }
@@ -308,14 +312,23 @@ impl Surface<'_> {
 
     /// Replaces the vertices with copies of the numbered ones. The indices are left to the caller.
     pub(super) fn gather(&mut self, sources: &[u32]) -> Result<(), Fault> {
-        let blocks = self.blocks();
-        check_bytes(sources.len() * blocks.iter().map(|block| block.stride).sum::<usize>())?;
+        self.gather_after(0, sources)
+    }
+
+    /// Adds copies of the numbered vertices. The indices are left to the caller.
+    pub(super) fn append(&mut self, sources: &[u32]) -> Result<(), Fault> {
+        self.gather_after(self.vertex_count, sources)
+    }
+
+    fn gather_after(&mut self, kept: usize, sources: &[u32]) -> Result<(), Fault> {
+        let (blocks, count) = (self.blocks(), kept + sources.len());
+        check_bytes(count * blocks.iter().map(|block| block.stride).sum::<usize>())?;
         let [vertices, attributes, skin, blend_shapes] =
             [&blocks[..2], &blocks[2..3], &blocks[3..4], &blocks[4..]]
-                .map(|part| gather(part, sources).into());
+                .map(|part| gather(part, kept, sources).into());
         (self.vertices, self.attributes) = (vertices, attributes);
         (self.skin, self.blend_shapes) = (skin, blend_shapes);
-        self.vertex_count = sources.len();
+        self.vertex_count = count;
         Ok(())
     }
 
@@ -349,21 +362,23 @@ pub(super) fn check_bytes(bytes: usize) -> Result<(), Fault> {
     }
 }
 
-/// Copies the numbered records of each block, and lays the blocks end to end.
-pub(super) fn gather(blocks: &[Block], sources: &[u32]) -> Vec<u8> {
-    let mut bytes = vec![
-        0;
-        blocks
-            .iter()
-            .map(|block| block.stride * sources.len())
-            .sum()
-    ];
+/// Copies the first `kept` records of each block and then the numbered ones, and lays the blocks
+/// end to end.
+pub(super) fn gather(blocks: &[Block], kept: usize, sources: &[u32]) -> Vec<u8> {
+    let count = kept + sources.len();
+    let mut bytes = vec![0; blocks.iter().map(|block| block.stride * count).sum()];
     let mut rest = bytes.as_mut_slice();
     for block in blocks {
-        let (part, later) = rest.split_at_mut(block.stride * sources.len());
-        work::fill(part, block.stride, |vertex, record| {
-            copy_short(record, block.record(sources[vertex] as usize));
-        });
+        let (part, later) = rest.split_at_mut(block.stride * count);
+        let (old, new) = part.split_at_mut(block.stride * kept);
+        work::both(
+            || old.copy_from_slice(&block.bytes[..old.len()]),
+            || {
+                work::fill(new, block.stride, |vertex, record| {
+                    copy_short(record, block.record(sources[vertex] as usize));
+                })
+            },
+        );
         rest = later;
     }
     bytes

@@ -192,11 +192,8 @@ fn write_wires(
         None => colouring::compact(colours, &levels, hidden),
     };
     if !labelling.copies.is_empty() {
-        let sources: Vec<u32> = (0..surface.vertex_count as u32)
-            .chain(labelling.copies)
-            .collect();
-        surface.gather(&sources)?;
-        surface.set_levels(&labelling.levels);
+        surface.append(&labelling.copies)?;
+        surface.take_levels(labelling.levels);
     }
 
     let labels = labelling.labels;
