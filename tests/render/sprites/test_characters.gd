@@ -160,6 +160,61 @@ func test_the_nearest_target_wins_and_exclude_leaves_out():
 		root.free()
 
 
+## Checks that the very next frame has a line around all of `root` but `left_out`.
+func check_without(target: OutlineTarget2D, left_out: Node, what: String):
+	var actual := await capture(viewport)
+	var root: Node2D = target.get_parent()
+	var path := root.get_path_to(left_out)
+	var mask := await mask_of(root, 0.5, func(copy): copy.get_node(path).hide())
+	var expected := BruteForce.paint(await picture_of(world), line_of(target, mask), INK)
+	check_image(actual, expected, what, 2)
+
+
+func test_exclude_follows_its_paths_as_nodes_come_go_and_are_renamed():
+	for root in each_kind():
+		var hand := Node2D.new()
+		hand.name = "Hand"
+		root.add_child(hand)
+		var target := outline(root)
+		target.exclude = [^"../Hand/Torch", ^""]
+		await check_exact([target], "listed before it is there")
+		var torch: Sprite2D
+		for what in ["added", "replaced"]:
+			hand.get_children().map(func(child): child.free())
+			torch = SpriteArt.sprite(Vector2(55, 0))
+			torch.name = "Torch"
+			hand.add_child(torch)
+			await check_without(target, torch, what)
+		torch.name = "Sword"
+		await check_exact([target], "renamed")
+		target.exclude.append(^"../Hand/Sword")
+		await frames(1)
+		await check_without(target, torch, "appended")
+		hand.name = "Foot"
+		await check_exact([target], "a node on the way renamed")
+		hand.name = "Hand"
+		await check_without(target, torch, "given its name back")
+		root.free()
+
+
+func test_split_finds_children_that_come_later_to_a_plain_node():
+	var folder := Node.new()
+	folder.name = "Folder"
+	world.add_child(folder)
+	var target := outline(world)
+	target.split = OutlineTarget2D.SPLIT_CHILDREN
+	target.exclude = [^"../Folder/Shadow"]
+	await frames(2)
+	var sprite := SpriteArt.sprite(CENTRE)
+	sprite.name = "Coin"
+	folder.add_child(sprite)
+	await check_exact([target], "added")
+	sprite.name = "Shadow"
+	check_image(await capture(viewport), await picture_of(world), "renamed to what is listed")
+	sprite.name = "Coin"
+	await check_exact([target], "renamed back")
+
+
 func test_split_gives_each_child_its_line_in_the_parents_pixels():
 	var target := outline(world)
 	target.split = OutlineTarget2D.SPLIT_CHILDREN

@@ -16,7 +16,7 @@ use super::hosts::GROUP;
 use super::marks::{self, Attachment, Mark};
 use super::settings::{Ink, Outline, Silhouettes, Split};
 use crate::engine::connection::Connection;
-use crate::engine::property::{assign, choose, clamp, recheck, relist};
+use crate::engine::property::{assign, assign_paths, choose, clamp, recheck, relist};
 use crate::scene3d::nodes::has_geometry;
 use crate::scene3d::tree::at_or_under;
 use crate::style::{OutlineStyle, SharedStyle, rgba};
@@ -392,10 +392,8 @@ impl OutlineTarget3D {
     /// Sets [member exclude].
     #[func]
     fn set_exclude(&mut self, paths: Array<NodePath>) {
-        let texts = paths.iter_shared().filter(|path| !path.is_empty());
-        let texts = texts.map(|path| path.to_string()).collect();
         self.exclude = paths;
-        self.edit(|this| assign(&mut this.excluded, texts));
+        self.edit(|this| assign_paths(&mut this.excluded, &this.exclude));
     }
 
     /// Gets [member exclude].

@@ -41,6 +41,8 @@ pub struct Changes {
     pub restyled: FxHashSet<InstanceId>,
     /// Parents of targets, whose children came, went or moved.
     pub regrouped: FxHashSet<InstanceId>,
+    /// Nodes with new names, which an `exclude` may have gained or lost.
+    pub renamed: FxHashSet<InstanceId>,
     /// The roots of figures that need a visit.
     pub woken: FxHashSet<InstanceId>,
 }

@@ -13,7 +13,7 @@ use super::draw::layers::{CAPTURE_LAYERS, PrivateLayers};
 use super::figure::{Figure, Shared, Visit};
 use super::inbox::{self, Changes, Request};
 use super::look::Look;
-use super::read::scope::Scope;
+use super::read::scope::{Exclude, Scope};
 use super::stage::Stages;
 use crate::engine::connection::{Connection, closure};
 use crate::engine::frame::{self, BeforeDraw, Stage};
@@ -63,7 +63,8 @@ struct Parent {
     chosen: Option<InstanceId>,
     /// The roots of its figures.
     roots: Vec<InstanceId>,
-    order_changed: Option<Connection>,
+    /// By the nodes whose children decide what its figures are.
+    order_changed: FxHashMap<InstanceId, Connection>,
 }
 
 #[derive(Default)]
@@ -76,6 +77,8 @@ struct State {
     stages: Stages,
     shared: Shared,
     layers: PrivateLayers,
+    /// Held once any target has an `exclude`.
+    node_renamed: Option<Connection>,
     has_warned: bool,
 }
 
@@ -147,6 +150,7 @@ impl State {
             requests,
             mut restyled,
             mut regrouped,
+            renamed,
             woken,
         } = changes;
         self.awake.extend(woken);
@@ -166,6 +170,9 @@ impl State {
                 restyled.insert(id);
                 self.targets.insert(id, Target::new(id, request, old));
             }
+        }
+        for node in renamed {
+            self.reread_above(node, &mut regrouped);
         }
         for parent in regrouped {
             self.regroup(parent);
@@ -189,18 +196,22 @@ impl State {
         if let Some(to) = to {
             self.parents.entry(to).or_default().targets.push(id);
         }
-        // The nearest target above gains or loses these nodes.
-        for node in [from, to].into_iter().flatten().filter_map(node_of) {
-            let lineage = std::iter::successors(Some(node), |it| it.get_parent());
-            for node in lineage.skip(1).map(|it| it.instance_id()) {
-                if let Some((_, figure)) = self.figures.get_mut(&node) {
-                    figure.forget_parts();
-                    self.awake.insert(node);
-                }
-                if self.parents.contains_key(&node) {
-                    regrouped.insert(node);
-                    break;
-                }
+        for node in [from, to].into_iter().flatten() {
+            self.reread_above(node, regrouped);
+        }
+    }
+
+    /// For a node that the nearest target above it may have gained or lost.
+    fn reread_above(&mut self, node: InstanceId, regrouped: &mut FxHashSet<InstanceId>) {
+        let lineage = std::iter::successors(node_of(node), |it| it.get_parent());
+        for node in lineage.skip(1).map(|it| it.instance_id()) {
+            if let Some((_, figure)) = self.figures.get_mut(&node) {
+                figure.forget_parts();
+                self.awake.insert(node);
+            }
+            if self.parents.contains_key(&node) {
+                regrouped.insert(node);
+                break;
             }
         }
     }
@@ -222,11 +233,13 @@ impl State {
         if let Some((target, node)) = first.zip(node) {
             let request = &self.targets[&target.instance_id()].request;
             let is_same = parent.chosen.replace(target.instance_id()) == parent.chosen;
-            let excluded = request
-                .exclude
-                .iter()
-                .filter_map(|it| target.get_node_or_null(it));
-            let excluded: Rc<[_]> = excluded.map(|it| it.instance_id()).collect();
+            let exclude = Exclude {
+                target: target.instance_id(),
+                paths: request.exclude.as_slice().into(),
+            };
+            if !exclude.paths.is_empty() && self.node_renamed.is_none() {
+                self.node_renamed = target.get_tree_or_null().map(|it| hear_renames(&it));
+            }
             let look = Look::new(request);
             let is_claimed = |node| {
                 self.parents
@@ -235,7 +248,8 @@ impl State {
             };
             // The tile path knows nothing of a layer's children.
             let splits = request.splits || node.is_class("TileMapLayer");
-            for scope in Scope::all(&node, splits, &excluded, &is_claimed) {
+            let (scopes, mut folders) = Scope::all(&node, splits, &exclude, &is_claimed);
+            for scope in scopes {
                 let root = scope.root.instance_id();
                 parent.roots.push(root);
                 old.remove(&root);
@@ -249,14 +263,10 @@ impl State {
                     self.awake.insert(root);
                 }
             }
-            let matters = splits || parent.targets.len() > 1 || !request.exclude.is_empty();
-            let listen = || {
-                Connection::new(&node, "child_order_changed", move |_| {
-                    inbox::note(|changes| changes.regrouped.insert(id))
-                })
-            };
-            let listening = parent.order_changed.take();
-            parent.order_changed = matters.then(|| listening.unwrap_or_else(listen));
+            if folders.is_empty() && parent.targets.len() > 1 {
+                folders.push(node.upcast());
+            }
+            parent.listen(id, &folders);
             self.parents.insert(id, parent);
         }
         for root in old {
@@ -289,6 +299,19 @@ impl State {
     }
 }
 
+impl Parent {
+    /// Has it regrouped when the children of any of `folders` change.
+    fn listen(&mut self, id: InstanceId, folders: &[Gd<Node>]) {
+        let mut old = std::mem::take(&mut self.order_changed);
+        for folder in folders {
+            let note = move |_: &[&Variant]| inbox::note(|changes| changes.regrouped.insert(id));
+            let connection = (old.remove(&folder.instance_id()))
+                .unwrap_or_else(|| Connection::new(folder, "child_order_changed", note));
+            self.order_changed.insert(folder.instance_id(), connection);
+        }
+    }
+}
+
 impl Target {
     fn new(id: InstanceId, request: Request, old: Option<Self>) -> Self {
         let style = |request: &Request| request.style.as_ref().map(|(id, _)| *id);
@@ -303,6 +326,14 @@ impl Target {
             request,
         }
     }
+}
+
+fn hear_renames(tree: &Gd<SceneTree>) -> Connection {
+    Connection::new(tree, "node_renamed", |arguments| {
+        if let Some(node) = arguments[0].object_id_unchecked() {
+            inbox::note(|changes| changes.renamed.insert(node));
+        }
+    })
 }
 
 /// What decides which nodes a request takes in.

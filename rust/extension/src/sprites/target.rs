@@ -10,7 +10,7 @@ use keyline_core::style::{Corners, Placement, Style};
 
 use super::inbox::{self, Request, Visibility};
 use super::outlines::Outlines;
-use crate::engine::property::{assign, choose, clamp, recheck, relist};
+use crate::engine::property::{assign, assign_paths, choose, clamp, recheck, relist};
 use crate::style::{OutlineStyle, rgba};
 
 const MAX_WIDTH: f32 = 64.0;
@@ -120,7 +120,7 @@ pub struct OutlineTarget2D {
 
     /// Nodes to leave out with their children, such as a shadow or a health bar.
     #[export]
-    #[var(set)]
+    #[var(get, set)]
     exclude: Array<NodePath>,
 
     /// A rectangle that holds all the art, in the parent's pixels. Set it where `_draw` or a vertex
@@ -129,6 +129,8 @@ pub struct OutlineTarget2D {
     #[var(set)]
     bounds: Rect2,
 
+    /// `exclude` as it was last published.
+    excluded: Vec<String>,
     /// Held while it is in the tree.
     outlines: Option<Rc<Outlines>>,
     /// Its parent, while it is in the tree and that is a CanvasItem.
@@ -313,11 +315,24 @@ impl OutlineTarget2D {
         }
     }
 
-    /// Sets [member exclude]. Assign the array again after changing it in place.
+    /// Sets [member exclude].
     #[func]
     fn set_exclude(&mut self, paths: Array<NodePath>) {
         self.exclude = paths;
-        self.edit(|_| true);
+        self.edit(|it| assign_paths(&mut it.excluded, &it.exclude));
+    }
+
+    /// Gets [member exclude].
+    #[func]
+    fn get_exclude(&self) -> Array<NodePath> {
+        // A script may go on to append to it, which calls no setter.
+        self.to_gd().call_deferred("_reread_exclude", &[]);
+        self.exclude.clone()
+    }
+
+    #[func]
+    fn _reread_exclude(&mut self) {
+        self.set_exclude(self.exclude.clone());
     }
 
     /// Sets [member bounds].
@@ -379,11 +394,7 @@ impl OutlineTarget2D {
             alpha_threshold: self.alpha_threshold,
             visibility: visibility[self.visibility as usize],
             splits: self.split == Self::SPLIT_CHILDREN,
-            exclude: self
-                .exclude
-                .iter_shared()
-                .map(|it| it.to_string())
-                .collect(),
+            exclude: self.excluded.clone(),
             bounds: self.bounds,
         };
         let parent = self.parent.filter(|_| self.enabled);

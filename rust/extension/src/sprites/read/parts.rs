@@ -98,11 +98,12 @@ impl Parts {
             has_warned: false,
             connections: Vec::new(),
         };
+        let is_left_out = scope.leaves_out();
         let mut open = vec![(scope.root.clone().upcast::<Node>(), None)];
         while let Some((node, parent)) = open.pop() {
             let is_root = parts.walked.is_empty();
             let id = node.instance_id();
-            if !is_root && (scope.leaves_out(id) || is_claimed(id)) {
+            if !is_root && (is_left_out(id) || is_claimed(id)) {
                 parts.leaves_out |= node.is_class("CanvasItem");
                 continue;
             }

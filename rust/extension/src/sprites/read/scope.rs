@@ -8,6 +8,23 @@ use keyline_core::sprites::Bounds;
 
 use crate::sprites::convert::affine;
 
+/// A target's `exclude`. Its paths are followed at each reading, since nodes come, go and are renamed.
+#[derive(Clone, PartialEq)]
+pub struct Exclude {
+    pub target: InstanceId,
+    pub paths: Rc<[String]>,
+}
+
+impl Exclude {
+    fn nodes(&self) -> Vec<InstanceId> {
+        let follow = |path: &String| {
+            let target = Gd::<Node>::try_from_instance_id(self.target).ok()?;
+            Some(target.get_node_or_null(path)?.instance_id())
+        };
+        self.paths.iter().filter_map(follow).collect()
+    }
+}
+
 /// Which nodes a figure takes in.
 #[derive(PartialEq)]
 pub struct Scope {
@@ -15,46 +32,49 @@ pub struct Scope {
     /// The target's parent: the root, or a node above it.
     pub parent: Gd<CanvasItem>,
     with_children: bool,
-    excluded: Rc<[InstanceId]>,
+    exclude: Exclude,
 }
 
 impl Scope {
     /// Those of a target under `parent`. A node `is_claimed` if it has a target of its own.
+    /// With them come the nodes whose children were looked at.
     pub fn all(
         parent: &Gd<CanvasItem>,
         splits: bool,
-        excluded: &Rc<[InstanceId]>,
+        exclude: &Exclude,
         is_claimed: &dyn Fn(InstanceId) -> bool,
-    ) -> Vec<Self> {
+    ) -> (Vec<Self>, Vec<Gd<Node>>) {
         let scope = |root, with_children| Self {
             root,
             parent: parent.clone(),
             with_children,
-            excluded: excluded.clone(),
+            exclude: exclude.clone(),
         };
+        let excluded = exclude.nodes();
         if excluded.contains(&parent.instance_id()) {
-            return Vec::new();
+            return Default::default();
         }
         let mut all = vec![scope(parent.clone(), !splits)];
-        let mut open = if splits {
-            children(&parent.clone().upcast())
-        } else {
-            Vec::new()
-        };
+        let mut folders = Vec::from_iter(splits.then(|| parent.clone().upcast()));
+        let mut open: Vec<_> = folders.iter().flat_map(children).collect();
         while let Some(node) = open.pop() {
             if !(excluded.contains(&node.instance_id()) || is_claimed(node.instance_id())) {
                 match node.try_cast() {
                     Ok(item) => all.push(scope(item, true)),
-                    Err(node) => open.extend(children(&node)),
+                    Err(node) => {
+                        open.extend(children(&node));
+                        folders.push(node);
+                    }
                 }
             }
         }
-        all
+        (all, folders)
     }
 
-    /// Whether a node under the root is left to another figure, or to none.
-    pub fn leaves_out(&self, node: InstanceId) -> bool {
-        !self.with_children || self.excluded.contains(&node)
+    /// Tells whether a node under the root is now left to another figure, or to none.
+    pub fn leaves_out(&self) -> impl Fn(InstanceId) -> bool {
+        let excluded = self.exclude.nodes();
+        move |node| !self.with_children || excluded.contains(&node)
     }
 
     pub fn is_own_parent(&self) -> bool {
