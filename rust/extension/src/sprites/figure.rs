@@ -13,7 +13,7 @@ use super::draw::lone::{Lone, LoneMaterials};
 use super::draw::searched::Searched;
 use super::inbox::Visibility;
 use super::look::Look;
-use super::read::art::cells_bounds;
+use super::read::art::{GUESSED_REACH, cells_bounds};
 use super::read::parts::Parts;
 use super::read::scope::Scope;
 use super::read::shaders::Shaders;
@@ -62,6 +62,7 @@ pub struct Figure {
     bed: Option<Bed>,
     alarm: Alarm,
     patience: u8,
+    has_warned: bool,
     _connections: [Connection; 3],
 }
 
@@ -86,6 +87,7 @@ impl Figure {
             reach: Bounds::EMPTY,
             bed: None,
             patience: 0,
+            has_warned: false,
         }
     }
 
@@ -181,6 +183,16 @@ impl Figure {
             self.look.bounds.map(|it| self.scope.to_root(it)),
             &mut shared.shaders,
         );
+        if self.look.bounds.is_none()
+            && let Some(node) = parts.stray()
+            && !std::mem::replace(&mut self.has_warned, true)
+        {
+            godot_warn!(
+                "OutlineTarget2D: {} draws more than {GUESSED_REACH} pixels from its origin, where an \
+                 exported game cannot find it. Set the target's bounds.",
+                node.get_path()
+            );
+        }
         let global = affine(root.get_global_transform());
         let unit = self.unit_on_canvas(global, stage);
         self.reach = self.reach_of(reading.bounds, global, unit, stage);

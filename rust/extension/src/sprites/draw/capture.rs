@@ -15,7 +15,6 @@ use super::item::{Item, Order, material};
 use super::layers::{PrivateLayers, capture_bit};
 use super::offscreen::{Offscreen, Step};
 use crate::sprites::convert::rect;
-use crate::sprites::read::art::Kind;
 use crate::sprites::read::parts::Parts;
 use crate::sprites::stage::Stage;
 
@@ -35,9 +34,7 @@ struct Fence {
 
 impl Capture {
     pub fn new(parts: &Parts, stage: &mut Stage) -> Self {
-        // In the editor, almost any node draws something.
-        let is_fenced = Engine::singleton().is_editor_hint()
-            || parts.ancestors.iter().any(|it| Kind::of(it) != Kind::Blank);
+        let is_fenced = needs_fence(parts);
         let fence = is_fenced.then(|| {
             let root = parts.root().node.get_canvas_item();
             let materials = ["erase", "restore"].map(material);
@@ -57,6 +54,11 @@ impl Capture {
 
     pub fn is_fenced(&self) -> bool {
         self.fence.is_some()
+    }
+
+    /// A figure may have moved to another parent.
+    pub fn suits(&self, parts: &Parts) -> bool {
+        self.is_fenced() == needs_fence(parts)
     }
 
     /// The size that it would have in order to hold this much.
@@ -95,7 +97,11 @@ impl Capture {
         self.view.resize(size);
         self.view.draw_game(shot.from_canvas, bit, &stage.views[0]);
         if let Some(Fence { items, .. }) = &mut self.fence {
-            let [first, last] = shot.orders;
+            // What is above the figure may draw outside a rectangle that clips it.
+            let [first, last] = shot.orders.map(|order| Order {
+                escapes: true,
+                ..order
+            });
             let top = Order {
                 z: None,
                 index: i32::MAX,
@@ -119,6 +125,11 @@ impl Capture {
         }
         self.view.texture
     }
+}
+
+fn needs_fence(parts: &Parts) -> bool {
+    // In the editor, almost any node draws something.
+    Engine::singleton().is_editor_hint() || parts.ancestors_draw()
 }
 
 /// What to capture.

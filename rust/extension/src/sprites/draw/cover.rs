@@ -74,6 +74,7 @@ impl Cover {
             own_area,
             Order {
                 z: Some(0),
+                escapes: true,
                 ..Order::default()
             },
         );

@@ -26,7 +26,7 @@ pub struct Order {
     pub index: i32,
     /// Where it stands if its parent sorts by y.
     pub y: f32,
-    /// It reaches beyond its parent's clipping rectangle.
+    /// It reaches beyond the rectangles that its parent and those above clip to.
     pub escapes: bool,
 }
 

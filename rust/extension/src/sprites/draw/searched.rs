@@ -2,7 +2,7 @@
 
 use glam::{Affine2, Vec2};
 use godot::classes::canvas_item::ClipChildrenMode;
-use godot::classes::{CanvasItem, Control, Engine};
+use godot::classes::{CanvasItem, Engine};
 use godot::prelude::*;
 use keyline_core::sprites::{Bounds, Claim, Framing, Subject};
 use keyline_core::style::{Corners, Style};
@@ -14,10 +14,11 @@ use super::item::Order;
 use super::layers::{GAME_ONLY, PrivateLayers};
 use super::pages::Slot;
 use super::stand_ins::StandIns;
-use crate::sprites::convert::{affine, snapped};
+use crate::sprites::convert::snapped;
 use crate::sprites::inbox::Visibility;
 use crate::sprites::look::Look;
 use crate::sprites::read::parts::{Parts, Reading};
+use crate::sprites::read::textures::Watches;
 use crate::sprites::stage::Stage;
 
 /// What a slot's picture depends on, besides the parts.
@@ -26,8 +27,15 @@ struct Recipe {
     framing: Framing,
     corners: Corners,
     alpha_cut: u8,
-    /// For a capture, the root's place on the canvas and its modulation.
-    setting: Option<(Affine2, Color)>,
+    setting: Option<Setting>,
+}
+
+/// What the nodes above a figure do to a capture of it.
+#[derive(Clone, Copy, PartialEq)]
+struct Setting {
+    global: Affine2,
+    modulation: Color,
+    clip: Option<Bounds>,
 }
 
 /// What a frame found, for the rest of that frame.
@@ -59,6 +67,7 @@ pub struct Searched {
     /// What the slot holds, and whether the parts have changed since.
     drawn: Option<(Recipe, Field)>,
     is_stale: bool,
+    textures: Watches,
     plan: Option<Plan>,
     waited: u32,
     trail: Option<Trail>,
@@ -79,6 +88,7 @@ impl Searched {
             slot: None,
             drawn: None,
             is_stale: true,
+            textures: Watches::default(),
             plan: None,
             waited: 0,
             trail: None,
@@ -119,10 +129,15 @@ impl Searched {
         };
         self.is_stale |=
             reading.changed || self.drawn.is_none_or(|(recipe, _)| recipe != plan.recipe);
+        if reading.changed || self.drawn.is_none() || self.textures.have_changed() {
+            (self.textures).follow(parts.shown().flat_map(|(part, _)| &part.art.textures));
+            self.is_stale = true;
+        }
         if !self.is_stale {
             self.idle();
         } else if plan.recipe.setting.is_some() {
             self.stand_ins.iter_mut().for_each(|it| it.show(false));
+            self.capture.take_if(|it| !it.suits(parts));
             let capture = self
                 .capture
                 .get_or_insert_with(|| Capture::new(parts, stage));
@@ -156,10 +171,13 @@ impl Searched {
         };
         if let Some(layer) = layer {
             let slot = self.take_slot(&plan, stage);
-            if let (Some(capture), Some((_, modulation))) = (&mut self.capture, plan.recipe.setting)
-            {
+            if let (Some(capture), Some(setting)) = (&mut self.capture, plan.recipe.setting) {
                 let texture = capture.draw(&shot(&plan, parts), layer, parts, stage, layers);
-                slot.redraw(&plan.recipe.framing, look, Some((texture, modulation)));
+                slot.redraw(
+                    &plan.recipe.framing,
+                    look,
+                    Some((texture, setting.modulation)),
+                );
             }
             self.slot = Some(slot);
         } else {
@@ -203,7 +221,7 @@ impl Searched {
         stage: &Stage,
     ) -> Option<Plan> {
         let view = stage.views.first()?;
-        let global = affine(parts.root().node.get_global_transform());
+        let global = parts.global();
         // Copies of sprites would not be interpolated as those are.
         self.has_stirred = interpolates && (self.has_stirred || reading.stirred);
         let tick = || Engine::singleton().get_physics_frames();
@@ -252,7 +270,11 @@ impl Searched {
             framing,
             corners: look.style.corners,
             alpha_cut: look.alpha_cut,
-            setting: is_captured.then(|| (global, modulation(parts))),
+            setting: is_captured.then(|| Setting {
+                global,
+                modulation: modulation(parts),
+                clip: parts.clip(),
+            }),
         };
         Some(Plan {
             recipe,
@@ -310,7 +332,6 @@ impl Searched {
         };
         // Clockwise on screen, whichever way the root faces.
         style.dash_speed *= plan.global.matrix2.determinant().signum();
-        let area = field.framing.area();
         let tint = if parts.is_single() {
             root.get_self_modulate()
         } else {
@@ -319,6 +340,11 @@ impl Searched {
         let tint = tint.with_alpha(tint.a * look.opacity);
         let light_mask = root.get_light_mask();
         let [first, last] = orders(&plan.reading, parts);
+        // A line that escapes its root's rectangle must still keep to those above.
+        let clip = (plan.recipe.setting).and_then(|it| it.clip.filter(|_| last.escapes));
+        let area = (clip.iter()).fold(field.framing.area(), |area, clip| {
+            area.intersection(clip.through(plan.global.inverse()))
+        });
 
         let shows = look.visibility != Visibility::Hidden;
         let is_grouped = root.get_clip_children_mode() != ClipChildrenMode::DISABLED;
@@ -427,8 +453,7 @@ fn orders(reading: &Reading, parts: &Parts) -> [Order; 2] {
         true => [reading.y[0].ceil() - 1.0, reading.y[1].ceil()],
         false => [0.0; 2],
     };
-    let clips = |it: Gd<Control>| it.is_clipping_contents() || it.get("clip_text").booleanize();
-    let escapes = root.clone().try_cast().is_ok_and(clips);
+    let escapes = parts.root_clips();
     [
         Order {
             z: Some(reading.z[0]),

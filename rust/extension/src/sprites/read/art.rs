@@ -3,12 +3,13 @@
 use glam::Vec2;
 use godot::classes::{
     Bone2D, CanvasItem, Control, GpuParticles2D, Line2D, MeshInstance2D, Os, Polygon2D,
-    RenderingServer, Skeleton2D, TileMapLayer,
+    RenderingServer, Skeleton2D, Texture2D, TileMapLayer,
 };
 use godot::prelude::*;
 use keyline_core::sprites::Bounds;
 
 use super::sprite::Quad;
+use super::textures;
 use crate::engine::render_thread::ask;
 use crate::sprites::convert::{affine, bounds, point};
 
@@ -97,6 +98,7 @@ impl Kind {
 /// What it drew when it last redrew.
 pub struct Art {
     pub quad: Option<Quad>,
+    pub textures: Vec<Gd<Texture2D>>,
     bounds: Bounds,
     skin: Option<Skin>,
     /// It may change with no redraw.
@@ -110,6 +112,7 @@ pub struct Art {
 impl Art {
     pub const NONE: Self = Self {
         quad: None,
+        textures: Vec::new(),
         bounds: Bounds::EMPTY,
         skin: None,
         is_live: false,
@@ -118,18 +121,23 @@ impl Art {
     };
 
     pub fn of(node: &Gd<CanvasItem>, kind: Kind, snaps: bool) -> Self {
-        match kind {
+        let mut art = match kind {
             Kind::Blank => Self::NONE,
             Kind::Sprite => Quad::of(node, snaps).map_or(Self::NONE, |quad| Self {
                 bounds: quad.bounds(),
-                is_live: quad.is_live,
+                textures: vec![quad.texture.clone()],
                 grid: Some(quad.bounds().min),
                 quad: Some(quad),
                 ..Self::NONE
             }),
             Kind::Other { scripted: false } => Self::built_in(node, snaps),
             Kind::Other { scripted: true } => Self::scripted(node, snaps),
+        };
+        if matches!(kind, Kind::Other { .. }) && !art.is_live {
+            art.textures.extend(textures::held_by(node));
         }
+        art.is_live |= art.textures.iter().any(textures::is_live);
+        art
     }
 
     pub fn bounds(&self, node: &Gd<CanvasItem>) -> Bounds {

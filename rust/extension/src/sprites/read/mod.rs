@@ -2,8 +2,10 @@
 
 pub mod art;
 pub mod parts;
+pub mod place;
 pub mod pose;
 pub mod scope;
 pub mod shaders;
 pub mod sprite;
+pub mod textures;
 pub mod views;

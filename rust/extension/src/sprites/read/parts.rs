@@ -1,29 +1,34 @@
 //! The canvas items of one figure, and how they stand in each frame.
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use glam::{Affine2, Vec2};
-use godot::classes::CanvasItem;
 use godot::classes::canvas_item::ClipChildrenMode;
+use godot::classes::{CanvasItem, Control};
 use godot::obj::EngineEnum;
 use godot::prelude::*;
 use keyline_core::sprites::Bounds;
 
-use super::art::{Art, GUESSED_REACH, Kind};
+use super::art::{Art, Kind};
+use super::place;
 use super::pose::Pose;
 use super::scope::{Scope, ancestors, children};
 use super::shaders::Shaders;
 use super::sprite::Quad;
 use super::views::View;
 use crate::engine::connection::Connection;
+use crate::sprites::convert::affine;
 
 /// How far a vertex shader is taken to move art: by this share of its size, and this much more.
 const SWAY: (f32, f32) = (0.5, 32.0);
 
 pub struct Part {
     pub node: Gd<CanvasItem>,
+    /// The same node, if it is one.
+    control: Option<Gd<Control>>,
+    is_canvas_group: bool,
     /// The part that it is drawn under, unless it is the root or stands alone.
     parent: Option<usize>,
     pub kind: Kind,
@@ -34,6 +39,7 @@ pub struct Part {
     matters: bool,
     /// It clips or groups its children.
     groups: bool,
+    clip_children: ClipChildrenMode,
     is_top_level: bool,
     own_sampling: [i32; 2],
     /// It has redrawn since `art` was read.
@@ -71,12 +77,14 @@ pub struct Parts {
     /// Some canvas item under the root is not among them.
     leaves_out: bool,
     is_parallax: bool,
+    /// The root or a node above it is a Control.
+    is_in_gui: bool,
+    ancestors_draw: OnceCell<bool>,
     is_stale: Arc<AtomicBool>,
     /// The root's material was set, which Godot does on the server too.
     is_touched: Arc<AtomicBool>,
     /// The root has redrawn since its art was read, and its flag was lowered.
     is_behind: Cell<bool>,
-    has_warned: bool,
     connections: Vec<Connection>,
 }
 
@@ -85,9 +93,12 @@ impl Parts {
         let ancestors: Vec<_> = ancestors(&scope.root).collect();
         let is_parallax =
             |it: &Gd<CanvasItem>| it.is_class("Parallax2D") || it.is_class("ParallaxLayer");
+        let is_control = |it: &Gd<CanvasItem>| it.is_class("Control");
         let mut parts = Self {
             all: Vec::new(),
             is_parallax: is_parallax(&scope.root) || ancestors.iter().any(is_parallax),
+            is_in_gui: is_control(&scope.root) || ancestors.iter().any(is_control),
+            ancestors_draw: OnceCell::new(),
             ancestors,
             after_art: -1,
             walked: Vec::new(),
@@ -95,7 +106,6 @@ impl Parts {
             is_stale: Arc::default(),
             is_touched: Arc::default(),
             is_behind: Cell::new(false),
-            has_warned: false,
             connections: Vec::new(),
         };
         let is_left_out = scope.leaves_out();
@@ -150,12 +160,15 @@ impl Parts {
         self.all.push(Part {
             parent: parent.filter(|_| !node.is_set_as_top_level()),
             is_top_level: node.is_set_as_top_level(),
+            control: node.clone().try_cast().ok(),
+            is_canvas_group: node.is_class("CanvasGroup"),
             node,
             kind,
             art: Art::NONE,
             pose: None,
             matters: kind != Kind::Blank,
             groups: false,
+            clip_children: ClipChildrenMode::DISABLED,
             own_sampling: [0; 2],
             redrawn: Arc::new(AtomicBool::new(true)),
         });
@@ -246,6 +259,34 @@ impl Parts {
             .filter_map(|it| Some((it, it.pose.as_ref()?)))
     }
 
+    /// From the root's pixels to the canvas.
+    pub fn global(&self) -> Affine2 {
+        match self.is_in_gui {
+            true => place::on_canvas(&self.root().node),
+            false => affine(self.root().node.get_global_transform()),
+        }
+    }
+
+    /// The part of the canvas that Controls above it leave to it, if any of them clips.
+    pub fn clip(&self) -> Option<Bounds> {
+        self.is_in_gui.then(|| place::clip(&self.ancestors))?
+    }
+
+    pub fn root_clips(&self) -> bool {
+        self.root().control.as_ref().is_some_and(place::clips)
+    }
+
+    pub fn ancestors_draw(&self) -> bool {
+        let draw = || self.ancestors.iter().any(|it| Kind::of(it) != Kind::Blank);
+        *self.ancestors_draw.get_or_init(draw)
+    }
+
+    /// A node whose script draws where an exported game would not look.
+    pub fn stray(&self) -> Option<&Gd<CanvasItem>> {
+        let (part, _) = self.shown().find(|(part, _)| part.art.strays)?;
+        Some(&part.node)
+    }
+
     /// Whether a parallax node draws copies of it.
     pub fn repeats(&self) -> bool {
         let repeats = |it: &Gd<CanvasItem>| {
@@ -327,7 +368,12 @@ impl Parts {
             reading.changed |= (is_redrawn && pose.is_some()) || part.pose != pose;
             part.pose = pose;
             let Some(pose) = &part.pose else { continue };
-            part.groups = groups(&part.node);
+            let mode = part.node.get_clip_children_mode();
+            reading.changed |= std::mem::replace(&mut part.clip_children, mode) != mode
+                || (part.is_canvas_group && pose.traits.is_some_and(|it| it.is_live));
+            part.groups = mode != ClipChildrenMode::DISABLED
+                || part.is_canvas_group
+                || (part.control.as_ref()).is_some_and(|it| it.is_clipping_contents());
             reading.can_be_copied &= !part.groups;
             if part.kind == Kind::Blank {
                 continue;
@@ -367,14 +413,6 @@ impl Parts {
             let y = pose.transform.translation.y;
             reading.z = [reading.z[0].min(pose.z), reading.z[1].max(pose.z)];
             reading.y = [reading.y[0].min(y), reading.y[1].max(y)];
-            if part.art.strays && given.is_none() && !std::mem::replace(&mut self.has_warned, true)
-            {
-                godot_warn!(
-                    "OutlineTarget2D: {} draws more than {GUESSED_REACH} pixels from its origin, where an \
-                     exported game cannot find it. Set the target's bounds.",
-                    part.node.get_path()
-                );
-            }
         }
         reading.grid = reading.grid.filter(|_| keeps_to_grid);
         reading.bounds = given.unwrap_or(reading.bounds);
@@ -384,6 +422,8 @@ impl Parts {
     fn pose_of(&self, index: usize, view: Option<&View>, shaders: &mut Shaders) -> Option<Pose> {
         let Part {
             node,
+            control,
+            is_canvas_group,
             parent,
             kind,
             own_sampling,
@@ -395,7 +435,8 @@ impl Parts {
             Some(parent) => {
                 let above = self.all[*parent].pose.as_ref();
                 let above = above.filter(|_| node.is_visible() && shows())?;
-                let snaps = view.is_some_and(|it| it.snaps_transforms);
+                let snaps = view.is_some_and(|it| it.snaps_transforms)
+                    || control.as_ref().is_some_and(place::is_rounded);
                 above.of_child(node, root, *own_sampling, snaps)
             }
             None if index == 0 => Pose::of_root(node),
@@ -403,22 +444,10 @@ impl Parts {
             None => return None,
         };
         Some(match kind {
-            Kind::Blank => pose,
+            Kind::Blank if !is_canvas_group => pose,
             _ => pose.with_paint(node, shaders),
         })
     }
-}
-
-fn groups(node: &Gd<CanvasItem>) -> bool {
-    node.get_clip_children_mode() != ClipChildrenMode::DISABLED
-        || node
-            .clone()
-            .try_cast::<godot::classes::CanvasGroup>()
-            .is_ok()
-        || node
-            .clone()
-            .try_cast::<godot::classes::Control>()
-            .is_ok_and(|it| it.is_clipping_contents())
 }
 
 /// Whether each pixel becomes a block of whole pixels.

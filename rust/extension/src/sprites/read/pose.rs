@@ -6,6 +6,7 @@ use godot::obj::EngineEnum;
 use godot::prelude::*;
 use keyline_core::sprites::ShaderTraits;
 
+use super::place::on_canvas;
 use super::scope::ancestors;
 use super::shaders::Shaders;
 use crate::sprites::convert::{affine, snapped};
@@ -47,7 +48,7 @@ impl Pose {
 
     /// That of a part which is top-level, or under a node that is no canvas item.
     pub fn of_detached(node: &Gd<CanvasItem>, root: &Gd<CanvasItem>) -> Self {
-        let [root_place, place] = [root, node].map(|it| affine(it.get_global_transform()));
+        let [root_place, place] = [root, node].map(on_canvas);
         Self {
             transform: root_place.inverse() * place,
             modulate: node.get_modulate(),

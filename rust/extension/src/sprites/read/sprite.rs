@@ -6,14 +6,6 @@ use keyline_core::sprites::Bounds;
 
 use crate::sprites::convert::bounds;
 
-/// Textures that change with no word to the nodes that draw them.
-const LIVE: [&str; 5] = [
-    "ViewportTexture",
-    "AnimatedTexture",
-    "CameraTexture",
-    "Texture2DRD",
-    "ExternalTexture",
-];
 /// Textures that draw as one plain rectangle of their own pixels.
 const PLAIN: [&str; 6] = [
     "CompressedTexture2D",
@@ -33,7 +25,6 @@ pub struct Quad {
     clips_uv: bool,
     /// Its corner is snapped to a pixel.
     pub snaps: bool,
-    pub is_live: bool,
     /// It fills its place with whole texels, so its own shader can find their edges.
     pub is_plain: bool,
 }
@@ -98,15 +89,14 @@ impl Quad {
         };
         let [x, y] = flips.map(|flipped| if flipped { -1.0 } else { 1.0 });
         let is_whole = is_whole(source) && source.size.x.min(source.size.y) >= 2.0;
-        let (is_live, is_plain) = kind_of(&texture, has_region);
+        let is_plain = is_whole && is_plain(&texture, has_region);
         Some(Self {
             place: Rect2::new(corner, source.size * Vector2::new(x, y)),
             texture,
             source,
             clips_uv,
             snaps,
-            is_live,
-            is_plain: is_plain && is_whole,
+            is_plain,
         })
     }
 
@@ -130,15 +120,10 @@ fn is_whole(rect: Rect2) -> bool {
     rect.position == rect.position.round() && rect.size == rect.size.round()
 }
 
-/// Whether a texture is live, and whether it is plain.
-fn kind_of(texture: &Gd<Texture2D>, has_region: bool) -> (bool, bool) {
+fn is_plain(texture: &Gd<Texture2D>, has_region: bool) -> bool {
     let Ok(part) = texture.clone().try_cast::<AtlasTexture>() else {
-        let class = texture.get_class().to_string();
-        return (LIVE.contains(&&*class), PLAIN.contains(&&*class));
+        return PLAIN.contains(&&*texture.get_class().to_string());
     };
-    let (is_live, is_plain) = part
-        .get_atlas()
-        .map_or((false, false), |it| kind_of(&it, true));
     let fills = !has_region && part.get_margin() == Rect2::default() && is_whole(part.get_region());
-    (is_live, is_plain && fills)
+    fills && part.get_atlas().is_some_and(|it| is_plain(&it, true))
 }
