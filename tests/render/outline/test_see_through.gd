@@ -108,6 +108,31 @@ func test_what_only_looks_see_through_still_hides():
 		await check_outline()
 
 
+func test_only_the_built_part_of_a_wall_hides():
+	outline(add_box())
+	var line := await whole_line()
+	var places := [Vector3(0.8, -0.5, 1.5), Vector3(0.8, 0.5, 1.5)]
+	var tiles := add_multimesh(quad(Vector2(1.5, 1)), places)
+	tiles.material_override = flat(Color.BLACK)
+	# The cut leaves none of its first surface.
+	var glass := changed(flat(Color.TRANSPARENT), {transparency = 1})
+	var halves := joined(
+		quad(Vector2(1.5, 1)),
+		{places[1] + Vector3(0, 0.01, 0): glass, places[0]: flat(Color.BLACK)}
+	)
+	var walls := [add_wall(), add_mesh(halves, null), tiles]
+	walls.map(func(wall): wall.hide())
+	for wall in walls:
+		wall.show()
+		var wires := WireMeshes.overlay(wall, {wire_width = 0.0, reveal = 0.0})
+		await check_line(line, "nothing built")
+		for share in [0.45, 0.48]:
+			wires.reveal = share
+			await check_outline("%s built of %s" % [share, wall.get_class()])
+			check(BruteForce.differences(line_of(mask_of(bare)), line).size() > 20, "it hides some")
+		wall.free()
+
+
 func test_a_wall_of_wires_hides_as_it_is_drawn():
 	outline(add_box())
 	var line := await whole_line()

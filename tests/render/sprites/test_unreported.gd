@@ -64,10 +64,13 @@ func test_a_canvas_group_that_dissolves_or_fades():
 	group.self_modulate.a = 0.0
 	await check_exact([target], "faded")
 	group.self_modulate.a = 1.0
-	group.material = SpriteArt.shaded(
-		"""render_mode unshaded; uniform sampler2D art : hint_screen_texture, filter_nearest;
+	group.material = (
+		SpriteArt
+		. shaded(
+			"""render_mode unshaded; uniform sampler2D art : hint_screen_texture, filter_nearest;
 		uniform float cut = 100.0; varying float y; void vertex() { y = VERTEX.y; }
 		void fragment() { COLOR = textureLod(art, SCREEN_UV, 0.0); if (y > cut) COLOR.a = 0.0; }"""
+		)
 	)
 	await check_exact([target], "shaded")
 	group.material.set_shader_parameter("cut", 0.0)

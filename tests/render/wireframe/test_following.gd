@@ -308,3 +308,39 @@ func test_stored_ribbons_are_dropped_once_their_mesh_is_edited():
 	var points = Transform3D().scaled(Vector3.ONE / 2) * mesh.surface_get_arrays(0)[0]
 	mesh.surface_update_vertex_region(0, 0, points.to_byte_array())
 	check_lines(await capture(viewport), segments(mesh), 4.0, "edited")
+
+
+func test_a_blend_shape_that_a_rebuilt_mesh_gains():
+	var corners := [Vector3.ZERO, Vector3.UP, Vector3.RIGHT]
+	var halved := corners.map(func(corner): return corner / 2)
+	var mesh := WireMeshes.triangles(corners)
+	var node := stage(mesh)
+	WireMeshes.overlay(node, BARE_WIRES.merged({method = RIBBON, wire_width = 4.0}))
+	await frames(2)
+	mesh.clear_surfaces()
+	mesh.add_blend_shape("halved")
+	mesh.blend_shape_mode = Mesh.BLEND_SHAPE_MODE_NORMALIZED
+	mesh.add_surface_from_arrays(
+		Mesh.PRIMITIVE_TRIANGLES, WireMeshes.arrays(corners), [WireMeshes.arrays(halved)]
+	)
+	node.set_blend_shape_value(0, 1.0)
+	check_lines(await capture(viewport), segments(WireMeshes.triangles(halved)), 4.0, "halved")
+
+
+func test_a_viewport_that_takes_many_nodes_to_another_world():
+	var other := add_viewport()
+	other.add_child(Camera3D.new())
+	var room := SubViewport.new()
+	room.size = viewport.size
+	room.render_target_update_mode = SubViewport.UPDATE_ALWAYS
+	other.add_child(room)
+	camera.reparent(room)
+	add_crowd(room)
+	var node := WireMeshes.instance(QuadMesh.new())
+	node.position.y = 40
+	room.add_child(node)
+	WireMeshes.overlay(room, BARE_WIRES.merged({method = RIBBON, wire_width = 4.0}))
+	await frames(3)
+	room.world_3d = World3D.new()
+	camera.position.y = 40
+	check_lines(await capture(room), segments(node.mesh, node.transform), 4.0, "a new world")

@@ -54,7 +54,53 @@ func test_the_model_stays_until_its_wires_come_and_so_do_old_wires():
 	await frames(2)
 	wires.enabled = true
 	check_lines(await capture(viewport), border(1.5), 3, "on again at once")
+	await frames(2)
+	check_eq(signals, 3, "once for each of those")
+
+
+func test_a_second_copy_signals_too():
+	var node := stage(large())
+	add_wires(node)
+	await wait_for(1)
+	add_wires(stage(node.mesh))
+	await frames(3)
 	check_eq(signals, 2)
+
+
+func test_what_is_not_built_does_not_show_while_its_wires_are_awaited():
+	add_wires(stage(large(), plain(Color.RED))).reveal = 0
+	await RenderingServer.frame_post_draw
+	check_eq(pixel_at(viewport.get_texture().get_image(), Vector3.ZERO), Color.BLACK)
+
+
+func test_old_wires_stay_through_a_new_material_or_angle():
+	var red := plain(Color.RED)
+	var node := stage(large(), red)
+	var wires := add_wires(node)
+	await wait_for(1)
+	check_lines(await capture(viewport), border(1), 3, "ready")
+	node.material_override = OutlineCase.shaded_by("void vertex() { VERTEX *= 1.5; }")
+	check_lines(await capture(viewport), border(1), 3, "waiting for the shape")
+	await wait_for(2)
+	check_eq(pixel_at(await capture(viewport), Vector3(0.5, 0, 0)), Color.BLACK, "shaped")
+	node.material_override = red
+	check_lines(await capture(viewport), border(1), 3, "swapped back")
+	wires.crease_angle = 31
+	var image := await capture(viewport)
+	check_lines(image, border(1), 3, "a new angle")
+	check_eq(pixel_at(image, Vector3.ZERO), Color.BLACK, "still see-through")
+
+
+func test_a_hidden_model_is_unwrapped_in_the_shape_that_it_will_need():
+	var node := stage(large(), OutlineCase.shaded_by("void vertex() { VERTEX *= 1.5; }"))
+	node.hide()
+	add_wires(node)
+	await wait_for(1)
+	node.show()
+	var first := await capture(viewport)
+	var right := Vector2i(camera.unproject_position(Vector3(0.75, 0, 0)))
+	check(ink(first, Rect2i(right - Vector2i(3, 3), Vector2i(6, 6))) > 0.1, "the moved border")
+	check_eq(signals, 1)
 
 
 func test_a_small_mesh_has_wires_at_once_and_no_signal():

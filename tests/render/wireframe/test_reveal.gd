@@ -123,6 +123,107 @@ func test_the_instances_of_a_multimesh_appear_in_turn():
 	await check_cut(whole, Vector3.UP, 0)
 
 
+func test_meshes_with_no_indices_and_strips():
+	var strip := ImmediateMesh.new()
+	strip.surface_begin(Mesh.PRIMITIVE_TRIANGLE_STRIP)
+	for corner in [Vector3(-1, -1, 0), Vector3(-1, 1, 0), Vector3(1, -1, 0), Vector3(1, 1, 0)]:
+		strip.surface_add_vertex(corner)
+	strip.surface_end()
+	var tool := SurfaceTool.new()
+	tool.create_from(WireMeshes.sheet(2, 3), 0)
+	tool.deindex()
+	var shape := CSGBox3D.new()
+	shape.size = Vector3(2, 2, 2)
+	shape.material = textured()
+	var red := plain(Color.RED)
+	for node in [WireMeshes.instance(strip, red), WireMeshes.instance(tool.commit(), red), shape]:
+		model.add_child(node)
+		wires.reveal = 1
+		await frames(1)
+		var whole := await capture(viewport)
+		wires.reveal = 0.7
+		await check_cut(whole, Vector3.UP, 0.4, node.get_class())
+		node.free()
+
+
+func test_several_overlays_leave_one_rest_between_them():
+	var glass := plain(Color(1, 0, 0, 0.4))
+	glass.transparency = BaseMaterial3D.TRANSPARENCY_ALPHA
+	var part := add_part(WireMeshes.sheet(2, 1), glass)
+	var whole := await capture(viewport)
+	var inner := WireMeshes.overlay(part, {wire_width = 0.0})
+	wires.reveal = 0.7
+	for share in [0.7, 0.9, 0.3, 0.0]:
+		inner.reveal = share
+		await check_cut(whole, Vector3.UP, minf(share, 0.7) * 2 - 1, str(share))
+	inner.reveal = 0.5
+	inner.reveal_direction = Vector3.RIGHT
+	var left: Image = whole.duplicate()
+	left.fill_rect(Rect2i(viewport.size.x / 2, 0, viewport.size.x, viewport.size.y), Color.BLACK)
+	await check_cut(left, Vector3.UP, 0.4, "crosswise")
+	inner.reveal = 1
+	inner.style = WireframeOverlay3D.STYLE_SEE_THROUGH
+	await check_cut(whole, Vector3.UP, -INF, "see-through")
+	inner.free()
+	await check_cut(whole, Vector3.UP, 0.4, "alone")
+
+
+func test_built_parts_out_of_view_and_shadow_meshes_cast_their_shadows():
+	stage(WireMeshes.sheet(3, 1))
+	var sun: DirectionalLight3D = viewport.find_children("*", "Light3D", false, false)[0]
+	sun.shadow_enabled = true
+	sun.look_at_from_position(Vector3(5, 0, 2), Vector3.ZERO)
+	camera.projection = Camera3D.PROJECTION_PERSPECTIVE
+	var caster := add_part(BoxMesh.new(), null, Vector3(5, 0, 2))
+	var shadow := func(): return pixel_at(await capture(viewport), Vector3(0, -0.2, 0))
+	var dark: Color = await shadow.call()
+	for case in ["cut", "a shadow mesh, cut", "among many"]:
+		caster.cast_shadow = 3 if "shadow" in case else 1
+		if case == "among many":
+			add_crowd(model)
+			add_part(BoxMesh.new(), null, Vector3(50, 10, 50))
+		wires.reveal = 0
+		await frames(2)
+		check(await shadow.call() != dark, case + ": no shadow at first")
+		wires.reveal = 0.7
+		check_eq(await shadow.call(), dark, case)
+
+
+func test_a_part_that_leaves_before_the_first_frame_does_not_count():
+	add_part(BoxMesh.new(), textured())
+	var whole := await capture(viewport)
+	var scaffold := add_part(BoxMesh.new(), null, Vector3(0, 5, 0))
+	WireMeshes.overlay(model, {reveal = 0.5, wire_width = 0.0})
+	model.remove_child(scaffold)
+	await check_cut(whole, Vector3.UP, 0)
+	scaffold.free()
+
+
+func test_a_screen_effect_is_no_part_of_a_model():
+	add_part(BoxMesh.new(), textured())
+	var quad := QuadMesh.new()
+	quad.size = Vector2(2, 2)
+	var tint := (
+		OutlineCase
+		. shaded_by(
+			"""render_mode unshaded, cull_disabled, blend_add; uniform sampler2D screen : hint_screen_texture;
+		void vertex() { POSITION = vec4(VERTEX.xy, 1.0, 1.0); }
+		void fragment() { ALBEDO = vec3(0.0, 0.0, 0.3) + 0.1 * texture(screen, SCREEN_UV).gbr; }"""
+		)
+	)
+	var effect := WireMeshes.instance(quad, tint)
+	effect.position.y = 0.5
+	viewport.add_child(effect)
+	wires.wire_width = 3
+	for properties in [{}, {style = 1}, {style = 2}, {reveal = 0.5}]:
+		WireMeshes.configured(wires, properties)
+		effect.reparent(viewport)
+		var apart := await capture(viewport)
+		check(apart.get_pixel(2, 2).b > 0.2, "the effect shows")
+		effect.reparent(model)
+		check_image(await capture(viewport), apart, str(properties))
+
+
 func test_the_example_in_the_manual():
 	add_part(BoxMesh.new(), textured())
 	var whole := await capture(viewport)

@@ -67,3 +67,30 @@ func test_video_memory_returns():
 	var before := await video_memory()
 	WireChurn.new(viewport, 3).run(200)
 	check_eq(await video_memory(), before)
+
+
+## Godot logs an error, and Forward+ then crashes, if the lamp is still tied to an instance.
+func test_a_lamp_may_be_freed_beside_a_model_whose_look_is_replaced():
+	var node := stage(BoxMesh.new())
+	var unlit := await capture(viewport)
+	for properties in [{style = 1}, {style = 2}, {reveal = 0.3}]:
+		for layers in [1, 2]:
+			node.layers = 1
+			var lamp := OmniLight3D.new()
+			lamp.position.z = 2
+			lamp.light_cull_mask = 1
+			viewport.add_child(lamp)
+			var lit := await capture(viewport)
+			var wires := WireMeshes.overlay(node, properties)
+			await frames(2)
+			wires.enabled = false
+			check_image(await capture(viewport), lit, "lit again")
+			wires.enabled = true
+			await frames(2)
+			node.layers = layers
+			await frames(2)
+			lamp.free()
+			await frames(2)
+			wires.free()
+			node.position = node.position
+			check_image(await capture(viewport), unlit, str(properties, layers))

@@ -29,6 +29,15 @@ func stage(mesh: Mesh, material: Material = null) -> MeshInstance3D:
 	return node
 
 
+## Adds enough far meshes that wires are drawn only for those in view.
+func add_crowd(parent: Node):
+	var mesh := BoxMesh.new()
+	for index in 70:
+		var node := WireMeshes.instance(mesh)
+		node.position = Vector3(500 + index, 0, 500)
+		parent.add_child(node)
+
+
 func plain(color: Color) -> StandardMaterial3D:
 	var material := StandardMaterial3D.new()
 	material.shading_mode = BaseMaterial3D.SHADING_MODE_UNSHADED

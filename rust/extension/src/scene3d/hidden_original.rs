@@ -6,8 +6,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use godot::classes::{RenderingServer, VisualInstance3D};
 use godot::prelude::*;
 
-/// What is drawn in place of a node.
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// What is drawn in place of a node. Of several, the first counts.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Replacement {
     /// Its mesh as it is, opaque and two-sided.
     Solid,
@@ -16,57 +16,82 @@ pub enum Replacement {
     SeeThrough,
 }
 
-/// How many of each replacement a node has: overlays can share one, or pass it on within a frame.
-static COUNTS: Mutex<BTreeMap<InstanceId, [usize; 3]>> = Mutex::new(BTreeMap::new());
+/// The part of a see-through node that is still drawn as it was.
+#[derive(Clone)]
+pub enum Built {
+    /// A mesh, and the node's surface for each of its own.
+    Mesh(InstanceId, Vec<i32>),
+    /// The instances under these planes, in the node's space.
+    Instances(Vec<Plane>),
+}
 
-fn counts() -> MutexGuard<'static, BTreeMap<InstanceId, [usize; 3]>> {
-    COUNTS.lock().unwrap_or_else(PoisonError::into_inner)
+type Records = BTreeMap<InstanceId, (Replacement, Option<Built>)>;
+
+static RECORDS: Mutex<Records> = Mutex::new(BTreeMap::new());
+
+fn records() -> MutexGuard<'static, Records> {
+    RECORDS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 pub fn replacement_of(node: InstanceId) -> Option<Replacement> {
-    let counts = *counts().get(&node)?;
-    let all = [
-        Replacement::Solid,
-        Replacement::Shaped,
-        Replacement::SeeThrough,
-    ];
-    all.into_iter().find(|&it| counts[it as usize] > 0)
+    Some(records().get(&node)?.0)
 }
 
-/// Takes a node's server instance off every render layer until it is dropped.
+pub fn built_of(node: InstanceId) -> Option<Built> {
+    records().get(&node)?.1.clone()
+}
+
+/// Takes a node's server instance off every render layer until it is dropped. A node has only one.
 pub struct HiddenOriginal {
-    node: InstanceId,
+    node: Gd<VisualInstance3D>,
     instance: Rid,
-    pub replacement: Replacement,
+    /// The node's own, as they last were.
+    layers: Option<u32>,
 }
 
 impl HiddenOriginal {
-    pub fn new(node: &Gd<VisualInstance3D>, replacement: Replacement) -> Self {
-        counts().entry(node.instance_id()).or_default()[replacement as usize] += 1;
+    pub fn new(node: Gd<VisualInstance3D>) -> Self {
         Self {
-            node: node.instance_id(),
             instance: node.get_instance(),
-            replacement,
+            node,
+            layers: None,
         }
     }
 
-    /// Call this before each frame: setting the node's `layers`, even to the same value, undoes it.
-    pub fn hide(&self) {
+    /// Call this or [`Self::keep`] before each frame.
+    pub fn replace(&mut self, layers: u32, replacement: Replacement, built: Option<Built>) {
+        records().insert(self.node.instance_id_unchecked(), (replacement, built));
+        match self.layers.replace(layers) == Some(layers) {
+            true => self.keep(),
+            false => self.set_layers(0),
+        }
+    }
+
+    /// Setting the node's `layers`, even to the same value, shows it again.
+    pub fn keep(&self) {
         RenderingServer::singleton().instance_set_layer_mask(self.instance, 0);
+    }
+
+    /// Godot parts an instance from a light only while they share a layer, and Forward+ crashes on a
+    /// light that was freed without that. Hiding the instance parts them while they still do.
+    fn set_layers(&self, layers: u32) {
+        let mut server = RenderingServer::singleton();
+        let shows = self.node.is_inside_tree() && self.node.is_visible_in_tree();
+        if shows {
+            server.instance_set_visible(self.instance, false);
+        }
+        server.instance_set_layer_mask(self.instance, layers);
+        if shows {
+            server.instance_set_visible(self.instance, true);
+        }
     }
 }
 
 impl Drop for HiddenOriginal {
     fn drop(&mut self) {
-        let mut all = counts();
-        let counts = all.entry(self.node).or_default();
-        counts[self.replacement as usize] -= 1;
-        if *counts == [0; 3] {
-            all.remove(&self.node);
-            if let Ok(node) = Gd::<VisualInstance3D>::try_from_instance_id(self.node) {
-                RenderingServer::singleton()
-                    .instance_set_layer_mask(self.instance, node.get_layer_mask());
-            }
+        records().remove(&self.node.instance_id_unchecked());
+        if self.node.is_instance_valid() {
+            self.set_layers(self.node.get_layer_mask());
         }
     }
 }

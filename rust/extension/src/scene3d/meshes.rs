@@ -44,7 +44,7 @@ pub struct MeshFacts {
 }
 
 impl MeshFacts {
-    fn new(mesh: &Gd<Mesh>, watched: bool, edited: bool) -> Self {
+    pub(super) fn new(mesh: &Gd<Mesh>, watched: bool, edited: bool) -> Self {
         let (rid, aabb, surfaces) = (mesh.get_rid(), mesh.get_aabb(), mesh.get_surface_count());
         let array = mesh.clone().try_cast::<ArrayMesh>().ok();
         let primitive = mesh.clone().try_cast::<PrimitiveMesh>().ok();
@@ -60,7 +60,7 @@ impl MeshFacts {
             id: mesh.instance_id(),
             rid,
             surfaces,
-            blend_shapes: array.map_or(0, |mesh| mesh.get_blend_shape_count()),
+            blend_shapes: blend_shapes_of(mesh),
             bounds: (custom_aabb.map(|custom| merged(aabb, custom)))
                 .or((!is_rewritten).then_some(aabb)),
             aabb,
@@ -186,6 +186,10 @@ impl MeshFacts {
     }
 }
 
+pub fn blend_shapes_of(mesh: &Gd<Mesh>) -> i32 {
+    (mesh.clone().try_cast::<ArrayMesh>()).map_or(0, |mesh| mesh.get_blend_shape_count())
+}
+
 fn materials_of(mesh: &Gd<Mesh>) -> Vec<Option<InstanceId>> {
     let material = |surface| {
         mesh.surface_get_material(surface)
@@ -239,6 +243,7 @@ impl Meshes {
                 facts.id == mesh.instance_id()
                     && facts.surfaces == mesh.get_surface_count()
                     && facts.aabb == mesh.get_aabb()
+                    && (self.watched || facts.blend_shapes == blend_shapes_of(mesh))
             });
             match alike {
                 Some(facts) if !facts.watch.as_ref().is_some_and(Watch::has_changed) => {

@@ -75,8 +75,13 @@ impl Copies {
         }
     }
 
-    /// The same, drawing only those whose place passes a test.
-    pub fn only(&self, passes: impl Fn(Transform3D) -> bool) -> Self {
+    /// The same, drawing only those that put `centre` under all of `planes`.
+    pub fn under(&self, planes: &[Plane], centre: Vector3) -> Self {
+        let passes = |place: Transform3D| {
+            planes
+                .iter()
+                .all(|it| it.normal.dot(place * centre) <= it.d)
+        };
         let all = self.buffer.as_slice();
         let stride = all.len() / self.layout.count.max(1) as usize;
         let instances = all.chunks(stride.max(1)).zip(self.transforms());

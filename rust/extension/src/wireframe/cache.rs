@@ -54,6 +54,8 @@ pub struct Conversion(Gd<Resource>);
 const RESULT: &str = "result";
 /// It has this until the original changes.
 const CURRENT: &str = "current";
+/// It has this if it is made off the main thread.
+const LARGE: &str = "large";
 
 /// The original, whether the shape is ribbons or whole, the `edges` constant, and the crease angle's bits.
 type Key = (InstanceId, [bool; 2], i32, u32);
@@ -109,8 +111,9 @@ impl Conversion {
             Some(prepared) => Some(Ok(prepared)),
             None => convert::read(mesh).map_or_else(|error| Some(Err(error)), convert),
         };
-        if let Some(result) = result {
-            made.fulfil(result);
+        match result {
+            Some(result) => made.fulfil(result),
+            None => made.0.clone().set_meta(LARGE, &true.to_variant()),
         }
         let void = made.0.callable("remove_meta").bind(&[CURRENT.to_variant()]);
         mesh.clone()
@@ -153,6 +156,10 @@ impl Conversion {
     /// False once the original has changed.
     pub fn is_current(&self) -> bool {
         self.0.has_meta(CURRENT)
+    }
+
+    pub fn is_large(&self) -> bool {
+        self.0.has_meta(LARGE)
     }
 
     /// The mesh to draw, or why there is none. `None` while it is being made.

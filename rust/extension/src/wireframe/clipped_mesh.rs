@@ -1,7 +1,9 @@
-//! The part of a mesh that lies on one side of a plane.
+//! The part of a mesh that lies on one side of some planes.
+
+use std::borrow::Cow;
 
 use godot::classes::mesh::{ArrayFormat, ArrayType, BlendShapeMode, PrimitiveType};
-use godot::classes::{ArrayMesh, Mesh};
+use godot::classes::{ArrayMesh, Mesh, RenderingServer};
 use godot::meta::PackedElement;
 use godot::prelude::*;
 use keyline_core::wireframe::clip::{Crossing, clip, strip_as_list};
@@ -11,6 +13,7 @@ use crate::engine::watch::Watch;
 /// The formats of the custom channels, and the flag for eight bones.
 const KEPT_FORMAT: u64 = 0xFFF << 13 | 1 << 27;
 
+#[derive(Clone)]
 struct Surface {
     arrays: AnyArray,
     blend_shapes: Vec<AnyArray>,
@@ -18,6 +21,25 @@ struct Surface {
     /// Three to a triangle. Points and lines have none.
     triangles: Vec<i32>,
     flags: ArrayFormat,
+}
+
+impl Surface {
+    /// `None` if all of it is over the plane.
+    fn under(&self, plane: Plane) -> Option<Self> {
+        let height = |position: &Vector3| plane.normal.dot(*position) - plane.d;
+        let heights: Vec<_> = self.positions.as_slice().iter().map(height).collect();
+        let clipped = Some(clip(&heights, &self.triangles)).filter(|it| !it.indices.is_empty())?;
+        let extend =
+            |arrays| with_crossings(arrays, heights.len(), &clipped.crossings).upcast_any_array();
+        let arrays = extend(&self.arrays);
+        Some(Self {
+            positions: arrays.at(ArrayType::VERTEX.ord() as usize).to(),
+            arrays,
+            blend_shapes: self.blend_shapes.iter().map(extend).collect(),
+            triangles: clipped.indices,
+            flags: self.flags,
+        })
+    }
 }
 
 /// A mesh's arrays, read once to be cut many times.
@@ -38,19 +60,19 @@ impl Clipper {
             let array = |kind: ArrayType| arrays.get(kind.ord() as usize).unwrap_or_default();
             let positions: PackedVector3Array =
                 array(ArrayType::VERTEX).try_to().unwrap_or_default();
-            let indices = (array(ArrayType::INDEX).try_to::<PackedInt32Array>())
-                .map_or_else(|_| (0..positions.len() as i32).collect(), |it| it.to_vec());
+            let indices: PackedInt32Array = array(ArrayType::INDEX).try_to().unwrap_or_default();
+            let indices = match indices.is_empty() {
+                true => (0..positions.len() as i32).collect(),
+                false => indices.to_vec(),
+            };
             let format = array_mesh
                 .as_ref()
                 .map_or(0, |it| it.surface_get_format(number).ord());
             Surface {
-                triangles: match array_mesh
-                    .as_ref()
-                    .map(|it| it.surface_get_primitive_type(number))
-                {
-                    None | Some(PrimitiveType::TRIANGLES) => indices,
+                triangles: match primitive_of(mesh, number) {
+                    Some(PrimitiveType::TRIANGLES) => indices,
                     Some(PrimitiveType::TRIANGLE_STRIP) => strip_as_list(&indices),
-                    Some(_) => Vec::new(),
+                    _ => Vec::new(),
                 },
                 blend_shapes: (mesh.surface_get_blend_shape_arrays(number).iter_shared())
                     .map(|shape| shape.upcast_any_array())
@@ -77,8 +99,8 @@ impl Clipper {
         self.mesh == mesh.instance_id() && !self.watch.has_changed()
     }
 
-    /// What is not over the plane, and for each of its surfaces the one that it came from.
-    pub fn cut(&self, plane: Plane) -> (Gd<ArrayMesh>, Vec<i32>) {
+    /// What is over none of the planes, and for each of its surfaces the one that it came from.
+    pub fn cut(&self, planes: &[Plane]) -> (Gd<ArrayMesh>, Vec<i32>) {
         let (mut mesh, mut sources) = (ArrayMesh::new_gd(), Vec::new());
         (self.blend_shapes.iter()).for_each(|name| mesh.add_blend_shape(name));
         if let Some(mode) = self.blend_shape_mode {
@@ -86,17 +108,19 @@ impl Clipper {
         }
         mesh.set_custom_aabb(self.custom_aabb);
         for (number, surface) in (0..).zip(&self.surfaces) {
-            let height = |position: &Vector3| plane.normal.dot(*position) - plane.d;
-            let heights: Vec<_> = surface.positions.as_slice().iter().map(height).collect();
-            let clipped = clip(&heights, &surface.triangles);
-            if clipped.indices.is_empty() {
-                continue;
+            let mut rest = Some(Cow::Borrowed(surface));
+            for plane in planes {
+                rest = rest.and_then(|it| it.under(*plane)).map(Cow::Owned);
             }
-            let extend = |arrays| with_crossings(arrays, heights.len(), &clipped.crossings);
-            let mut arrays = extend(&surface.arrays);
-            let indices = PackedInt32Array::from(clipped.indices.as_slice());
+            let Some(surface) = rest else { continue };
+            let mut arrays: VarArray = surface.arrays.iter_shared().collect();
+            let indices = PackedInt32Array::from(surface.triangles.as_slice());
             arrays.set(ArrayType::INDEX.ord() as usize, &indices.to_variant());
-            let shapes: Array<VarArray> = surface.blend_shapes.iter().map(extend).collect();
+            let shapes: VarArray = surface
+                .blend_shapes
+                .iter()
+                .map(ToGodot::to_variant)
+                .collect();
             mesh.call(
                 "add_surface_from_arrays",
                 vslice![
@@ -111,6 +135,15 @@ impl Clipper {
         }
         (mesh, sources)
     }
+}
+
+/// Of all meshes, only an ArrayMesh tells this itself.
+fn primitive_of(mesh: &Gd<Mesh>, surface: i32) -> Option<PrimitiveType> {
+    if let Ok(mesh) = mesh.clone().try_cast::<ArrayMesh>() {
+        return Some(mesh.surface_get_primitive_type(surface));
+    }
+    let fields = RenderingServer::singleton().mesh_get_surface(mesh.get_rid(), surface);
+    PrimitiveType::try_from_ord(fields.get("primitive")?.try_to().ok()?)
 }
 
 /// A surface's arrays for `count` vertices, with new vertices at their ends and no indices.

@@ -11,11 +11,13 @@ use smallvec::SmallVec;
 
 use super::cache::Conversion;
 use super::jobs::Jobs;
+use super::original::Original;
 use super::passes::{Appearance, Passes};
-use super::reveal::Reveal;
+use super::reveal::{Reveal, is_mostly_over};
 use super::shaped::Shaping;
+use super::source::Source;
 use super::views::Views;
-use super::wired_node::{Common, Setting, Source, Wires};
+use super::wired_node::{Common, Setting, Wires};
 use crate::engine::property::recheck;
 use crate::engine::warning::Warning;
 use crate::scene3d::camera::nodes_in;
@@ -33,6 +35,8 @@ struct Overlay {
     parent: InstanceId,
     passes: Passes,
     members: FxHashSet<InstanceId>,
+    /// The members that were mostly over its cut in the last frame.
+    unbuilt: FxHashSet<InstanceId>,
     grids: usize,
     grid_warning: Warning,
 }
@@ -46,6 +50,7 @@ impl Overlay {
 /// A node under one or more overlays.
 struct Member {
     wires: SmallVec<[(InstanceId, Wires); 1]>,
+    original: Original,
     source: Source,
     scenario: Rid,
 }
@@ -60,6 +65,8 @@ pub struct Drawing {
     grids: FxHashSet<InstanceId>,
     /// The scenarios that members may be in.
     worlds: FxHashSet<Rid>,
+    /// Those of the last frame.
+    views: Views,
     /// The overlays whose `reveal` is below 1.
     reveals: FxHashMap<InstanceId, Reveal>,
     /// The overlays whose warnings may have changed.
@@ -81,6 +88,7 @@ impl Drawing {
             due: FxHashSet::default(),
             grids: FxHashSet::default(),
             worlds: FxHashSet::default(),
+            views: Views::default(),
             reveals: FxHashMap::default(),
             touched: FxHashSet::default(),
             unwrapped: FxHashSet::default(),
@@ -110,9 +118,12 @@ impl Drawing {
 
     fn restyle(&mut self, id: InstanceId, parent: &Gd<Node>, appearance: Appearance) {
         let is_alike = |it: &&mut Overlay| {
-            (it.parent, it.passes.plan) == (parent.instance_id(), appearance.plan)
+            it.parent == parent.instance_id() && it.passes.plan.suits(appearance.plan)
         };
         if let Some(overlay) = self.overlays.get_mut(&id).filter(is_alike) {
+            if overlay.passes.plan != appearance.plan {
+                self.due.extend(&overlay.members);
+            }
             return overlay.passes.set_appearance(appearance);
         }
         let kept = self.hide(id);
@@ -125,6 +136,7 @@ impl Drawing {
             parent: parent.instance_id(),
             passes: Passes::new(appearance),
             members: FxHashSet::default(),
+            unbuilt: FxHashSet::default(),
             grids: 0,
             grid_warning: Warning::default(),
         };
@@ -158,6 +170,9 @@ impl Drawing {
             }
             if member.wires.is_empty() {
                 self.leave(*node);
+            } else {
+                member.wires.iter_mut().for_each(|(_, it)| it.unsettle());
+                self.due.insert(*node);
             }
         }
         kept
@@ -201,6 +216,7 @@ impl Drawing {
                 node_id,
                 Member {
                     wires,
+                    original: Original::default(),
                     source,
                     scenario,
                 },
@@ -258,19 +274,18 @@ impl Drawing {
             above.into_iter().for_each(|id| self.join(node.clone(), id));
         }
 
-        for (id, reveal) in &self.reveals {
-            if let Some(overlay) = self.overlays.get_mut(id) {
-                let members = overlay.members.iter().filter_map(|it| self.members.get(it));
-                let spans = members.filter_map(|member| member.source.span(reveal.direction));
-                overlay.passes.cut = Some(reveal.plane(spans));
-            }
-        }
-
+        self.place_cuts();
         let is_few = self.members.len() <= FEW;
         let views = match is_few && self.grids.is_empty() {
             true => Views::default(),
             false => Views::new(&self.tree),
         };
+        if views.has_new_world(&self.views) {
+            for (node, member) in &mut self.members {
+                member.scenario = Rid::Invalid;
+                self.due.insert(*node);
+            }
+        }
         // New members tell which worlds there are.
         for node in &self.due {
             if let Some(member) = self
@@ -301,12 +316,39 @@ impl Drawing {
                 self.follow(node, listed.is_some(), &views);
             }
         }
+        self.views = views;
         self.common.current.clear();
         self.common.kept.clear();
         self.common.shaping.end_frame();
         self.reader.end_frame();
         self.warn();
         self.signal();
+    }
+
+    /// Finds the plane of each overlay that reveals, and the members that it has passed, whose
+    /// shadows change even out of view.
+    fn place_cuts(&mut self) {
+        for (id, reveal) in &self.reveals {
+            let Some(overlay) = self.overlays.get_mut(id) else {
+                continue;
+            };
+            let span = |node: &InstanceId| {
+                let source = &mut self.members.get_mut(node)?.source;
+                Some((*node, source.span(&mut self.reader, reveal.direction)?))
+            };
+            let spans: Vec<_> = overlay.members.iter().filter_map(span).collect();
+            let plane = reveal.plane(spans.iter().map(|(_, span)| *span));
+            let unbuilt = spans
+                .iter()
+                .filter(|(_, span)| is_mostly_over(*span, plane));
+            let before = std::mem::replace(
+                &mut overlay.unbuilt,
+                unbuilt.map(|(node, _)| *node).collect(),
+            );
+            self.due
+                .extend(before.symmetric_difference(&overlay.unbuilt));
+            overlay.passes.cut = Some(plane);
+        }
     }
 
     /// The members to draw, each with the world that listed it, if one did.
@@ -335,7 +377,7 @@ impl Drawing {
     /// Most nodes in view have at most moved. `None` for one that must be followed.
     fn keep_up(&mut self, node: InstanceId, scenario: Rid) -> Option<()> {
         let member = (self.members.get_mut(&node)).filter(|_| !self.reader.is_due(node))?;
-        let Source::Instance(instance) = &member.source else {
+        let Source::Instance(instance, _) = &member.source else {
             return None;
         };
         let (layers, place) = instance.if_unchanged(&mut self.reader)?;
@@ -346,7 +388,9 @@ impl Drawing {
                 edition: self.overlays.get(id)?.passes.edition,
             };
             (wires.keep_up(setting, place, &mut self.common)).then_some(())
-        })
+        })?;
+        member.original.keep_up();
+        Some(())
     }
 
     fn follow(&mut self, node: InstanceId, is_shown: bool, views: &Views) {
@@ -380,6 +424,10 @@ impl Drawing {
                 self.touched
                     .extend((status(wires) != before).then_some(*id));
             }
+        }
+        if let Source::Instance(instance, _) = &member.source {
+            let demands: SmallVec<[_; 2]> = member.wires.iter().map(|(_, it)| it.demand).collect();
+            member.original.follow(instance, &reading, &demands);
         }
     }
 

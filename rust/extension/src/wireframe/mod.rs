@@ -4,14 +4,17 @@
 mod cache;
 mod clipped_mesh;
 mod convert;
+mod converted;
 mod drawing;
 mod jobs;
 mod link;
+mod original;
 mod overlay;
 mod packed;
 mod passes;
 mod reveal;
 mod shaped;
+mod source;
 mod unwrap_metadata;
 mod unwrapper;
 mod uv_use;

@@ -234,7 +234,8 @@ impl WireframeOverlay3D {
     const UNIT_WORLD: i32 = 1;
 
     /// Emitted when the wires of a large mesh are ready. A mesh of over 50,000 triangles is unwrapped
-    /// on another thread, and has no wires until then. With several, it comes after the last.
+    /// on another thread, and has no wires until then. With several, it comes after the last. It also
+    /// comes when an overlay is turned on whose large mesh has been unwrapped already.
     #[signal]
     fn unwrapped();
 

@@ -85,12 +85,12 @@ impl Passes {
         passes
     }
 
-    /// It must have the same plan.
+    /// Its plan must [suit](Plan::suits) this one.
     pub fn set_appearance(&mut self, appearance: Appearance) {
-        if appearance.is_plain() != self.appearance.is_plain() {
+        if appearance.plan != self.plan || appearance.is_plain() != self.appearance.is_plain() {
             self.varieties.clear();
         }
-        self.appearance = appearance;
+        (self.plan, self.appearance) = (appearance.plan, appearance);
         self.edition += 1;
         self.cut = None;
         for pass in self.varieties.iter().flat_map(|(_, passes)| &**passes) {
@@ -145,6 +145,14 @@ impl Plan {
             Style::Solid => Some(Replacement::Solid),
             Style::SeeThrough => Some(Replacement::SeeThrough),
         }
+    }
+
+    /// Whether its passes can draw the other's meshes, until their own are made.
+    pub fn suits(self, other: Self) -> bool {
+        Self {
+            edges: other.edges,
+            ..self
+        } == other
     }
 
     fn passes(self, shaped: bool, is_plain: bool) -> Vec<Pass> {

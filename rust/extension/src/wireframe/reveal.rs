@@ -14,6 +14,7 @@ use smallvec::smallvec;
 use super::clipped_mesh::Clipper;
 use super::shaped::Materials;
 use crate::engine::render_thread::ask;
+use crate::scene3d::hidden_original::Built;
 use crate::scene3d::piece::Piece;
 use crate::scene3d::stand_in::{PrivateMultiMesh, StandIn, State};
 
@@ -52,22 +53,28 @@ pub fn span_of(node: &Gd<GeometryInstance3D>, direction: Vector3) -> (f32, f32) 
     (middle - half, middle + half)
 }
 
-/// Stands in for a node that the plane goes through. The fields are in the order that they must be
+/// Whether the middle of a span lies over the plane.
+pub fn is_mostly_over((low, high): (f32, f32), plane: Plane) -> bool {
+    low.midpoint(high) > plane.d
+}
+
+/// Stands in for a node that planes go through. The fields are in the order that they must be
 /// freed.
 pub struct Remainder {
     stand_in: StandIn,
-    pub scenario: Rid,
+    /// Its scenario and render layers.
+    pub setting: (Rid, u32),
     multimesh: Option<PrivateMultiMesh>,
-    /// With the plane that it was cut at, and the node's surface for each of its own.
-    cut: Option<(Plane, Gd<ArrayMesh>, Vec<i32>)>,
+    /// With the planes that it was cut at, and the node's surface for each of its own.
+    cut: Option<(Vec<Plane>, Gd<ArrayMesh>, Vec<i32>)>,
     clipper: Option<Clipper>,
 }
 
 impl Remainder {
-    pub fn new(scenario: Rid) -> Self {
+    pub fn new(setting: (Rid, u32)) -> Self {
         Self {
-            stand_in: StandIn::new(scenario),
-            scenario,
+            stand_in: StandIn::new(setting.0),
+            setting,
             multimesh: None,
             cut: None,
             clipper: None,
@@ -78,40 +85,45 @@ impl Remainder {
         &mut self,
         node: &Gd<GeometryInstance3D>,
         (piece, mesh): (&Piece, &Gd<Mesh>),
-        plane: Plane,
-    ) {
-        let plane = Plane {
+        planes: &[Plane],
+    ) -> Built {
+        let into_node = |plane: &Plane| Plane {
             normal: piece.transform.basis.transposed() * plane.normal,
             d: plane.d - plane.normal.dot(piece.transform.origin),
         };
+        let planes: Vec<_> = planes.iter().map(into_node).collect();
         let rid = |material: Option<Gd<Material>>| material.map_or(Rid::Invalid, |it| it.get_rid());
         // It lasts until the stand-in has let go of it.
         let mut _old = None;
-        let (base, materials): (_, Materials) = if let Some(copies) = piece.base.copies() {
-            let centre = mesh.get_aabb().center();
-            let kept = copies.only(|place| plane.normal.dot(place * centre) <= plane.d);
-            let multimesh = self.multimesh.get_or_insert_with(PrivateMultiMesh::new);
-            let base = multimesh.update(mesh.get_rid(), &Rc::new(kept));
-            (base, smallvec![rid(node.get_material_override())])
-        } else {
-            let is_stale = self.clipper.take_if(|it| !it.is_of(mesh)).is_some();
-            let clipper = self.clipper.get_or_insert_with(|| Clipper::new(mesh));
-            _old = self.cut.take_if(|(old, ..)| is_stale || *old != plane);
-            let (_, cut, sources) = self.cut.get_or_insert_with(|| {
-                let (cut, sources) = clipper.cut(plane);
-                (plane, cut, sources)
-            });
-            let material = |&surface: &i32| match node.clone().try_cast::<MeshInstance3D>() {
-                Ok(node) => node.get_active_material(surface),
-                Err(node) => {
-                    (node.get_material_override()).or_else(|| mesh.surface_get_material(surface))
-                }
+        let (base, materials, built): (_, Materials, _) =
+            if let Some(copies) = piece.base.copies() {
+                let kept = copies.under(&planes, mesh.get_aabb().center());
+                let multimesh = self.multimesh.get_or_insert_with(PrivateMultiMesh::new);
+                let base = multimesh.update(mesh.get_rid(), &Rc::new(kept));
+                (
+                    base,
+                    smallvec![rid(node.get_material_override())],
+                    Built::Instances(planes),
+                )
+            } else {
+                let is_stale = self.clipper.take_if(|it| !it.is_of(mesh)).is_some();
+                let clipper = self.clipper.get_or_insert_with(|| Clipper::new(mesh));
+                _old = self.cut.take_if(|(old, ..)| is_stale || *old != planes);
+                let (_, cut, sources) = self.cut.get_or_insert_with(|| {
+                    let (cut, sources) = clipper.cut(&planes);
+                    (planes, cut, sources)
+                });
+                let material = |&surface: &i32| match node.clone().try_cast::<MeshInstance3D>() {
+                    Ok(node) => node.get_active_material(surface),
+                    Err(node) => (node.get_material_override())
+                        .or_else(|| mesh.surface_get_material(surface)),
+                };
+                (
+                    cut.get_rid(),
+                    sources.iter().map(material).map(rid).collect(),
+                    Built::Mesh(cut.instance_id(), sources.clone()),
+                )
             };
-            (
-                cut.get_rid(),
-                sources.iter().map(material).map(rid).collect(),
-            )
-        };
         let mut extras = piece.extras.clone();
         if materials.is_empty() {
             extras.blend_weights.clear();
@@ -119,7 +131,7 @@ impl Remainder {
         self.stand_in.update(State {
             base,
             materials,
-            layers: node.get_layer_mask(),
+            layers: self.setting.1,
             transform: piece.transform,
             extras,
         });
@@ -144,5 +156,6 @@ impl Remainder {
             let name: StringName = name.to();
             server.instance_geometry_set_shader_parameter(own, &name, &value);
         }
+        built
     }
 }

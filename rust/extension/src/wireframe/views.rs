@@ -7,19 +7,27 @@ use rustc_hash::FxHashMap;
 use crate::engine::viewports;
 use crate::scene3d::camera::{CameraState, camera_of, is_drawing, pixel_size};
 
-/// By scenario.
 #[derive(Default)]
-pub struct Views(FxHashMap<u64, Option<Vec<Frustum>>>);
+pub struct Views {
+    by_scenario: FxHashMap<u64, Option<Vec<Frustum>>>,
+    /// The scenario of each viewport.
+    worlds: FxHashMap<InstanceId, Rid>,
+}
 
 impl Views {
     pub fn new(tree: &Gd<SceneTree>) -> Self {
         let mut all = Self::default();
         for viewport in &viewports::shown(tree) {
-            let Some((camera, world)) = camera_of(viewport).zip(viewport.find_world_3d()) else {
+            let Some(world) = viewport.find_world_3d() else {
+                continue;
+            };
+            all.worlds
+                .insert(viewport.instance_id(), world.get_scenario());
+            let Some(camera) = camera_of(viewport) else {
                 continue;
             };
             let views = all
-                .0
+                .by_scenario
                 .entry(world.get_scenario().to_u64())
                 .or_insert(Some(Vec::new()));
             let size = pixel_size(viewport);
@@ -42,6 +50,11 @@ impl Views {
 
     /// `None` if there is no telling, as when a world's only cameras are on the RenderingServer.
     pub fn of(&self, scenario: Rid) -> Option<&[Frustum]> {
-        self.0.get(&scenario.to_u64())?.as_deref()
+        self.by_scenario.get(&scenario.to_u64())?.as_deref()
+    }
+
+    /// Whether a viewport has taken its nodes to another world, which no signal tells.
+    pub fn has_new_world(&self, before: &Self) -> bool {
+        (self.worlds.iter()).any(|(id, now)| before.worlds.get(id).is_some_and(|then| then != now))
     }
 }

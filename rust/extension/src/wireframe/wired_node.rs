@@ -2,107 +2,26 @@
 
 use std::rc::Rc;
 
+use godot::classes::Mesh;
 use godot::classes::rendering_server::ShadowCastingSetting;
-use godot::classes::{ArrayMesh, GeometryInstance3D, GridMap, Mesh};
 use godot::prelude::*;
 use keyline_core::scene3d::cache::FrameCache;
-use keyline_core::scene3d::lens::Frustum;
 use rustc_hash::FxHashMap;
 use smallvec::smallvec;
 
-use super::cache::{Conversion, Shape};
+use super::cache::Conversion;
+use super::converted::Converted;
 use super::jobs::Jobs;
+use super::original::Demand;
 use super::passes::{Pass, Passes, Variety};
-use super::reveal::{Remainder, span_of};
 use super::shaped::{Shaping, has_own_shape};
-use crate::scene3d::hidden_original::{HiddenOriginal, Replacement};
-use crate::scene3d::nodes::{Grid, Instance, Reader};
+use super::source::{Reading, Source};
+use crate::scene3d::hidden_original::Replacement;
 use crate::scene3d::piece::{Extras, Piece};
 use crate::scene3d::stand_in::{PrivateMultiMesh, StandIn, State};
 
 /// Each pass sorts as if this much nearer than the one before, and the first than the model.
 const SORTING_STEP: f32 = 0.01;
-
-pub enum Source {
-    Instance(Instance),
-    Grid(Box<Grid>),
-}
-
-/// What a node draws in this frame.
-pub struct Reading {
-    /// Those that are unwrapped. A node's own is among them even while it is not drawn.
-    meshes: Vec<Gd<Mesh>>,
-    pieces: Vec<Rc<Piece>>,
-    layers: u32,
-    scenario: Rid,
-}
-
-impl Source {
-    /// `None` for a node that takes no wires.
-    pub fn of(node: Gd<Node>) -> Option<Self> {
-        match_class! { node,
-            node @ GeometryInstance3D => Some(Instance::new(node)).filter(Instance::can_have_mesh).map(Self::Instance),
-            node @ GridMap => Some(Self::Grid(Grid::new(node).into())),
-            _ => None,
-        }
-    }
-
-    pub fn is_grid(&self) -> bool {
-        matches!(self, Self::Grid(_))
-    }
-
-    /// That of its world, or `None` if it has left the tree.
-    pub fn scenario(&self) -> Option<Rid> {
-        let node: &Node3D = match self {
-            Self::Instance(it) if it.node.is_instance_valid() => &it.node,
-            Self::Grid(it) if it.node.is_instance_valid() => &it.node,
-            _ => return None,
-        };
-        Some(
-            node.is_inside_tree()
-                .then(|| node.get_world_3d())??
-                .get_scenario(),
-        )
-    }
-
-    /// Where it begins and ends along a direction, if it shows and can be cut.
-    pub fn span(&self, direction: Vector3) -> Option<(f32, f32)> {
-        let Self::Instance(instance) = self else {
-            return None;
-        };
-        let shows = instance.node.is_instance_valid() && instance.node.is_visible_in_tree();
-        (shows && instance.mesh().is_some()).then(|| span_of(&instance.node, direction))
-    }
-
-    /// With no `views` it is drawn nowhere. A GridMap is read only within them.
-    pub fn read(&mut self, reader: &mut Reader, scenario: Rid, views: &[Frustum]) -> Reading {
-        match self {
-            Self::Instance(instance) => {
-                let mesh = instance.mesh().filter(|mesh| mesh.get_surface_count() > 0);
-                let piece = (!views.is_empty()).then(|| {
-                    instance.review();
-                    instance.read(reader, Vector3::ZERO)
-                });
-                Reading {
-                    meshes: mesh.into_iter().collect(),
-                    pieces: piece.flatten().into_iter().collect(),
-                    layers: instance.node.get_layer_mask(),
-                    scenario,
-                }
-            }
-            Self::Grid(grid) => {
-                let pieces = grid.read(reader, views);
-                let meshes = pieces.iter().filter_map(|piece| piece.base.mesh()?.mesh());
-                Reading {
-                    meshes: meshes.collect(),
-                    pieces,
-                    layers: Grid::LAYERS,
-                    scenario,
-                }
-            }
-        }
-    }
-}
 
 /// What the wires of all nodes share.
 pub struct Common {
@@ -123,64 +42,6 @@ pub struct Setting {
     pub edition: u64,
 }
 
-/// A mesh as each pass draws it.
-#[derive(Default)]
-struct Converted {
-    /// Whether its materials moved or cut it, when it was last drawn.
-    is_shaped: bool,
-    shapes: Vec<Shape>,
-    conversions: Vec<Conversion>,
-    /// Whether some of those are still being made. The last meshes are drawn until then.
-    is_waiting: bool,
-    meshes: Option<Result<Vec<Gd<Mesh>>, GString>>,
-    /// How many surfaces and blend shapes they have.
-    parts: (i32, i32),
-}
-
-impl Converted {
-    /// A conversion that is under way is let finish, or a mesh that is edited in every frame would
-    /// never get wires. Returns whether one has.
-    fn follow(&mut self, mesh: &Gd<Mesh>, passes: &[Pass], common: &mut Common) -> bool {
-        let shapes = passes.iter().map(|pass| pass.shape);
-        let is_alike = shapes.clone().eq(self.shapes.iter().copied());
-        let is_current = self.conversions.iter().all(Conversion::is_current);
-        if is_alike && is_current && !self.is_waiting {
-            return false;
-        }
-        let array_mesh = mesh.clone().try_cast::<ArrayMesh>();
-        let parts = (
-            mesh.get_surface_count(),
-            array_mesh.map_or(0, |it| it.get_blend_shape_count()),
-        );
-        let fits = std::mem::replace(&mut self.parts, parts) == parts && is_alike;
-        let has_finished = fits && self.is_waiting && self.take_results();
-        if !fits || !(is_current || self.is_waiting) {
-            self.meshes.take_if(|_| !fits);
-            self.shapes = shapes.collect();
-            let convert = |&shape| {
-                Conversion::of(mesh, shape, |id, packed| {
-                    common.jobs.start(id, packed, shape)
-                })
-            };
-            let new = self.shapes.iter().map(convert).collect();
-            (common.kept).extend(std::mem::replace(&mut self.conversions, new));
-            self.take_results();
-        }
-        has_finished
-    }
-
-    fn take_results(&mut self) -> bool {
-        let results: Option<_> = self.conversions.iter().map(Conversion::result).collect();
-        self.is_waiting = results.is_none();
-        self.meshes = results.or(self.meshes.take());
-        !self.is_waiting
-    }
-
-    fn meshes(&self) -> Option<&Vec<Gd<Mesh>>> {
-        self.meshes.as_ref()?.as_ref().ok()
-    }
-}
-
 /// One pass over one piece. The fields are in the order that they must be freed.
 struct Drawn {
     stand_in: StandIn,
@@ -192,11 +53,12 @@ struct Drawn {
 /// One overlay's wires on one node.
 #[derive(Default)]
 pub struct Wires {
-    /// By scenario, piece and pass.
-    drawn: FrameCache<(u64, u64, usize), Drawn>,
+    /// By scenario, layers, piece and pass. New layers take a new instance, since Godot would leave the
+    /// old one tied to its lights.
+    drawn: FrameCache<(u64, u32, u64, usize), Drawn>,
     converted: FxHashMap<InstanceId, Converted>,
-    hidden: Option<HiddenOriginal>,
-    remainder: Option<Remainder>,
+    /// What they last asked of the node's own look.
+    pub demand: Demand,
     /// Set while they need no work in a frame that changes neither this nor their node.
     settled: Option<Setting>,
 }
@@ -206,15 +68,20 @@ impl Wires {
     pub fn keep_up(&mut self, setting: Setting, place: Transform3D, common: &mut Common) -> bool {
         let is_current =
             |it: &Conversion| *(common.current.entry(it.id())).or_insert_with(|| it.is_current());
-        let is_settled = self.settled == Some(setting) && self.conversions().all(is_current);
+        let mut in_use = self.converted.values().flat_map(Converted::in_use);
+        let is_settled = self.settled == Some(setting) && in_use.all(is_current);
         if is_settled {
             (self.drawn.values_mut()).for_each(|drawn| drawn.stand_in.move_to(place));
-            self.hidden.iter().for_each(HiddenOriginal::hide);
         }
         is_settled
     }
 
-    /// Returns whether a mesh that was made off the main thread has come.
+    /// Has the next frame follow the node.
+    pub fn unsettle(&mut self) {
+        self.settled = None;
+    }
+
+    /// Returns whether the new wires of a large mesh are ready.
     pub fn follow(
         &mut self,
         source: &Source,
@@ -225,14 +92,12 @@ impl Wires {
         // A GridMap's items stay unwrapped while they are out of view.
         let is_used = |id: &InstanceId| match source {
             Source::Grid(_) => id.lookup_validity(),
-            Source::Instance(_) => reading.meshes.iter().any(|mesh| mesh.instance_id() == *id),
+            Source::Instance(..) => reading.meshes.iter().any(|mesh| mesh.instance_id() == *id),
         };
         let unused = self.converted.extract_if(|id, _| !is_used(id));
-        common
-            .kept
-            .extend(unused.flat_map(|(_, it)| it.conversions));
+        unused.for_each(|(_, it)| common.kept.extend(it.held().cloned()));
         let (grid, ribbons) = (source.is_grid(), passes.plan.ribbons);
-        for piece in &reading.pieces {
+        for piece in reading.pieces.iter().chain(&reading.sample) {
             if let Some(mesh) = piece.base.mesh() {
                 self.converted.entry(mesh.id).or_default().is_shaped =
                     piece.looks.iter().any(|look| has_own_shape(look, ribbons));
@@ -246,7 +111,12 @@ impl Wires {
                 shaped: converted.is_shaped,
                 fade: None,
             };
-            has_finished |= converted.follow(mesh, passes.get(variety), common);
+            has_finished |= converted.follow(
+                mesh,
+                passes.get(variety),
+                &mut common.jobs,
+                &mut common.kept,
+            );
         }
         for piece in &reading.pieces {
             self.draw(piece, (reading, grid), passes, &mut common.shaping);
@@ -259,24 +129,16 @@ impl Wires {
             has_wires && (*it == Replacement::SeeThrough || !reading.pieces.is_empty())
         });
         let replacement = replacement.map(|it| match it {
-            Replacement::Solid if self.converted.values().any(|it| it.is_shaped) => {
+            Replacement::Solid if self.converted.values().any(|it| it.draws_shaped) => {
                 Replacement::Shaped
             }
             other => other,
         });
-        let cut = passes.cut.filter(|_| has_wires);
-        let is_cut = self.follow_cut(source, reading, cut);
-        match (
-            source,
-            replacement.or(is_cut.then_some(Replacement::SeeThrough)),
-        ) {
-            (Source::Instance(instance), Some(replacement)) => {
-                self.hidden.take_if(|old| old.replacement != replacement);
-                let hide = || HiddenOriginal::new(&instance.node.clone().upcast(), replacement);
-                self.hidden.get_or_insert_with(hide).hide();
-            }
-            _ => self.hidden = None,
-        }
+        self.demand = Demand {
+            replacement,
+            // What is yet to be built must not show while its wires are awaited.
+            cut: passes.cut.filter(|_| has_wires || self.is_waiting()),
+        };
         let is_steady = |it: &Converted| !(it.is_shaped || it.is_waiting);
         let is_settled = !reading.pieces.is_empty()
             && passes.cut.is_none()
@@ -287,24 +149,6 @@ impl Wires {
             edition: passes.edition,
         });
         has_finished
-    }
-
-    /// Returns whether any of the node lies over the plane.
-    fn follow_cut(&mut self, source: &Source, reading: &Reading, cut: Option<Plane>) -> bool {
-        let old = self
-            .remainder
-            .take()
-            .filter(|it| it.scenario == reading.scenario);
-        let (Source::Instance(instance), Some(plane)) = (source, cut) else {
-            return false;
-        };
-        let (low, high) = span_of(&instance.node, plane.normal);
-        let drawn = (reading.pieces.first().map(Rc::as_ref)).zip(reading.meshes.first());
-        if let Some(drawn) = drawn.filter(|_| (low..high).contains(&plane.d)) {
-            let remainder = old.unwrap_or_else(|| Remainder::new(reading.scenario));
-            (self.remainder.insert(remainder)).follow(&instance.node, drawn, plane);
-        }
-        high > plane.d
     }
 
     fn draw(
@@ -321,7 +165,7 @@ impl Wires {
         let meshes = converted.and_then(Converted::meshes);
         let variety = Variety {
             grid,
-            shaped: converted.is_some_and(|it| it.is_shaped),
+            shaped: converted.is_some_and(|it| it.draws_shaped),
             fade: distance_fade(piece),
         };
         // Where the model is wires alone, its far side shows.
@@ -339,14 +183,20 @@ impl Wires {
                 mesh = shaping.with_materials(piece, &mesh, wires.instance_id(), &materials);
                 materials = smallvec![Rid::Invalid];
             }
-            let drawn = self
-                .drawn
-                .keep((reading.scenario.to_u64(), piece.key.1, order), || Drawn {
+            let drawn = self.drawn.keep(
+                (
+                    reading.scenario.to_u64(),
+                    reading.layers,
+                    piece.key.1,
+                    order,
+                ),
+                || Drawn {
                     stand_in: StandIn::new(reading.scenario),
                     multimesh: None,
                     mesh: mesh.clone(),
                     passes: passes.clone(),
-                });
+                },
+            );
             let base = match piece.base.copies() {
                 Some(copies) => (drawn.multimesh.get_or_insert_with(PrivateMultiMesh::new))
                     .update(mesh.get_rid(), copies),
@@ -374,12 +224,12 @@ impl Wires {
     }
 
     pub fn conversions(&self) -> impl Iterator<Item = &Conversion> {
-        self.converted.values().flat_map(|it| &it.conversions)
+        self.converted.values().flat_map(Converted::held)
     }
 
     /// Whether some of its meshes have no wires yet, not even old ones.
     pub fn lacks_wires(&self) -> bool {
-        (self.converted.values()).any(|it| it.is_waiting && it.meshes.is_none())
+        self.converted.values().any(Converted::lacks_wires)
     }
 
     /// Whether some of its meshes are still being made.
@@ -393,9 +243,7 @@ impl Wires {
 
     /// Why some meshes have no wires.
     pub fn errors(&self) -> impl Iterator<Item = &GString> {
-        self.converted
-            .values()
-            .filter_map(|it| it.meshes.as_ref()?.as_ref().err())
+        self.converted.values().filter_map(Converted::error)
     }
 }
 

@@ -264,7 +264,7 @@ impl InView {
         let read: Vec<_> = Instance::read_all(instances, &mut self.reader, eye).collect();
         for (known, piece) in found.into_iter().zip(read) {
             known.may_stray = piece.as_ref().is_some_and(|it| it.may_stray());
-            pieces.extend(piece);
+            pieces.extend(piece.map(|it| known.instance().occluding(it)));
         }
         for id in grids {
             if let Some((grid, _)) = self.grids.keep(id, || None) {

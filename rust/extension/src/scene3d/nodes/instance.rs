@@ -11,9 +11,10 @@ use super::kind::Kind;
 use super::range::{Parents, distance, range_of};
 use super::reader::{Purpose, Reader};
 use crate::engine::render_thread::ask;
-use crate::scene3d::hidden_original::{Replacement, replacement_of};
+use crate::scene3d::hidden_original::{Built, Replacement, built_of, replacement_of};
 use crate::scene3d::materials::{Fading, Modes, Standard};
 use crate::scene3d::math::merged;
+use crate::scene3d::meshes::MeshFacts;
 use crate::scene3d::piece::{Base, Extras, Piece};
 
 /// Godot draws a node's opacity in steps of 1/255, rounded down.
@@ -26,6 +27,8 @@ pub struct Instance {
     parents: Option<Parents>,
     /// The last reading, if it is of a kind that [`Self::unchanged`] can vouch for.
     last: Option<(Settings, Rc<Piece>)>,
+    /// Those of the cut mesh that stands in for it. Each frame may have another, so no cache gets them.
+    built: Option<Rc<MeshFacts>>,
 }
 
 impl Instance {
@@ -35,6 +38,7 @@ impl Instance {
             node,
             parents: None,
             last: None,
+            built: None,
         }
     }
 
@@ -102,7 +106,8 @@ impl Instance {
         eye: Vector3,
     ) -> Option<Rc<Piece>> {
         let (settings, transform) = (glance.settings, glance.transform);
-        if settings.shadows == ShadowCastingSetting::SHADOWS_ONLY || !glance.is_visible {
+        let is_shadow = settings.shadows == ShadowCastingSetting::SHADOWS_ONLY;
+        if (is_shadow && reader.purpose == Purpose::Measure) || !glance.is_visible {
             return None;
         }
         if self.unchanged(&settings, reader) == Some(true)
@@ -138,6 +143,37 @@ impl Instance {
         let mut piece = Piece::new((0, 0), base, looks, Transform3D::IDENTITY);
         self.pose(&mut piece);
         Some(piece)
+    }
+
+    /// The part of its piece that hides lines. That is less than all of it while it is being revealed.
+    pub fn occluding(&mut self, piece: Rc<Piece>) -> Rc<Piece> {
+        let old = self.built.take();
+        let built = (piece.see_through).then(|| built_of(self.node.instance_id_unchecked()));
+        let part = |built| {
+            let mut part = Piece::clone(&piece);
+            part.see_through = piece.opacity < 1.0;
+            match built {
+                Built::Mesh(id, surfaces) => {
+                    let make = || {
+                        Some(
+                            MeshFacts::new(&Gd::try_from_instance_id(id).ok()?, false, false)
+                                .into(),
+                        )
+                    };
+                    self.built = old.filter(|it| it.id == id).or_else(make);
+                    part.base = Base::Mesh(self.built.clone().filter(|it| it.surfaces > 0)?);
+                    let look = |&surface: &i32| piece.looks.get(surface as usize).cloned();
+                    part.looks = surfaces.iter().map(look).collect::<Option<_>>()?;
+                }
+                Built::Instances(planes) => {
+                    let mesh = piece.base.mesh()?;
+                    let copies = piece.base.copies()?.under(&planes, mesh.aabb.center());
+                    part.base = Base::Cells(mesh.clone(), copies.into(), Rc::new([]));
+                }
+            }
+            Some(part)
+        };
+        built.flatten().and_then(part).map_or(piece, Rc::new)
     }
 
     /// Whether all but its place is as in the last reading. Most meshes stay so for most frames.
