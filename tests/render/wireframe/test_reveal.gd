@@ -206,7 +206,8 @@ func test_a_screen_effect_is_no_part_of_a_model():
 	var tint := (
 		OutlineCase
 		. shaded_by(
-			"""render_mode unshaded, cull_disabled, blend_add; uniform sampler2D screen : hint_screen_texture;
+			"""render_mode unshaded, cull_disabled, blend_add;
+		uniform sampler2D screen : hint_screen_texture;
 		void vertex() { POSITION = vec4(VERTEX.xy, 1.0, 1.0); }
 		void fragment() { ALBEDO = vec3(0.0, 0.0, 0.3) + 0.1 * texture(screen, SCREEN_UV).gbr; }"""
 		)
