@@ -217,3 +217,16 @@ func test_a_canvas_texture_is_given_another_picture():
 	picture.flip_y()
 	texture.diffuse_texture = ImageTexture.create_from_image(picture)
 	await check_exact([layer])
+
+
+func test_the_image_inside_an_atlas_texture_is_updated():
+	var picture := TileArt.shapes_image(Vector2i(16, 16))
+	var texture := AtlasTexture.new()
+	texture.atlas = ImageTexture.create_from_image(picture)
+	var tile_set := TileSet.new()
+	TileArt.add_atlas(tile_set, texture, Vector2i(16, 16)).use_texture_padding = false
+	var layer := add_scattered_layer(tile_set)
+	await frames(2)
+	picture.flip_y()
+	texture.atlas.update(picture)
+	await check_exact([layer])

@@ -220,6 +220,25 @@ func test_linked_layers_that_are_y_sorted_into_each_other():
 	await check_exact(pair, "with a z-index")
 
 
+func test_linked_layers_that_change_places():
+	var holders := [Node2D.new(), Node2D.new()]
+	holders.map(viewport.add_child)
+	var pair := _linked_pair(TileArt.shapes(), holders[0])
+	for i in 2:
+		TileArt.scatter(pair[i], TileArt.cells_in(FIELD), i + 1)
+		pair[i].outline_placement = OutlineTileMapLayer.PLACEMENT_INSIDE
+	await check_exact(pair, "at first")
+	holders[0].move_child(pair[0], -1)
+	await check_exact([pair[1], pair[0]], "as siblings")
+	pair[0].reparent(holders[1])
+	await frames(2)
+	viewport.move_child(holders[0], -1)
+	await check_exact(pair, "with their parents")
+	holders[1].z_index = 1
+	pair.map(func(layer): layer.changed.emit())
+	await check_exact([pair[1], pair[0]], "told of a parent's z-index")
+
+
 func test_a_tile_that_is_raised_over_a_linked_layer():
 	var pair := _linked_pair(TileArt.shapes(), viewport)
 	TileArt.data(pair[0].tile_set, TileArt.BLOCK).z_index = 1

@@ -59,6 +59,43 @@ func test_edits_of_a_large_scripted_layer_in_view_and_before_a_teleport():
 		twin.free()
 
 
+## A layer that is too large to be compared whole in each frame, and its twin.
+func add_large_pair() -> Array:
+	var plain := TileMapLayer.new()
+	plain.tile_set = TileArt.shapes()
+	plain.position = ORIGIN
+	TileArt.scatter(plain, TileArt.cells_in(FIELD))
+	TileArt.fill(plain, Rect2i(20, 20, 300, 300))
+	return [plain, add_with_twin(plain, style_with({width = 2}))]
+
+
+func test_a_minimap_does_not_hold_up_edits_in_the_main_view():
+	var pair := add_large_pair()
+	var minimap := add_viewport(Vector2i(128, 128), true)
+	minimap.world_2d = viewport.world_2d
+	minimap.canvas_transform = Transform2D(0, Vector2.ONE / 32, 0, Vector2.ZERO)
+	await frames(2)
+	for seed in [3, 4]:
+		for layer in pair:
+			TileArt.scatter(layer, TileArt.cells_in(FIELD), seed)
+		await check_twins(str("edit ", seed))
+
+
+func test_the_first_tall_tile_reaches_in_from_beside_the_view():
+	var pair := add_large_pair()
+	var tree := ImageTexture.create_from_image(
+		TileArt.image(Vector2i(96, 192), func(_at): return 1)
+	)
+	var source := TileArt.add_atlas(pair[0].tile_set, tree, Vector2i(96, 192))
+	source.get_tile_data(Vector2i.ZERO, 0).texture_origin = Vector2i(0, 88)
+	await frames(3)
+	var before := await capture(viewport)
+	for layer in pair:
+		layer.set_cell(Vector2i(0, 14), 1, Vector2i.ZERO)
+	await check_twins("planted")
+	check(BruteForce.differences(await capture(viewport), before).size() > 0, "it is in view")
+
+
 func test_the_corpus_maps():
 	for map in ["kinematic_character", "platformer", "hexagonal"]:
 		var path := corpus("maps/%s.scn" % map)

@@ -205,3 +205,16 @@ func test_a_border_between_groups_is_smooth_and_lets_nothing_through():
 				save_image(image, str([grid[0], case]))
 			check(errors.x <= 0.08 and errors.y <= 0.2, str([grid[0], case, errors]))
 		layer.free()
+
+
+func test_a_child_behind_the_layer_is_behind_its_line_too():
+	var layer := add_disc()
+	layer.outline_width = 3
+	layer.outline_placement = OutlineTileMapLayer.PLACEMENT_OUTSIDE
+	var expected := await capture(viewport)
+	check(expected.get_pixelv(ORIGIN + Vector2(RADIUS + 1, 0)).r > 0.9, "the line")
+	var child: ColorRect = backdrop.duplicate()
+	child.position = -ORIGIN
+	child.show_behind_parent = true
+	layer.add_child(child)
+	check_image(await capture(viewport), expected)

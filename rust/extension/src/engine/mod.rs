@@ -9,6 +9,7 @@ pub mod render_thread;
 pub mod rid;
 pub mod shaders;
 pub mod singleton;
+pub mod textures;
 pub mod version;
 pub mod viewports;
 pub mod warning;

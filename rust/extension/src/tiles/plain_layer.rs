@@ -13,6 +13,7 @@ use super::look::Look;
 use super::pending_changes::PendingChanges;
 use super::problems::{Problems, out_of_memory};
 use super::read::map_reader::{MapReader, Source};
+use super::read::tile_art::reach_of;
 use super::read::tile_rules::lattice_of;
 use super::rules::Rules;
 
@@ -32,6 +33,8 @@ pub struct PlainLayer {
     layer: InstanceId,
     pending: Arc<PendingChanges>,
     reader: Option<MapReader>,
+    /// That of the reader's TileSet. An edit may bring in any of its tiles.
+    reach: i32,
     drawing: Drawing,
     problems: Problems,
 }
@@ -42,6 +45,7 @@ impl PlainLayer {
             layer: layer.instance_id(),
             pending: PendingChanges::new(None),
             reader: None,
+            reach: 0,
             drawing: Drawing::new(layer),
             problems: Problems::default(),
         }
@@ -69,9 +73,10 @@ impl PlainLayer {
         // The old reader lasts until the new one is done, and lends it its textures' pixels.
         let old = (self.reader).take_if(|it| changes.tiles_changed || !it.is_for(&rules, &sources));
         let reader = (self.reader).get_or_insert_with(|| {
+            self.reach = tile_set.as_ref().map_or(0, reach_of);
             MapReader::new(lattice_of(tile_set.as_ref()), rules, &self.pending)
         });
-        let seen = self.drawing.slots_seen(&reader.map, &viewports);
+        let seen = self.drawing.slots_seen(&reader.map, &viewports, self.reach);
         reader.follow(sources, &changes, Some(&seen));
         drop(old);
         if !layer.is_instance_valid() {

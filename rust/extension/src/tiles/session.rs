@@ -7,14 +7,14 @@ use std::sync::Arc;
 use glam::IVec2;
 use godot::classes::TileMapLayer;
 use godot::prelude::*;
-use keyline_core::tiles::{Effects, SideCodes, Status};
+use keyline_core::tiles::{Effects, Role, SideCodes, Status};
 use rustc_hash::FxHashMap;
 
 use super::draw::drawing::{Drawing, Figure};
 use super::draw::scheduler::{Turns, ViewFollower};
 use super::draw::viewports::Viewports;
 use super::links::placement::resolve;
-use super::links::stacking::{sources, subscribe};
+use super::links::stacking::{sources, subscribe, watch_order};
 use super::pending_changes::PendingChanges;
 use super::problems::out_of_memory;
 use super::read::map_reader::MapReader;
@@ -40,6 +40,8 @@ pub struct Session {
     polling: Option<(Connection, BeforeDraw)>,
     /// By the styles of the layer and its regions.
     style_watches: FxHashMap<InstanceId, Connection>,
+    /// One for each layer that shares its outline.
+    order_watches: Vec<Connection>,
     _watches: [Connection; 2],
 }
 
@@ -61,6 +63,7 @@ impl Session {
                 drawing: None,
                 regions: Regions::default(),
                 style_watches: FxHashMap::default(),
+                order_watches: Vec::new(),
                 status: None,
                 turns: None,
                 polling: None,
@@ -81,6 +84,10 @@ impl Session {
         let silent: Vec<_> = silent.chain((!reports).then_some(layer)).collect();
         let links = resolve(layer, lattice, &listed, &mut problems);
         let sources = sources(layer, &links, |layer| !silent.contains(&layer));
+        let peers = sources.iter().filter(|it| it.stacking.role == Role::Peer);
+        self.order_watches = peers
+            .filter_map(|it| watch_order(layer, it.layer, pending))
+            .collect();
         let tree = layer.get_tree();
         let poll = || self.polling.take().unwrap_or_else(|| pending.poll(&tree));
         self.polling = (!silent.is_empty()).then(poll);

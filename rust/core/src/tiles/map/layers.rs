@@ -126,7 +126,9 @@ impl Map {
     }
 
     /// The slots whose art may lie in a rectangle of pixels, within the map's limits.
-    pub fn slots_between(&self, min: DVec2, max: DVec2) -> Area {
+    /// A tile that the map has not met is taken to `reach` this many pixels from its cell's centre.
+    pub fn slots_between(&self, min: DVec2, max: DVec2, reach: i32) -> Area {
+        let (extent, reach) = (self.palette.extent, IVec2::splat(reach * QUARTERS));
         let slot = |pixel: DVec2, offset: IVec2| {
             let first_centre = (offset + self.lattice.cell_box().max).as_dvec2();
             let slot =
@@ -135,8 +137,8 @@ impl Map {
             slot.ceil().as_ivec2().clamp(-farthest, farthest)
         };
         let slots = Area {
-            min: slot(min, self.palette.extent.max),
-            max: slot(max, self.palette.extent.min),
+            min: slot(min, extent.max.max(reach)),
+            max: slot(max, extent.min.min(-reach)),
         };
         slots.grown((!self.lattice.is_square()).into())
     }

@@ -1,9 +1,10 @@
 //! Textures whose pixels change with no redraw of the nodes that show them.
 
-use godot::classes::{AtlasTexture, CanvasItem, CanvasTexture, Texture2D};
+use godot::classes::{CanvasItem, Texture2D};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 
+use crate::engine::textures::parts_of;
 use crate::engine::watch::Watch;
 
 /// These do not even report their changes.
@@ -33,17 +34,9 @@ pub fn held_by(node: &Gd<CanvasItem>) -> impl Iterator<Item = Gd<Texture2D>> {
 }
 
 pub fn is_live(texture: &Gd<Texture2D>) -> bool {
-    chain(texture).any(|it| LIVE.contains(&&*it.get_class().to_string()))
-}
-
-/// It, and each texture that it takes its pixels from.
-fn chain(texture: &Gd<Texture2D>) -> impl Iterator<Item = Gd<Texture2D>> + use<> {
-    let inner = |it: &Gd<Texture2D>| match it.clone().try_cast::<AtlasTexture>() {
-        Ok(part) => part.get_atlas(),
-        Err(it) => it.try_cast::<CanvasTexture>().ok()?.get_diffuse_texture(),
-    };
-    // Godot lets two of them hold each other.
-    std::iter::successors(Some(texture.clone()), inner).take(8)
+    parts_of(texture)
+        .iter()
+        .any(|it| LIVE.contains(&&*it.get_class().to_string()))
 }
 
 /// Notices edits of the textures that a picture was drawn from.
@@ -58,7 +51,7 @@ impl Watches {
     /// Begins anew, with these.
     pub fn follow<'a>(&mut self, textures: impl Iterator<Item = &'a Gd<Texture2D>>) {
         let mut old = std::mem::take(&mut self.0);
-        for texture in textures.flat_map(chain) {
+        for texture in textures.flat_map(parts_of) {
             let id = texture.instance_id();
             self.0.entry(id).or_insert_with(|| {
                 let kept = old.remove(&id).filter(|it| !it.has_changed());

@@ -154,9 +154,12 @@ impl Canvas {
 
     fn set_up_root(&mut self) {
         let (server, root) = (&mut self.server, self.root.rid());
-        // The layer's tiles have the lowest indices, and its child nodes count from 0.
-        server.canvas_item_set_draw_index(root, i32::MIN / 2 + self.placing.rank);
-        server.canvas_item_set_draw_behind_parent(root, self.placing.is_under && !self.y_sorted);
+        // The layer's tiles have the lowest indices, and its child nodes count from 0. The line lies
+        // next to the tiles, on either side.
+        let is_behind = self.placing.is_under && !self.y_sorted;
+        let first = if is_behind { i32::MAX } else { i32::MIN } / 2;
+        server.canvas_item_set_draw_index(root, first + self.placing.rank);
+        server.canvas_item_set_draw_behind_parent(root, is_behind);
         server.canvas_item_set_sort_children_by_y(root, self.y_sorted);
         server.canvas_item_set_material(root, self.material);
         server.canvas_item_set_modulate(root, self.modulate);

@@ -131,11 +131,12 @@ impl Drawing {
         self.canvas.raise();
     }
 
-    /// For each view, the slots whose tiles have a bearing on the line in it.
-    pub fn slots_seen(&self, map: &Map, viewports: &Viewports) -> Vec<Area> {
+    /// For each view, the slots whose tiles have a bearing on the line in it. Art may `reach` this many
+    /// pixels from its cell's centre.
+    pub fn slots_seen(&self, map: &Map, viewports: &Viewports, reach: i32) -> Vec<Area> {
         let margin = f64::from(self.outliner.margin());
         let views = viewports.views_of(&self.layer).into_iter();
-        (views.map(|view| map.slots_between(view.min - margin, view.max + margin))).collect()
+        (views.map(|view| map.slots_between(view.min - margin, view.max + margin, reach))).collect()
     }
 
     /// Draws what the viewports see, and with the frame's spare time what they may see next. A

@@ -8,6 +8,7 @@ use godot::prelude::*;
 use keyline_core::tiles::{Role, Stacking};
 
 use super::placement::Link;
+use crate::engine::connection::Connection;
 use crate::tiles::pending_changes::PendingChanges;
 use crate::tiles::read::map_reader::Source;
 
@@ -57,6 +58,28 @@ pub fn sources(
         (source.stacking.role != Role::Passive).then(|| (source.stacking.z_index, path_of(layer)))
     });
     all.into_iter().map(|(_, source)| source).collect()
+}
+
+/// Has `own` updated when it and a layer that shares its outline change places in the tree.
+pub fn watch_order(
+    own: &Gd<TileMapLayer>,
+    peer: InstanceId,
+    pending: &Arc<PendingChanges>,
+) -> Option<Connection> {
+    let layers = [own.instance_id(), peer];
+    let placed = |id| {
+        Gd::<Node>::try_from_instance_id(id)
+            .ok()
+            .filter(|it| it.is_inside_tree())
+    };
+    let is_later = move || Some(placed(layers[0])?.is_greater_than(&placed(layers[1])?));
+    let (was_later, pending, peer) = (is_later(), Arc::clone(pending), placed(peer)?);
+    let fork = lineage(own).find(|it| it.is_ancestor_of(&peer))?;
+    Some(Connection::new(&fork, "child_order_changed", move |_| {
+        if is_later() != was_later {
+            pending.queue_update();
+        }
+    }))
 }
 
 /// How `layer` lies against `own`.

@@ -27,19 +27,6 @@ pub struct AtlasImage {
     stale: AtomicBool,
 }
 
-/// `texture`, and those that it is made of.
-pub fn parts_of(texture: &Gd<Texture2D>) -> Vec<Gd<Texture2D>> {
-    let parts = texture.clone().try_cast::<CanvasTexture>().map(|it| {
-        [
-            it.get_diffuse_texture(),
-            it.get_normal_texture(),
-            it.get_specular_texture(),
-        ]
-    });
-    let parts = parts.into_iter().flatten().flatten();
-    parts.chain([texture.clone()]).collect()
-}
-
 pub fn has_normal_map(texture: &Gd<Texture2D>) -> bool {
     let texture = texture.clone().try_cast::<CanvasTexture>();
     texture.is_ok_and(|it| it.get_normal_texture().is_some())

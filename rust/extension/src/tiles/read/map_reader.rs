@@ -40,14 +40,21 @@ struct Poll {
 }
 
 impl Poll {
-    /// Whether comparing these slots one by one is faster, or sooner done, than comparing all.
-    fn is_better_by_cell(&self, seen: &[Area]) -> bool {
-        let slots = seen
-            .iter()
-            .map(|area| area.len())
-            .fold(0, usize::saturating_add);
-        slots <= self.cells / BULK_ADVANTAGE
-            || (self.cells > POLLED_CELLS && slots <= 2 * POLLED_CELLS)
+    /// Those views whose slots are compared faster, or sooner, one by one than with all the rest. A
+    /// minimap must not hold up the main view.
+    fn views_by_cell(&self, seen: &[Area]) -> Vec<Area> {
+        let mut left = self.cells / BULK_ADVANTAGE;
+        if self.cells > POLLED_CELLS {
+            left = left.max(2 * POLLED_CELLS);
+        }
+        let mut views = seen.to_vec();
+        views.sort_by_key(|area| area.len());
+        views.retain(|area| {
+            left.checked_sub(area.len())
+                .map(|rest| left = rest)
+                .is_some()
+        });
+        views
     }
 }
 
@@ -101,11 +108,12 @@ impl MapReader {
             let source = self.sources[index];
             let poll = self.polls.get(&source.layer);
             let is_due = poll.is_some_and(|poll| poll.next_frame <= frame);
-            if let Some((poll, seen)) = poll.zip(seen)
-                && poll.is_better_by_cell(seen)
-            {
-                self.poll_slots(index, seen);
-                continue;
+            if let Some((poll, seen)) = poll.zip(seen) {
+                let views = poll.views_by_cell(seen);
+                if views.len() == seen.len() || !is_due {
+                    self.poll_slots(index, &views);
+                    continue;
+                }
             }
             match changes.edits.get(&source.layer) {
                 _ if kept.is_none() || is_due => self.read_all(index),

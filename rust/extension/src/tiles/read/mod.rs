@@ -3,6 +3,6 @@
 mod atlas_image;
 pub mod cells;
 pub mod map_reader;
-mod tile_art;
+pub mod tile_art;
 mod tile_reader;
 pub mod tile_rules;

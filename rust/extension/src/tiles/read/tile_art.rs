@@ -2,12 +2,12 @@
 
 use glam::IVec2;
 use godot::classes::tile_set_atlas_source::TileAnimationMode;
-use godot::classes::{RandomNumberGenerator, TileMapLayer, TileSetAtlasSource};
+use godot::classes::{RandomNumberGenerator, TileMapLayer, TileSet, TileSetAtlasSource};
 use godot::init::GdextBuild;
 use godot::prelude::*;
 use keyline_core::raster::{Area, Bitmap, Mask, Orientation};
 use keyline_core::style::bounded;
-use keyline_core::tiles::{Art, PixelMaps, Rgb, Shading, Timing, pose_of_art};
+use keyline_core::tiles::{Art, MAX_TILE_SIZE, PixelMaps, Rgb, Shading, Timing, pose_of_art};
 
 use super::cells::TileKey;
 use super::tile_rules::AtlasTile;
@@ -91,6 +91,31 @@ impl TileFrames {
             offset: self.offset,
         }
     }
+}
+
+/// How far the art of any of its tiles lies from their cell's centre, in pixels, up to the most that
+/// gets a line.
+pub fn reach_of(tile_set: &Gd<TileSet>) -> i32 {
+    let source = |index| {
+        tile_set
+            .get_source(tile_set.get_source_id(index))?
+            .try_cast()
+            .ok()
+    };
+    let mut reach = 0;
+    for source in (0..tile_set.get_source_count()).filter_map(source) {
+        let source: Gd<TileSetAtlasSource> = source;
+        for coords in (0..source.get_tiles_count()).map(|index| source.get_tile_id(index)) {
+            let half = to_glam(source.get_tile_texture_region(coords).size).max_element() / 2;
+            let data =
+                |index| source.get_tile_data(coords, source.get_alternative_tile_id(coords, index));
+            for data in (0..source.get_alternative_tiles_count(coords)).filter_map(data) {
+                let origin = to_glam(data.get_texture_origin()).abs().max_element();
+                reach = reach.max(half.saturating_add(origin));
+            }
+        }
+    }
+    reach.min(MAX_TILE_SIZE)
 }
 
 pub fn starts_at_random(key: TileKey, tile: &AtlasTile) -> bool {

@@ -7,11 +7,12 @@ use godot::prelude::*;
 use keyline_core::tiles::{Art, Ink, Map, TileId, TileSpec};
 use rustc_hash::FxHashMap;
 
-use super::atlas_image::{AtlasImage, has_normal_map, parts_of};
+use super::atlas_image::{AtlasImage, has_normal_map};
 use super::cells::TileKey;
 use super::tile_art::{TileFrames, starts_at_random};
 use super::tile_rules::{AtlasTile, Groups, TileRules};
 use crate::engine::connection::Connection;
+use crate::engine::textures::parts_of;
 use crate::tiles::pending_changes::PendingChanges;
 use crate::tiles::rules::{Rules, Shape};
 
