@@ -134,3 +134,14 @@ func test_handlers_may_call_back_while_a_frame_is_prepared():
 	RenderingServer.force_draw(false)
 	check(calls.size() > 0 and not compositor.enabled)
 	compositor.get_id_texture().changed.disconnect(meddle)
+
+
+func test_exclude_takes_an_array_with_no_type():
+	for target in [OutlineTarget3D.new(), OutlineTarget2D.new()]:
+		target.exclude = [^"../Gun", "../Halo"]
+		check_eq(target.exclude, [^"../Gun", ^"../Halo"])
+		check_eq(target.exclude.get_typed_builtin(), TYPE_NODE_PATH)
+		expect_log("exclude takes node paths, not INT")
+		target.set("exclude", [3, ^"../Gun"])
+		check_eq(target.exclude, [^"../Gun"])
+		target.free()

@@ -216,3 +216,13 @@ func test_uniforms_with_everyday_names():
 	code += "void fragment() { ALBEDO = vec3(0, 1, 0); ALPHA = step(threshold, UV.x); }"
 	outline(add_mesh(quad(Vector2(2, 2)), shaded_by(code))).crease_angle = 40
 	await check_outline()
+
+
+func test_a_model_that_projects_itself_and_reads_the_screen_is_no_screen_effect():
+	var lens := shaded_by(
+		"""render_mode unshaded; uniform sampler2D screen : hint_screen_texture;
+		void vertex() { POSITION = PROJECTION_MATRIX * MODELVIEW_MATRIX * vec4(VERTEX, 1.0); }
+		void fragment() { ALBEDO = vec3(0.0, 1.0, texture(screen, SCREEN_UV).b); }"""
+	)
+	outline(add_mesh(quad(), lens))
+	await check_outline()

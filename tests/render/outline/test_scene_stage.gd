@@ -118,6 +118,18 @@ func test_no_other_camera_sees_it_and_the_camera_is_left_as_it_was():
 	await check_no_outline("off")
 
 
+func test_a_camera_may_be_freed_while_it_is_current():
+	outline(add_box())
+	var before := await capture(viewport)
+	check(BruteForce.count(mask_of(before, 1)) > 0, "the line")
+	var cutscene: Camera3D = put(Camera3D.new(), Vector3(1, 0, 4))
+	cutscene.make_current()
+	await frames(2)
+	cutscene.free()
+	camera.make_current()
+	check_image(await capture(viewport), before)
+
+
 func test_it_keeps_its_weight_under_3d_scaling():
 	outline(add_box(), INK, 4)
 	compositor.outline_smooth = true

@@ -313,3 +313,28 @@ static func _inked(image: Image, color := INK) -> Image:
 			if Vector3(off.r, off.g, off.b).length() < 0.01:
 				mask.set_pixel(x, y, Color.WHITE)
 	return mask
+
+
+func test_a_viewport_that_comes_later_is_drawn_before_its_texture_is_used():
+	outline(add_box(Vector3(2, 1, 0)))
+	for view_mode in 2:
+		compositor.view_mode = view_mode
+		await frames(2)
+		var studio := SubViewport.new()
+		studio.size = Vector2i(32, 32)
+		studio.transparent_bg = true
+		viewport.add_child(studio)
+		var bar := SpriteArt.block(Rect2(0, 0, 32, 16), Color.GREEN)
+		studio.add_child(bar)
+		var sprite := Sprite3D.new()
+		sprite.texture = studio.get_texture()
+		sprite.pixel_size = 0.06
+		sprite.texture_filter = BaseMaterial3D.TEXTURE_FILTER_NEAREST
+		outline(put(sprite))
+		await frames(3)
+		await check_outline("full")
+		bar.scale.x = 0.375
+		var first := await capture(viewport)
+		await check_outline("settled")
+		check_image(first, lined, "the frame of the change, in view mode %d" % view_mode)
+		sprite.free()

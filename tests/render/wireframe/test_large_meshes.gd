@@ -67,6 +67,19 @@ func test_a_second_copy_signals_too():
 	check_eq(signals, 2)
 
 
+func test_a_new_angle_signals_once_for_several_meshes():
+	var node := stage(large())
+	node.add_child(WireMeshes.instance(WireMeshes.sheet(1, 500)))
+	var wires := add_wires(node)
+	await wait_for(1)
+	wires.crease_angle = 31
+	await wait_for(2)
+	for frame in 20:
+		OS.delay_msec(25)
+		await frames(1)
+	check_eq(signals, 2)
+
+
 func test_what_is_not_built_does_not_show_while_its_wires_are_awaited():
 	add_wires(stage(large(), plain(Color.RED))).reveal = 0
 	await RenderingServer.frame_post_draw
@@ -85,6 +98,9 @@ func test_old_wires_stay_through_a_new_material_or_angle():
 	check_eq(pixel_at(await capture(viewport), Vector3(0.5, 0, 0)), Color.BLACK, "shaped")
 	node.material_override = red
 	check_lines(await capture(viewport), border(1), 3, "swapped back")
+	await frames(2)
+	check_eq(signals, 2, "no news")
+	await capture(viewport)
 	wires.crease_angle = 31
 	var image := await capture(viewport)
 	check_lines(image, border(1), 3, "a new angle")

@@ -94,3 +94,23 @@ func test_a_lamp_may_be_freed_beside_a_model_whose_look_is_replaced():
 			wires.free()
 			node.position = node.position
 			check_image(await capture(viewport), unlit, str(properties, layers))
+
+
+func test_a_lamp_may_come_as_a_replaced_model_is_given_its_layers_again():
+	var node := stage(BoxMesh.new())
+	add_crowd(node)
+	WireMeshes.overlay(node, BARE_WIRES)
+	var expected := await capture(viewport)
+	for camera_x in [0, 50]:
+		camera.position.x = camera_x
+		await frames(2)
+		var lamp := OmniLight3D.new()
+		lamp.position.z = 2
+		viewport.add_child(lamp)
+		node.layers = 1
+		await frames(2)
+		camera.position.x = 0
+		await frames(2)
+		lamp.free()
+		node.position = node.position
+		check_image(await capture(viewport), expected, str(camera_x))

@@ -4,6 +4,7 @@ pub mod connection;
 pub mod frame;
 #[cfg(all(target_os = "linux", debug_assertions))]
 mod hot_reload;
+pub mod path_list;
 pub mod property;
 pub mod render_thread;
 pub mod rid;

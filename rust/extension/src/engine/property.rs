@@ -29,12 +29,6 @@ pub fn choose<T: Copy + Into<i64>>(property: &mut T, value: T, last: T, name: &s
     std::mem::replace(property, value).into() != number
 }
 
-/// Keeps the text of a list of paths, which any thread can read. Empty rows are left out.
-pub fn assign_paths(texts: &mut Vec<String>, paths: &Array<NodePath>) -> bool {
-    let paths = paths.iter_shared().filter(|path| !path.is_empty());
-    assign(texts, paths.map(|path| path.to_string()).collect())
-}
-
 /// Has the inspector list a node's properties again. It is told later, when the node is no longer
 /// bound: whoever listens may be a script that frees it.
 pub fn relist(node: &mut Node) {

@@ -12,7 +12,7 @@ use super::stand_ins::StandIns;
 use crate::engine::version;
 use crate::engine::warning::Warning;
 use crate::scene3d::camera::{CameraState, camera_of, is_drawing, pixel_size};
-use crate::scene3d::tree::TreeWatch;
+use crate::scene3d::tree::{TreeWatch, in_tree};
 use crate::style::screen_unit;
 
 const NO_CAMERA: &str = "OutlineCompositor: its viewport has no camera, so nothing is outlined. \
@@ -105,6 +105,10 @@ impl Rig {
         let changes = self.tree.take();
         self.selector.follow(&changes);
         self.placement.follow(&changes);
+        // A new viewport draws after ours, which may show its texture.
+        if (changes.added.iter()).any(|id| in_tree::<Viewport>(*id).is_some()) {
+            self.order.clear();
+        }
         if !is_drawing(&self.host) {
             return;
         }

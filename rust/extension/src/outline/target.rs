@@ -16,7 +16,8 @@ use super::hosts::GROUP;
 use super::marks::{self, Attachment, Mark};
 use super::settings::{Ink, Outline, Silhouettes, Split};
 use crate::engine::connection::Connection;
-use crate::engine::property::{assign, assign_paths, choose, clamp, recheck, relist};
+use crate::engine::path_list::PathList;
+use crate::engine::property::{assign, choose, clamp, recheck, relist};
 use crate::scene3d::nodes::has_geometry;
 use crate::scene3d::tree::at_or_under;
 use crate::style::{OutlineStyle, SharedStyle, rgba};
@@ -165,9 +166,8 @@ pub struct OutlineTarget3D {
 
     /// These nodes and their children are left out. They hide lines as any other geometry does.
     #[export_group(name = "Left Out")]
-    #[export]
-    #[var(get, set)]
-    exclude: Array<NodePath>,
+    #[var(get, set, hint = TYPE_STRING, hint_string = "22:", usage_flags = [STORAGE, EDITOR])]
+    exclude: PathList,
 
     /// Leaves out surfaces that add their light, such as halos and beams.
     #[export]
@@ -391,14 +391,14 @@ impl OutlineTarget3D {
 
     /// Sets [member exclude].
     #[func]
-    fn set_exclude(&mut self, paths: Array<NodePath>) {
-        self.exclude = paths;
-        self.edit(|this| assign_paths(&mut this.excluded, &this.exclude));
+    fn set_exclude(&mut self, paths: PathList) {
+        self.exclude = paths.typed();
+        self.edit(|this| assign(&mut this.excluded, this.exclude.texts()));
     }
 
     /// Gets [member exclude].
     #[func]
-    fn get_exclude(&self) -> Array<NodePath> {
+    fn get_exclude(&self) -> PathList {
         // A script may go on to append to it, which calls no setter.
         self.to_gd().call_deferred("_reread_exclude", &[]);
         self.exclude.clone()

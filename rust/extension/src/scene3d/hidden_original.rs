@@ -45,7 +45,7 @@ pub fn built_of(node: InstanceId) -> Option<Built> {
 pub struct HiddenOriginal {
     node: Gd<VisualInstance3D>,
     instance: Rid,
-    /// The node's own, as they last were.
+    /// The node's own, while it is kept hidden in every frame.
     layers: Option<u32>,
 }
 
@@ -58,18 +58,24 @@ impl HiddenOriginal {
         }
     }
 
-    /// Call this or [`Self::keep`] before each frame.
     pub fn replace(&mut self, layers: u32, replacement: Replacement, built: Option<Built>) {
         records().insert(self.node.instance_id_unchecked(), (replacement, built));
-        match self.layers.replace(layers) == Some(layers) {
-            true => self.keep(),
-            false => self.set_layers(0),
+        if self.layers.replace(layers) != Some(layers) {
+            self.set_layers(0);
         }
     }
 
-    /// Setting the node's `layers`, even to the same value, shows it again.
+    /// For when [`Self::keep`] is no longer called.
+    pub fn neglect(&mut self) {
+        self.layers = None;
+    }
+
+    /// Setting the node's `layers`, even to the same value, shows it again. So call this in each frame,
+    /// before a search of the world has Godot tie the node to new lights.
     pub fn keep(&self) {
-        RenderingServer::singleton().instance_set_layer_mask(self.instance, 0);
+        if self.layers.is_some() && self.node.is_instance_valid() {
+            RenderingServer::singleton().instance_set_layer_mask(self.instance, 0);
+        }
     }
 
     /// Godot parts an instance from a light only while they share a layer, and Forward+ crashes on a

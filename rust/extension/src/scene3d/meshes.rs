@@ -2,6 +2,7 @@
 
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use godot::classes::mesh::ArrayFormat;
 use godot::classes::{ArrayMesh, Mesh, PrimitiveMesh, RenderingServer};
@@ -25,6 +26,8 @@ const MOST_COPIED_VERTICES: i32 = 20_000;
 pub struct MeshFacts {
     pub id: InstanceId,
     pub rid: Rid,
+    /// No other facts have the same, not even those of this mesh before an edit.
+    pub edition: u64,
     pub surfaces: i32,
     pub blend_shapes: i32,
     /// Its vertices' bounds and its custom bounds together. `None` if its vertices are rewritten in
@@ -45,6 +48,7 @@ pub struct MeshFacts {
 
 impl MeshFacts {
     pub(super) fn new(mesh: &Gd<Mesh>, watched: bool, edited: bool) -> Self {
+        static EDITIONS: AtomicU64 = AtomicU64::new(1);
         let (rid, aabb, surfaces) = (mesh.get_rid(), mesh.get_aabb(), mesh.get_surface_count());
         let array = mesh.clone().try_cast::<ArrayMesh>().ok();
         let primitive = mesh.clone().try_cast::<PrimitiveMesh>().ok();
@@ -59,6 +63,7 @@ impl MeshFacts {
             is_built_in: array.is_some() || mesh.is_class("PrimitiveMesh"),
             id: mesh.instance_id(),
             rid,
+            edition: EDITIONS.fetch_add(1, Ordering::Relaxed),
             surfaces,
             blend_shapes: blend_shapes_of(mesh),
             bounds: (custom_aabb.map(|custom| merged(aabb, custom)))

@@ -14,6 +14,8 @@ use crate::engine::version;
 #[derive(PartialEq)]
 pub struct State {
     pub base: Rid,
+    /// That of a user's mesh. The server may drop the materials of surfaces that are made anew.
+    pub edition: u64,
     /// One for all surfaces, or one for each.
     pub materials: SmallVec<[Rid; 2]>,
     pub layers: u32,
@@ -37,6 +39,7 @@ impl StandIn {
         }
         let state = State {
             base: Rid::Invalid,
+            edition: 0,
             materials: SmallVec::new(),
             layers: 1,
             transform: Transform3D::IDENTITY,
@@ -66,7 +69,7 @@ impl StandIn {
         if rebased {
             server.instance_set_base(rid, new.base);
         }
-        if rebased || new.materials != old.materials {
+        if rebased || new.edition != old.edition || new.materials != old.materials {
             if let [only] = new.materials[..] {
                 server.instance_geometry_set_material_override(rid, only);
             } else {

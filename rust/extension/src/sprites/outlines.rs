@@ -172,7 +172,7 @@ impl State {
             }
         }
         for node in renamed {
-            self.reread_above(node, &mut regrouped);
+            self.follow_rename(node, &mut regrouped);
         }
         for parent in regrouped {
             self.regroup(parent);
@@ -197,23 +197,35 @@ impl State {
             self.parents.entry(to).or_default().targets.push(id);
         }
         for node in [from, to].into_iter().flatten() {
-            self.reread_above(node, regrouped);
+            regrouped.extend(self.reread_above(node));
         }
     }
 
-    /// For a node that the nearest target above it may have gained or lost.
-    fn reread_above(&mut self, node: InstanceId, regrouped: &mut FxHashSet<InstanceId>) {
-        let lineage = std::iter::successors(node_of(node), |it| it.get_parent());
-        for node in lineage.skip(1).map(|it| it.instance_id()) {
+    fn follow_rename(&mut self, node: InstanceId, regrouped: &mut FxHashSet<InstanceId>) {
+        let Some(parent) = above(node).find_map(|it| self.parents.get(&it)) else {
+            return;
+        };
+        let target = parent.chosen.and_then(|it| self.targets.get(&it));
+        if target.is_some_and(|it| !it.request.exclude.is_empty()) {
+            let is_root = above(node)
+                .take(1)
+                .any(|it| parent.order_changed.contains_key(&it));
+            regrouped.extend(self.reread_above(node).filter(|_| is_root));
+        }
+    }
+
+    /// For a node that the nearest target above it may have gained or lost. Returns that one's parent.
+    fn reread_above(&mut self, node: InstanceId) -> Option<InstanceId> {
+        for node in above(node) {
             if let Some((_, figure)) = self.figures.get_mut(&node) {
                 figure.forget_parts();
                 self.awake.insert(node);
             }
             if self.parents.contains_key(&node) {
-                regrouped.insert(node);
-                break;
+                return Some(node);
             }
         }
+        None
     }
 
     /// Gives a parent the figures that its first target asks for.
@@ -339,6 +351,12 @@ fn hear_renames(tree: &Gd<SceneTree>) -> Connection {
 /// What decides which nodes a request takes in.
 fn grouping(request: &Request) -> (InstanceId, bool, &[String]) {
     (request.parent, request.splits, &request.exclude)
+}
+
+/// The nodes above one, nearest first.
+fn above(node: InstanceId) -> impl Iterator<Item = InstanceId> {
+    let lineage = std::iter::successors(node_of(node), |it| it.get_parent());
+    lineage.skip(1).map(|it| it.instance_id())
 }
 
 fn node_of(id: InstanceId) -> Option<Gd<Node>> {

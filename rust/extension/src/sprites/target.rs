@@ -10,7 +10,8 @@ use keyline_core::style::{Corners, Placement, Style};
 
 use super::inbox::{self, Request, Visibility};
 use super::outlines::Outlines;
-use crate::engine::property::{assign, assign_paths, choose, clamp, recheck, relist};
+use crate::engine::path_list::PathList;
+use crate::engine::property::{assign, choose, clamp, recheck, relist};
 use crate::style::{OutlineStyle, rgba};
 
 const MAX_WIDTH: f32 = 64.0;
@@ -119,9 +120,8 @@ pub struct OutlineTarget2D {
     split: i32,
 
     /// Nodes to leave out with their children, such as a shadow or a health bar.
-    #[export]
-    #[var(get, set)]
-    exclude: Array<NodePath>,
+    #[var(get, set, hint = TYPE_STRING, hint_string = "22:", usage_flags = [STORAGE, EDITOR])]
+    exclude: PathList,
 
     /// A rectangle that holds all the art, in the parent's pixels. Set it where `_draw` or a vertex
     /// shader reaches far from its node. With no area, the art is measured.
@@ -317,14 +317,14 @@ impl OutlineTarget2D {
 
     /// Sets [member exclude].
     #[func]
-    fn set_exclude(&mut self, paths: Array<NodePath>) {
-        self.exclude = paths;
-        self.edit(|it| assign_paths(&mut it.excluded, &it.exclude));
+    fn set_exclude(&mut self, paths: PathList) {
+        self.exclude = paths.typed();
+        self.edit(|it| assign(&mut it.excluded, it.exclude.texts()));
     }
 
     /// Gets [member exclude].
     #[func]
-    fn get_exclude(&self) -> Array<NodePath> {
+    fn get_exclude(&self) -> PathList {
         // A script may go on to append to it, which calls no setter.
         self.to_gd().call_deferred("_reread_exclude", &[]);
         self.exclude.clone()

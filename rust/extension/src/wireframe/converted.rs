@@ -19,8 +19,8 @@ pub struct Converted {
     /// Whether some of the conversions are still being made. The last meshes are drawn until then.
     pub is_waiting: bool,
     meshes: Option<Result<Vec<Gd<Mesh>>, GString>>,
-    /// Whether those are for the passes of a shaped model.
-    pub draws_shaped: bool,
+    /// The shapes that those have.
+    drawn: Vec<Shape>,
     /// How many surfaces and blend shapes they have.
     parts: (i32, i32),
 }
@@ -44,7 +44,7 @@ impl Converted {
         }
         let parts = (mesh.get_surface_count(), blend_shapes_of(mesh));
         let fits = std::mem::replace(&mut self.parts, parts) == parts;
-        let is_reshaped = self.is_shaped != self.converts_shaped();
+        let is_reshaped = self.is_shaped != are_shaped(&self.shapes);
         let mut has_finished = fits && self.is_waiting && self.take_results();
         if !fits || is_reshaped || !(is_current || self.is_waiting) {
             self.meshes.take_if(|_| !fits);
@@ -58,13 +58,16 @@ impl Converted {
             }
             self.spare.retain(Conversion::is_current);
             kept.extend(old);
-            has_finished |= self.take_results();
+            // Swapping materials back and forth is no news.
+            let is_back = is_reshaped && self.meshes.is_some();
+            has_finished |= self.take_results() && !is_back;
         }
         has_finished
     }
 
-    fn converts_shaped(&self) -> bool {
-        matches!(self.shapes[..], [Shape::Whole(_)])
+    /// Whether its meshes are for the passes of a shaped model.
+    pub fn draws_shaped(&self) -> bool {
+        are_shaped(&self.drawn)
     }
 
     /// Returns whether they have come, and are large.
@@ -72,7 +75,7 @@ impl Converted {
         let results: Option<_> = self.conversions.iter().map(Conversion::result).collect();
         self.is_waiting = results.is_none();
         if !self.is_waiting {
-            (self.meshes, self.draws_shaped) = (results, self.converts_shaped());
+            (self.meshes, self.drawn) = (results, self.shapes.clone());
         }
         !self.is_waiting && self.conversions.iter().any(Conversion::is_large)
     }
@@ -85,9 +88,9 @@ impl Converted {
         self.meshes.as_ref()?.as_ref().err()
     }
 
-    /// Whether it has no wires yet, not even old ones.
+    /// Whether it waits for its first wires of these shapes. Those from before an edit will do.
     pub fn lacks_wires(&self) -> bool {
-        self.is_waiting && self.meshes.is_none()
+        self.is_waiting && (self.meshes.is_none() || self.drawn != self.shapes)
     }
 
     pub fn in_use(&self) -> &[Conversion] {
@@ -97,4 +100,8 @@ impl Converted {
     pub fn held(&self) -> impl Iterator<Item = &Conversion> {
         self.conversions.iter().chain(&self.spare)
     }
+}
+
+fn are_shaped(shapes: &[Shape]) -> bool {
+    matches!(shapes, [Shape::Whole(_)])
 }

@@ -286,13 +286,13 @@ impl Drawing {
                 self.due.insert(*node);
             }
         }
-        // New members tell which worlds there are.
         for node in &self.due {
-            if let Some(member) = self
-                .members
-                .get_mut(node)
-                .filter(|it| it.scenario.is_invalid())
-            {
+            let Some(member) = self.members.get_mut(node) else {
+                continue;
+            };
+            member.original.keep_hidden();
+            // New members tell which worlds there are.
+            if member.scenario.is_invalid() {
                 member.scenario = member.source.scenario().unwrap_or(Rid::Invalid);
                 self.worlds.insert(member.scenario);
             }
@@ -388,9 +388,7 @@ impl Drawing {
                 edition: self.overlays.get(id)?.passes.edition,
             };
             (wires.keep_up(setting, place, &mut self.common)).then_some(())
-        })?;
-        member.original.keep_up();
-        Some(())
+        })
     }
 
     fn follow(&mut self, node: InstanceId, is_shown: bool, views: &Views) {

@@ -23,8 +23,8 @@ pub struct Original {
 }
 
 impl Original {
-    /// For a frame in which nothing is cut, and nothing has changed.
-    pub fn keep_up(&self) {
+    /// Call this first in each frame that comes after one in which the node was drawn.
+    pub fn keep_hidden(&self) {
         self.hidden.iter().for_each(HiddenOriginal::keep);
     }
 
@@ -58,6 +58,9 @@ impl Original {
                 .get_or_insert_with(|| HiddenOriginal::new(node.clone().upcast()))
                 .replace(reading.layers, replacement, built),
             None => self.hidden = None,
+        }
+        if reading.body().is_none() {
+            self.hidden.iter_mut().for_each(HiddenOriginal::neglect);
         }
     }
 }

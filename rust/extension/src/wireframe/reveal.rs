@@ -130,6 +130,7 @@ impl Remainder {
         }
         self.stand_in.update(State {
             base,
+            edition: 0,
             materials,
             layers: self.setting.1,
             transform: piece.transform,

@@ -129,7 +129,7 @@ impl Wires {
             has_wires && (*it == Replacement::SeeThrough || !reading.pieces.is_empty())
         });
         let replacement = replacement.map(|it| match it {
-            Replacement::Solid if self.converted.values().any(|it| it.draws_shaped) => {
+            Replacement::Solid if self.converted.values().any(Converted::draws_shaped) => {
                 Replacement::Shaped
             }
             other => other,
@@ -165,7 +165,7 @@ impl Wires {
         let meshes = converted.and_then(Converted::meshes);
         let variety = Variety {
             grid,
-            shaped: converted.is_some_and(|it| it.draws_shaped),
+            shaped: converted.is_some_and(Converted::draws_shaped),
             fade: distance_fade(piece),
         };
         // Where the model is wires alone, its far side shows.
@@ -205,6 +205,7 @@ impl Wires {
             let (offset, by_centre) = piece.extras.sorting;
             drawn.stand_in.update(State {
                 base,
+                edition: 0,
                 materials,
                 layers: reading.layers,
                 transform: piece.transform,
@@ -227,7 +228,7 @@ impl Wires {
         self.converted.values().flat_map(Converted::held)
     }
 
-    /// Whether some of its meshes have no wires yet, not even old ones.
+    /// Whether some of its meshes wait for the first wires of the kind that is asked for.
     pub fn lacks_wires(&self) -> bool {
         self.converted.values().any(Converted::lacks_wires)
     }

@@ -52,6 +52,8 @@ pub struct ShaderSource {
     pub dithers: bool,
     /// It sets its own place in clip space, so `VERTEX` does not tell its depth.
     pub projects: bool,
+    /// It sets its place on screen with no regard to its node's.
+    is_unplaced: bool,
     /// It writes its fragments' depth.
     pub writes_depth: bool,
     /// It reads the screen's colour, depth or normals.
@@ -144,6 +146,9 @@ impl ShaderSource {
             cuts,
             dithers,
             projects: in_stage("vertex", &["POSITION", "Z_CLIP_SCALE"]),
+            is_unplaced: in_stage("vertex", &["POSITION"])
+                && !in_stage("vertex", &["MODELVIEW_MATRIX", "MODEL_MATRIX"])
+                && !has_mode(&["world_vertex_coords"]),
             writes_depth,
             reads_screen,
             blends: writes_alpha && !scissored,
@@ -169,7 +174,7 @@ impl ShaderSource {
 
     /// Whether it is a post-processing quad, which is no part of any model.
     pub fn is_screen_effect(&self) -> bool {
-        self.projects && self.reads_screen
+        self.is_unplaced && self.reads_screen
     }
 }
 

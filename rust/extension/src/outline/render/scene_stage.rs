@@ -28,7 +28,7 @@ pub struct SceneStage {
     /// Whether the passes begin with the one for ink that adds.
     adds: Option<bool>,
     /// The game's camera, while the server has our layer in its mask.
-    camera: Option<Gd<Camera3D>>,
+    camera: Option<InstanceId>,
 }
 
 /// How the picture that takes the ink is drawn.
@@ -91,10 +91,9 @@ impl SceneStage {
     /// Adds that layer to a camera of the game's, on the server alone.
     pub fn show_to(&mut self, camera: Option<&Gd<Camera3D>>) {
         let mut server = RenderingServer::singleton();
-        if let Some(old) = self
-            .camera
-            .take_if(|old| Some(&*old) != camera)
-            .filter(Gd::is_instance_valid)
+        let new = camera.map(Gd::instance_id);
+        if let Some(old) = std::mem::replace(&mut self.camera, new).filter(|old| Some(*old) != new)
+            && let Ok(old) = Gd::<Camera3D>::try_from_instance_id(old)
         {
             server.camera_set_cull_mask(old.get_camera_rid(), old.get_cull_mask());
         }
@@ -103,7 +102,6 @@ impl SceneStage {
                 camera.get_camera_rid(),
                 camera.get_cull_mask() | self.layers(),
             );
-            self.camera = Some(camera.clone());
         }
     }
 

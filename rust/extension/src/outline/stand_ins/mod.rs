@@ -174,6 +174,7 @@ impl StandIns {
             (self.materials).get(slot, &members[0].0, 0, &Ids::Each(ids.collect()), key.paint);
         let state = State {
             base: self.multimesh(slot, mesh, mesh.at_levels(levels), &copies.into()),
+            edition: 0,
             materials: smallvec![material],
             layers: key.cameras.bits(),
             transform: Transform3D::IDENTITY.scaled(flip),
@@ -201,6 +202,7 @@ impl StandIns {
         let materials: SmallVec<_> = (0..surfaces).map(material).collect();
         let state = |base, materials| State {
             base,
+            edition: piece.base.mesh().map_or(0, |mesh| mesh.edition),
             materials,
             layers: role.cameras.bits(),
             transform: piece.transform,

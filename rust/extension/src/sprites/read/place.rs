@@ -41,5 +41,6 @@ pub fn clip(above: &[Gd<CanvasItem>]) -> Option<Bounds> {
 
 /// Whether it keeps its children within its rectangle.
 pub fn clips(control: &Gd<Control>) -> bool {
-    control.is_clipping_contents() || control.get("clip_text").booleanize()
+    control.is_clipping_contents()
+        || (control.is_class("Label") && control.get("clip_text").booleanize())
 }
