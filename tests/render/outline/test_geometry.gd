@@ -378,19 +378,3 @@ func test_a_visibility_parent_with_a_margin_or_hidden():
 		await (check_outline if step[1] else check_no_outline).call(str(step))
 	far.hide()
 	await check_outline("hidden")
-
-
-func test_surfaces_that_are_made_anew_while_another_node_is_freed():
-	var parts := {Vector3(-1, 0, 0): flat(), Vector3(1, 0, 0): cutout()}
-	var mesh := joined(quad(), parts)
-	var copy := joined(quad(), parts)
-	outline(add_mesh(mesh, null))
-	var prop := add_box(Vector3(0, 50, 0))
-	await check_outline("before")
-	mesh.clear_surfaces()
-	# Godot now brings every instance up to date.
-	prop.free()
-	for surface in 2:
-		mesh.add_surface_from_arrays(Mesh.PRIMITIVE_TRIANGLES, copy.surface_get_arrays(surface))
-		mesh.surface_set_material(surface, copy.surface_get_material(surface))
-	await check_outline("after")

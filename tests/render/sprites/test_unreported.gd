@@ -81,11 +81,12 @@ func test_children_that_begin_to_be_clipped():
 	var body := SpriteArt.polygon(CENTRE)
 	body.add_child(SpriteArt.sprite(Vector2(12, 4)))
 	var target := outline(body)
-	await frames(2)
+	await check_exact([target], "at first")
+	await frames(3)
 	body.clip_children = CanvasItem.CLIP_CHILDREN_AND_DRAW
 	var actual := await capture(viewport)
 	target.enabled = false
-	await frames(1)
+	await frames(2)
 	target.enabled = true
 	check_image(actual, await capture(viewport), "beside a new line", 2)
 

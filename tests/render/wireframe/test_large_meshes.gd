@@ -112,6 +112,7 @@ func test_a_hidden_model_is_unwrapped_in_the_shape_that_it_will_need():
 	node.hide()
 	add_wires(node)
 	await wait_for(1)
+	check_eq(ink(await capture(viewport)), 0.0, "hidden")
 	node.show()
 	var first := await capture(viewport)
 	var right := Vector2i(camera.unproject_position(Vector3(0.75, 0, 0)))
