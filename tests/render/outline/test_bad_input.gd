@@ -86,3 +86,12 @@ func test_a_target_on_a_part_of_a_csg_shape():
 	expect_log("CSG is outlined through its root shape")
 	await frames(3)
 	await check_no_outline()
+
+
+func test_its_own_viewports_are_made_again_if_a_script_frees_them():
+	outline(add_box())
+	await check_outline("before")
+	for view in compositor.find_children("*", "SubViewport", true, false):
+		view.queue_free()
+	await frames(3)
+	await check_outline("after")

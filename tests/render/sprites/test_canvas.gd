@@ -31,6 +31,38 @@ func test_the_line_takes_its_parents_place_in_y_and_z_order():
 		foot.free()
 
 
+func test_the_line_sorts_with_art_that_is_all_to_one_side_of_its_parent():
+	var body := Node2D.new()
+	body.position = CENTRE + Vector2(0, 8)
+	var sprite := SpriteArt.sprite(Vector2(0, -8))
+	body.add_child(sprite)
+	var target := outline(body)
+	var foot := Node2D.new()
+	var wall := SpriteArt.block(Rect2(0, -40, 20, 80))
+	foot.add_child(wall)
+	world.add_child(foot)
+	world.y_sort_enabled = true
+	# The sprite's z-index, whether the body is y-sorted, the wall's y, and whether that covers it.
+	for case in [
+		[1, false, 12, false], [-1, false, 4, true], [0, true, 4, true], [0, true, -4, false]
+	]:
+		sprite.z_index = case[0]
+		body.y_sort_enabled = case[1]
+		foot.position = CENTRE + Vector2(0, case[2])
+		await check_order(target, wall, case[3], str(case))
+
+
+func test_a_flash_that_raises_alpha_too_keeps_the_line():
+	for node in each_kind():
+		var target := outline(node)
+		target.outline_color = Color.YELLOW
+		var line := line_of(target, await mask_of(node))
+		node.modulate = Color.WHITE * 3
+		var actual := await capture(viewport)
+		check_image(actual, BruteForce.paint(await picture_of(world), line, Color.YELLOW), "", 2)
+		node.free()
+
+
 func test_hidden_parts_show_through_what_is_drawn_later():
 	world.add_child(SpriteArt.block(Rect2(40, 20, 30, 60), Color.DARK_SLATE_BLUE))
 	for node in each_kind():

@@ -33,6 +33,16 @@ func test_a_panel_behind_a_list_is_no_part_of_an_item():
 	await check_exact([target])
 
 
+func test_tiny_art_on_a_panel():
+	var panel := SpriteArt.block(Rect2(0, 0, 160, 100))
+	world.add_child(panel)
+	var gem := Polygon2D.new()
+	gem.polygon = [Vector2(0, 0), Vector2(8, 0), Vector2(8, 5), Vector2(0, 5)]
+	gem.position = CENTRE
+	panel.add_child(gem)
+	await check_exact([outline(gem)])
+
+
 func test_a_list_that_unfolds_shows_the_whole_line():
 	var target := add_list()
 	list.size.y = 20

@@ -496,6 +496,7 @@ impl OutlineCompositor {
 
     fn stop(&mut self) {
         self.rigs.as_mut().map(std::mem::take);
+        self.views.take_if(|views| !views.are_intact());
         if let Some(mut views) = self.views.clone() {
             let _reentrant = self.base_mut();
             views.resize();

@@ -3,13 +3,13 @@
 use std::rc::Rc;
 
 use glam::{Affine2, IVec2, Vec2};
-use godot::classes::ShaderMaterial;
 use godot::prelude::*;
 use keyline_core::sprites::Bounds;
 
-use super::item::{Item, Order, material};
+use super::eraser::Eraser;
+use super::item::Order;
 use super::layers::PUBLIC;
-use super::offscreen::{Offscreen, Step};
+use super::offscreen::{LEAST_SIZE, Offscreen, Step};
 use crate::sprites::convert::vector;
 use crate::sprites::look::set_uniform;
 use crate::sprites::stage::Stage;
@@ -19,19 +19,17 @@ const MAX_SIDE: f32 = 4000.0;
 
 pub struct Cover {
     view: Rc<Offscreen>,
-    eraser: Item,
-    material: Gd<ShaderMaterial>,
+    eraser: Eraser,
 }
 
 impl Cover {
     /// It is wiped just after `line`.
     pub fn new(line: Rid, stage: &mut Stage) -> Self {
-        let material = material("erase");
-        set_uniform(&material, "only_in", Vector2::ONE);
+        let eraser = Eraser::under(line);
+        set_uniform(&eraser.material, "only_in", Vector2::ONE);
         Self {
             view: stage.offscreens.add(Step::Cover, stage.canvas, false),
-            eraser: Item::with_material(line, &material),
-            material,
+            eraser,
         }
     }
 
@@ -59,12 +57,12 @@ impl Cover {
         let own = self.view.size();
         if own.cmplt(needed).any() || own.cmpgt(needed * 2 + 3 * SIZE_STEP).any() || is_theirs(own)
         {
-            let least = (needed + SIZE_STEP - 1) / SIZE_STEP * SIZE_STEP + 1;
+            let least = LEAST_SIZE.max((needed + SIZE_STEP - 1) / SIZE_STEP * SIZE_STEP + 1);
             let mut sizes = (0..).map(|it| least + IVec2::new(it % 16, it / 16));
             let size =
                 sizes.find(|&it| !is_theirs(it) && !stage.offscreens.has_size(&self.view, it))?;
             self.view.resize(size);
-            set_uniform(&self.material, "only_in", vector(size.as_vec2()));
+            set_uniform(&self.eraser.material, "only_in", vector(size.as_vec2()));
         }
         let to_pixels = Affine2::from_scale_angle_translation(Vec2::splat(scale), 0.0, -corner)
             * like.to_screen;
@@ -74,7 +72,6 @@ impl Cover {
             own_area,
             Order {
                 z: Some(0),
-                escapes: true,
                 ..Order::default()
             },
         );

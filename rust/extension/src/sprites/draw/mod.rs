@@ -4,6 +4,8 @@
 
 mod capture;
 mod cover;
+mod eraser;
+mod fence;
 mod ink;
 pub mod item;
 pub mod layers;

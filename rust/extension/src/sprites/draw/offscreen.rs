@@ -15,6 +15,10 @@ use crate::engine::rid::OwnedRid;
 use crate::sprites::convert::transform;
 use crate::sprites::read::views::View;
 
+/// That of one which draws the game's canvas. Compatibility gives a smaller viewport no copy of its
+/// screen, which groups and fences need.
+pub const LEAST_SIZE: IVec2 = IVec2::splat(41);
+
 /// Each reads the one before it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Step {

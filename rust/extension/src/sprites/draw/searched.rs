@@ -346,12 +346,18 @@ impl Searched {
             area.intersection(clip.through(plan.global.inverse()))
         });
 
+        // It is sorted with the root, unless all of the art lies to one side of that.
+        let own = Order {
+            z: Some(0).max(first.z).min(last.z),
+            y: last.y.min(0.0).max((first.y + 1.0).min(last.y)),
+            ..last
+        };
         let shows = look.visibility != Visibility::Hidden;
         let is_grouped = root.get_clip_children_mode() != ClipChildrenMode::DISABLED;
         let goes_behind = shows
             && field.framing.rim > 0.0
             && style.wobble == 0.0
-            && first.z == Some(0)
+            && first.z == own.z
             && !is_grouped;
         let fills = style.fill_color[3] > 0.0 || style.inner_glow_width > 0.0;
         let mut front = style;
@@ -373,15 +379,7 @@ impl Searched {
         }
         let is_over_art =
             fills || style.reach(1.0, 1.0).inside > 0.0 || look.visibility != Visibility::Visible;
-        let mut order = if is_over_art {
-            last
-        } else {
-            Order {
-                z: Some(0),
-                y: 0.0,
-                ..last
-            }
-        };
+        let mut order = if is_over_art { last } else { own };
         // Godot clips only the children that have their parent's z-index.
         order.z = order.z.max(is_grouped.then_some(1));
         let has_front = shows && (fills || !goes_behind);

@@ -79,7 +79,7 @@ pub struct Parts {
     is_parallax: bool,
     /// The root or a node above it is a Control.
     is_in_gui: bool,
-    ancestors_draw: OnceCell<bool>,
+    blank_ancestors: OnceCell<usize>,
     is_stale: Arc<AtomicBool>,
     /// The root's material was set, which Godot does on the server too.
     is_touched: Arc<AtomicBool>,
@@ -98,7 +98,7 @@ impl Parts {
             all: Vec::new(),
             is_parallax: is_parallax(&scope.root) || ancestors.iter().any(is_parallax),
             is_in_gui: is_control(&scope.root) || ancestors.iter().any(is_control),
-            ancestors_draw: OnceCell::new(),
+            blank_ancestors: OnceCell::new(),
             ancestors,
             after_art: -1,
             walked: Vec::new(),
@@ -276,9 +276,10 @@ impl Parts {
         self.root().control.as_ref().is_some_and(place::clips)
     }
 
-    pub fn ancestors_draw(&self) -> bool {
-        let draw = || self.ancestors.iter().any(|it| Kind::of(it) != Kind::Blank);
-        *self.ancestors_draw.get_or_init(draw)
+    /// How many of the nearest nodes above it draw nothing.
+    pub fn blank_ancestors(&self) -> usize {
+        let is_blank = |it: &&Gd<CanvasItem>| Kind::of(it) == Kind::Blank;
+        *(self.blank_ancestors).get_or_init(|| self.ancestors.iter().take_while(is_blank).count())
     }
 
     /// A node whose script draws where an exported game would not look.
@@ -386,6 +387,9 @@ impl Parts {
             }
             if bounds.is_empty() {
                 continue;
+            }
+            if reading.bounds == Bounds::EMPTY {
+                (reading.z, reading.y) = ([pose.z; 2], [pose.transform.translation.y; 2]);
             }
             reading.bounds = reading.bounds.union(bounds.through(pose.transform));
             reading.changed |= part.art.is_live || traits.is_live;

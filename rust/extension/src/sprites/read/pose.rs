@@ -96,7 +96,8 @@ fn inherited(own: [i32; 2], above: [i32; 2]) -> [i32; 2] {
     [0, 1].map(|it| if own[it] == 0 { above[it] } else { own[it] })
 }
 
-fn z_of(node: &Gd<CanvasItem>) -> i32 {
+/// Its z-index on the canvas.
+pub fn z_of(node: &Gd<CanvasItem>) -> i32 {
     let above = || ancestors(node).next().filter(|_| node.is_z_relative());
     node.get_z_index() + above().map_or(0, |it| z_of(&it))
 }
