@@ -189,6 +189,11 @@ impl Player for Engine {
         let mut command = self
             .command(project, &[&output, arguments].concat())
             .env("XDG_CONFIG_HOME", workspace::output("godot-config")?);
+        // Mobile can deadlock on a new shader while all of Godot's workers compile pipelines. This tag
+        // gives the test project more of them.
+        if renderer == Some(Renderer::Mobile) {
+            command = command.env("GODOT_EDITOR_CUSTOM_FEATURES", "many_workers");
+        }
         let xvfb = (renderer.is_some() && !display::is_present())
             .then(Xvfb::start)
             .transpose()?;
