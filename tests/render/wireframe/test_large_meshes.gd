@@ -115,8 +115,11 @@ func test_a_hidden_model_is_unwrapped_in_the_shape_that_it_will_need():
 	check_eq(ink(await capture(viewport)), 0.0, "hidden")
 	node.show()
 	var first := await capture(viewport)
-	var right := Vector2i(camera.unproject_position(Vector3(0.75, 0, 0)))
-	check(ink(first, Rect2i(right - Vector2i(3, 3), Vector2i(6, 6))) > 0.1, "the moved border")
+	# Its triangles are thinner than a pixel, so some sides of the border fall between pixels.
+	var unmoved := Rect2(camera.unproject_position(Vector3(-0.6, 0.6, 0)), Vector2.ZERO)
+	unmoved.end = camera.unproject_position(Vector3(0.6, -0.6, 0))
+	check(ink(first) > 0.002, "the moved border")
+	check_eq(ink(first, unmoved), 0.0, "where the border was")
 	check_eq(signals, 1)
 
 
