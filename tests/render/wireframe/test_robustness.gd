@@ -84,7 +84,9 @@ func test_a_lamp_may_be_freed_beside_a_model_whose_look_is_replaced():
 			var wires := WireMeshes.overlay(node, properties)
 			await frames(2)
 			wires.enabled = false
-			check_image(await capture(viewport), lit, "lit again")
+			# Mobile's pictures of one lit scene can be 1 in 255 apart.
+			check_image(await capture(viewport), lit, "lit again", 1)
+			check(BruteForce.differences(lit, unlit, 20).size() > 1000, "the lamp shows")
 			wires.enabled = true
 			await frames(2)
 			node.layers = layers
