@@ -18,6 +18,7 @@ use super::stage::Stages;
 use crate::engine::connection::{Connection, closure};
 use crate::engine::frame::{self, BeforeDraw, Stage};
 use crate::engine::singleton::Singleton;
+use crate::scene3d::tree::lineage;
 
 /// How many sleeping figures of a canvas are looked for in the views in each frame. Godot reports
 /// the others, but only after it has drawn them once.
@@ -355,8 +356,7 @@ fn grouping(request: &Request) -> (InstanceId, bool, &[String]) {
 
 /// The nodes above one, nearest first.
 fn above(node: InstanceId) -> impl Iterator<Item = InstanceId> {
-    let lineage = std::iter::successors(node_of(node), |it| it.get_parent());
-    lineage.skip(1).map(|it| it.instance_id())
+    node_of(node).into_iter().flat_map(lineage).skip(1)
 }
 
 fn node_of(id: InstanceId) -> Option<Gd<Node>> {

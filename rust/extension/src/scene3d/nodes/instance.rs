@@ -148,32 +148,33 @@ impl Instance {
     /// The part of its piece that hides lines. That is less than all of it while it is being revealed.
     pub fn occluding(&mut self, piece: Rc<Piece>) -> Rc<Piece> {
         let old = self.built.take();
-        let built = (piece.see_through).then(|| built_of(self.node.instance_id_unchecked()));
-        let part = |built| {
-            let mut part = Piece::clone(&piece);
-            part.see_through = piece.opacity < 1.0;
-            match built {
-                Built::Mesh(id, surfaces) => {
-                    let make = || {
-                        Some(
-                            MeshFacts::new(&Gd::try_from_instance_id(id).ok()?, false, false)
-                                .into(),
-                        )
-                    };
-                    self.built = old.filter(|it| it.id == id).or_else(make);
-                    part.base = Base::Mesh(self.built.clone().filter(|it| it.surfaces > 0)?);
-                    let look = |&surface: &i32| piece.looks.get(surface as usize).cloned();
-                    part.looks = surfaces.iter().map(look).collect::<Option<_>>()?;
-                }
-                Built::Instances(planes) => {
-                    let mesh = piece.base.mesh()?;
-                    let copies = piece.base.copies()?.under(&planes, mesh.aabb.center());
-                    part.base = Base::Cells(mesh.clone(), copies.into(), Rc::new([]));
-                }
+        self.built_part(&piece, old).map_or(piece, Rc::new)
+    }
+
+    /// `old` is what `built` last held.
+    fn built_part(&mut self, piece: &Piece, old: Option<Rc<MeshFacts>>) -> Option<Piece> {
+        if !piece.see_through {
+            return None;
+        }
+        let built = built_of(self.node.instance_id_unchecked())?;
+        let mut part = piece.clone();
+        part.see_through = piece.opacity < 1.0;
+        match built {
+            Built::Mesh(id, surfaces) => {
+                let mesh = Gd::try_from_instance_id(id).ok()?;
+                let make = || MeshFacts::new(&mesh, false, false).into();
+                self.built = Some(old.filter(|it| it.id == id).unwrap_or_else(make));
+                part.base = Base::Mesh(self.built.clone().filter(|it| it.surfaces > 0)?);
+                let look = |&surface: &i32| piece.looks.get(surface as usize).cloned();
+                part.looks = surfaces.iter().map(look).collect::<Option<_>>()?;
             }
-            Some(part)
-        };
-        built.flatten().and_then(part).map_or(piece, Rc::new)
+            Built::Instances(planes) => {
+                let mesh = piece.base.mesh()?;
+                let copies = piece.base.copies()?.under(&planes, mesh.aabb.center());
+                part.base = Base::Cells(mesh.clone(), copies.into(), Rc::new([]));
+            }
+        }
+        Some(part)
     }
 
     /// Whether all but its place is as in the last reading. Most meshes stay so for most frames.

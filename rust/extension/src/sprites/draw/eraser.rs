@@ -1,6 +1,5 @@
 //! An item that wipes a view.
 
-use glam::{Affine2, Vec2};
 use godot::classes::{RenderingServer, ShaderMaterial};
 use godot::prelude::*;
 use keyline_core::sprites::Bounds;
@@ -43,9 +42,8 @@ impl Eraser {
                 ..order
             },
         );
-        let area = area.through(Affine2::from_translation(Vec2::new(0.0, -order.y)));
         self.after.draw(
-            area,
+            order.to_own(area),
             Order {
                 z: Some(0),
                 ..Order::default()

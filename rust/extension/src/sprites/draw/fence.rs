@@ -2,7 +2,6 @@
 //!
 //! The view is wiped just before the figure, copied just after it, and put back at the end.
 
-use glam::{Affine2, vec2};
 use godot::classes::canvas_item::ClipChildrenMode;
 use godot::classes::{CanvasItem, Engine, RenderingServer, ShaderMaterial};
 use godot::prelude::*;
@@ -101,10 +100,9 @@ impl Fence {
         let (mut server, copy) = (RenderingServer::singleton(), self.copy.rid());
         server.canvas_item_set_copy_to_backbuffer(copy, true, Rect2::default());
         // Godot copies even for an item that is out of view, unless that clips.
-        let area = area.through(Affine2::from_translation(vec2(0.0, -last.y)));
         server
             .canvas_item_set_custom_rect_ex(copy, true)
-            .rect(rect(area))
+            .rect(rect(last.to_own(area)))
             .done();
         server.canvas_item_set_clip(copy, true);
     }

@@ -1,5 +1,6 @@
 //! Canvas items of our own under a user's node, and their place among its children.
 
+use glam::{Affine2, vec2};
 use godot::classes::{RenderingServer, ShaderMaterial};
 use godot::prelude::*;
 use keyline_core::sprites::Bounds;
@@ -28,6 +29,13 @@ pub struct Order {
     pub y: f32,
     /// It reaches beyond the rectangles that its parent and those above clip to.
     pub escapes: bool,
+}
+
+impl Order {
+    /// From its parent's pixels to those of an item that stands here.
+    pub fn to_own(self, area: Bounds) -> Bounds {
+        area.through(Affine2::from_translation(vec2(0.0, -self.y)))
+    }
 }
 
 pub struct Item {

@@ -9,6 +9,7 @@ use keyline_core::tiles::{Role, Stacking};
 
 use super::placement::Link;
 use crate::engine::connection::Connection;
+use crate::scene3d::tree::in_tree;
 use crate::tiles::pending_changes::PendingChanges;
 use crate::tiles::read::map_reader::Source;
 
@@ -67,11 +68,7 @@ pub fn watch_order(
     pending: &Arc<PendingChanges>,
 ) -> Option<Connection> {
     let layers = [own.instance_id(), peer];
-    let placed = |id| {
-        Gd::<Node>::try_from_instance_id(id)
-            .ok()
-            .filter(|it| it.is_inside_tree())
-    };
+    let placed = in_tree::<Node>;
     let is_later = move || Some(placed(layers[0])?.is_greater_than(&placed(layers[1])?));
     let (was_later, pending, peer) = (is_later(), Arc::clone(pending), placed(peer)?);
     let fork = lineage(own).find(|it| it.is_ancestor_of(&peer))?;

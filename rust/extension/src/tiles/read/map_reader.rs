@@ -50,9 +50,9 @@ impl Poll {
         let mut views = seen.to_vec();
         views.sort_by_key(|area| area.len());
         views.retain(|area| {
-            left.checked_sub(area.len())
-                .map(|rest| left = rest)
-                .is_some()
+            let fits = area.len() <= left;
+            left = left.saturating_sub(area.len());
+            fits
         });
         views
     }
