@@ -113,7 +113,7 @@ fn defining_scene(layer: &Gd<Node>, root: &Gd<Node>) -> Option<GString> {
 }
 
 fn copy_properties(old: &Gd<Node>, new: &mut Gd<Node>, successors: &Successors) {
-    new.set_name(&GString::from(&old.get_name()));
+    new.set_name(&old.get_name());
     // The script comes first, since it declares some of the properties.
     new.set("script", &old.get("script"));
     for property in saved_properties(old) {

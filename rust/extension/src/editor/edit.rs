@@ -65,7 +65,7 @@ impl Edit {
 
     /// Adds a new node to the scene, named after its class.
     pub fn add_child(&mut self, parent: &Gd<Node>, mut child: Gd<Node>) {
-        let class = child.get_class();
+        let class = StringName::from(&child.get_class());
         child.set_name(&class);
         let readable_name = true;
         self.change(

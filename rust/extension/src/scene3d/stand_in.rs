@@ -9,7 +9,6 @@ use smallvec::SmallVec;
 
 use super::piece::{Copies, Extras, Layout};
 use crate::engine::rid::OwnedRid;
-use crate::engine::version;
 
 #[derive(PartialEq)]
 pub struct State {
@@ -33,10 +32,6 @@ impl StandIn {
         let mut server = RenderingServer::singleton();
         let rid = OwnedRid::new(server.instance_create());
         server.instance_set_scenario(rid.rid(), scenario);
-        // There the server interpolates instances, and the transforms that we send are interpolated.
-        if version::is_before(5) {
-            server.instance_set_interpolated(rid.rid(), false);
-        }
         let state = State {
             base: Rid::Invalid,
             edition: 0,

@@ -16,7 +16,7 @@ use crate::{tools, workspace};
 
 const OPTIONS: &str = "optimize=none debug_symbols=no lto=none \
     scu_build=yes scu_limit=32 warnings=no builtin_certs=no builtin_pcre2_with_jit=no \
-    disable_xr=yes disable_navigation_2d=yes disable_navigation_3d=yes \
+    disable_navigation_2d=yes disable_navigation_3d=yes \
     modules_enabled_by_default=no";
 /// Clang and LLD take half the time of MinGW's own compiler and linker.
 const WINDOWS: &str = "platform=windows target=template_debug arch=x86_64 use_mingw=yes \
@@ -24,7 +24,10 @@ const WINDOWS: &str = "platform=windows target=template_debug arch=x86_64 use_mi
     accesskit=no sdl=no disable_path_overrides=no";
 const WEB: &str = "platform=web dlink_enabled=yes import_env_vars=EM_BINARYEN_ROOT";
 /// The threaded web engine runs only `tests/release`.
-const SLIM: &str = "disable_advanced_gui=yes disable_physics_2d=yes disable_physics_3d=yes";
+const SLIM: &str =
+    "disable_advanced_gui=yes disable_physics_2d=yes disable_physics_3d=yes disable_xr=yes";
+/// Counts the changes to the options, so that a cache from before one is not used.
+const REVISION: u32 = 2;
 const MODULES: &str = "gdscript gridmap csg webp text_server_fb noise regex freetype msdfgen svg \
     godot_physics_2d godot_physics_3d meshoptimizer bcdec";
 
@@ -75,7 +78,7 @@ pub fn template(platform: Platform) -> Result<PathBuf> {
         System::Web { .. } => "godot.zip",
         _ => "godot.exe",
     };
-    let name = format!("godot-{version}-{}", platform.name);
+    let name = format!("godot-{version}-{}-{REVISION}", platform.name);
     let folder = workspace::cached(&name, |folder| {
         // An interrupted build goes on from where it was.
         let source = folder.join("source");

@@ -10,7 +10,6 @@ use godot::prelude::*;
 use super::canvas::{self, Rectangle};
 use super::view::View;
 use crate::engine::rid::OwnedRid;
-use crate::engine::version;
 use crate::scene3d::camera::CameraState;
 
 /// The first of three render layers that neither the inspector nor the editor's own gizmos use.
@@ -69,9 +68,6 @@ impl SceneStage {
         server.instance_geometry_set_flag(rid, InstanceFlags::USE_BAKED_LIGHT, false);
         server.instance_geometry_set_flag(rid, InstanceFlags::IGNORE_OCCLUSION_CULLING, true);
         server.instance_set_layer_mask(rid, 1 << (FIRST_LAYER + layer));
-        if version::is_before(5) {
-            server.instance_set_interpolated(rid, false);
-        }
         Self {
             view,
             instance,

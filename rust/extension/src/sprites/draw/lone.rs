@@ -10,7 +10,6 @@ use godot::prelude::*;
 use keyline_core::sprites::search_limit;
 use rustc_hash::FxHashMap;
 
-use crate::engine::version;
 use crate::sprites::convert::vector;
 use crate::sprites::inbox::Visibility;
 use crate::sprites::look::{Look, set_uniform};
@@ -39,11 +38,10 @@ impl LoneMaterials {
         centre: Vec2,
         old: Option<&Rc<Material>>,
     ) -> Option<Rc<Material>> {
-        // REGION_RECT came with 4.5.
         let is_plain = look.painter.is_none()
             && look.visibility == Visibility::Visible
             && look.bounds.is_none();
-        let limit = search_limit(&look.style).filter(|_| is_plain && !version::is_before(5))?;
+        let limit = search_limit(&look.style).filter(|_| is_plain)?;
         let style = &look.style;
         let [line, fill] = [style.color, style.fill_color].map(|it| look.color(it));
         let reach = style.placement.reach(style.width, false);
