@@ -7,7 +7,7 @@
 use std::collections::hash_map::Entry;
 use std::rc::Rc;
 
-use glam::{BVec3, IVec3, Vec3};
+use glam::{IVec3, Vec3};
 use rustc_hash::FxHashMap;
 
 use super::lens::{Frustum, Overlap};
@@ -41,32 +41,23 @@ pub struct Batch {
     pub cells: Rc<[Cell]>,
 }
 
-/// How a GridMap divides its cells into octants.
+/// How a GridMap divides its cells into octants: the cells along an octant's side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Octants {
-    pub size: i32,
-    /// Godot 4.4 rounds towards zero, which doubles the octants there.
-    pub truncates: bool,
-}
+struct Octants(i32);
 
 impl Octants {
+    fn new(source: &impl Source) -> Self {
+        Self(source.octant_size().max(1))
+    }
+
     fn of(self, position: IVec3) -> IVec3 {
-        let size = IVec3::splat(self.size.max(1));
-        match self.truncates {
-            true => position / size,
-            false => position.div_euclid(size),
-        }
+        position.div_euclid(IVec3::splat(self.0))
     }
 
     fn block(self, octant: IVec3) -> Block {
-        let size = self.size.max(1);
-        let (below, above) = match self.truncates {
-            true => (octant.cmple(IVec3::ZERO), octant.cmpge(IVec3::ZERO)),
-            false => (BVec3::FALSE, BVec3::TRUE),
-        };
         Block {
-            min: octant * size - IVec3::from(below) * (size - 1),
-            max: octant * size + IVec3::from(above) * (size - 1),
+            min: octant * self.0,
+            max: (octant + 1) * self.0 - 1,
         }
     }
 
@@ -87,11 +78,11 @@ impl Octants {
 
 /// The engine's GridMap.
 pub trait Source {
-    fn octants(&self) -> Octants;
+    fn octant_size(&self) -> i32;
     fn cell(&self, position: IVec3) -> Option<Cell>;
     /// Every cell, as the GridMap saves them.
     fn list(&self) -> Vec<i32>;
-    /// Whether an item's look depends on the other cells of its batch, as its level of detail does.
+    /// Whether an item's shape depends on the other cells of its batch, as its level of detail does.
     fn needs_whole_batch(&self, item: i32) -> bool;
     /// A number that stays the same for as long as no cell is filled.
     fn version(&self) -> u64;
@@ -210,7 +201,7 @@ impl Finder {
     }
 
     fn read_list(&mut self, source: &impl Source, views: &[Frustum]) -> Vec<Batch> {
-        let (entries, octants) = (source.list(), source.octants());
+        let (entries, octants) = (source.list(), Octants::new(source));
         self.0
             .take_if(|old| old.entries != entries || old.octants != octants);
         let listing = self.0.get_or_insert_with(|| {
@@ -250,7 +241,7 @@ fn ask(
     if within.count() == 0 {
         return Some(Vec::new());
     }
-    let (octants, blocks) = (source.octants(), within.cover(views, limit)?);
+    let (octants, blocks) = (Octants::new(source), within.cover(views, limit)?);
     let mut batches = octants.batches(blocks.into_iter().flat_map(|block| block.ask(source)));
     let mut whole = FxHashMap::<IVec3, Vec<Cell>>::default();
     for batch in &mut batches {

@@ -2,14 +2,13 @@ use std::cell::Cell as Counter;
 use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{Affine3A, IVec2, IVec3, Mat4, Vec2, Vec3};
-use keyline_core::scene3d::grid_map::{Cell, Finder, Octants, Source};
+use keyline_core::scene3d::grid_map::{Cell, Finder, Source};
 use keyline_core::scene3d::lens::{Footprint, Frustum, Lens, Overlap};
 use proptest::prelude::*;
 
 #[derive(Default)]
 struct Map {
     items: BTreeMap<[i32; 3], i32>,
-    truncates: bool,
     version: u64,
     asked: Counter<usize>,
     listed: Counter<usize>,
@@ -32,11 +31,8 @@ impl Map {
 }
 
 impl Source for Map {
-    fn octants(&self) -> Octants {
-        Octants {
-            size: 4,
-            truncates: self.truncates,
-        }
+    fn octant_size(&self) -> i32 {
+        4
     }
 
     fn cell(&self, position: IVec3) -> Option<Cell> {
@@ -125,26 +121,21 @@ fn a_map_out_of_view_is_listed_again_only_for_new_cells_and_then_seldom() {
 
 #[test]
 fn a_batch_with_levels_of_detail_comes_whole() {
-    for (truncates, octant) in [(false, -4..=-1), (true, -3..=3)] {
-        let mut map = Map {
-            truncates,
-            ..Map::default()
-        };
-        (-9..9).for_each(|x| map.fill([x, 0, 0], 1));
-        let thin = view(Vec3::new(-2.5, 0.0, 3.0), Vec3::X * -2.5, 0.1, 4.0);
-        let batches = Finder::default().find(&map, &[thin], Vec3::splat(0.6));
-        let batch = batches
+    let mut map = Map::default();
+    (-9..9).for_each(|x| map.fill([x, 0, 0], 1));
+    let thin = view(Vec3::new(-2.5, 0.0, 3.0), Vec3::X * -2.5, 0.1, 4.0);
+    let batches = Finder::default().find(&map, &[thin], Vec3::splat(0.6));
+    let batch = batches
+        .iter()
+        .find(|batch| batch.cells.iter().any(|cell| cell.position.x == -2));
+    assert!(
+        batch
+            .unwrap()
+            .cells
             .iter()
-            .find(|batch| batch.cells.iter().any(|cell| cell.position.x == -2));
-        assert!(
-            batch
-                .unwrap()
-                .cells
-                .iter()
-                .map(|cell| cell.position.x)
-                .eq(octant)
-        );
-    }
+            .map(|cell| cell.position.x)
+            .eq(-4..=-1)
+    );
 }
 
 proptest! {

@@ -15,14 +15,14 @@ use super::singleton::Singleton;
 
 /// The order of a frame's work.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Stage {
-    /// It changes what the scene shows.
+pub enum Phase {
+    /// Work that changes what the scene shows.
     Scene,
-    /// It reads what the scene shows.
+    /// Work that reads what the scene shows.
     Screen,
 }
 
-type Handlers = Vec<(Stage, Weak<dyn Fn()>)>;
+type Handlers = Vec<(Phase, Weak<dyn Fn()>)>;
 
 struct Schedule {
     handlers: RefCell<Handlers>,
@@ -40,7 +40,7 @@ pub struct BeforeDraw {
 }
 
 impl BeforeDraw {
-    pub fn new(stage: Stage, handler: impl Fn() + 'static) -> Self {
+    pub fn new(phase: Phase, handler: impl Fn() + 'static) -> Self {
         let make = || Schedule {
             handlers: RefCell::default(),
             _connection: Connection::new(&RenderingServer::singleton(), "frame_pre_draw", |_| {
@@ -51,8 +51,8 @@ impl BeforeDraw {
         let handler: Rc<dyn Fn()> = Rc::new(handler);
         let mut handlers = schedule.handlers.borrow_mut();
         handlers.retain(|(_, handler)| handler.strong_count() > 0);
-        handlers.push((stage, Rc::downgrade(&handler)));
-        handlers.sort_by_key(|(stage, _)| *stage);
+        handlers.push((phase, Rc::downgrade(&handler)));
+        handlers.sort_by_key(|(phase, _)| *phase);
         drop(handlers);
         Self {
             _handler: handler,

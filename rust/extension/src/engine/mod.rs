@@ -11,7 +11,6 @@ pub mod rid;
 pub mod shaders;
 pub mod singleton;
 pub mod textures;
-pub mod version;
 pub mod viewports;
 pub mod warning;
 pub mod watch;

@@ -14,12 +14,12 @@ use keyline_core::outline::pen::{MAX_WIDTH, Pen};
 use keyline_core::style::{Corners, Placement, Style};
 
 use super::hosts::{GROUP, Rigs};
-use super::loose::Loose;
 use super::render::ViewNode;
 use super::rig::ViewNodes;
+use super::server_geometry::ServerGeometry;
 use super::settings::{Ink, Outline, Settings};
 use super::target::{ALL_VIEWS, OutlineTarget3D};
-use crate::engine::frame::{self, BeforeDraw, Stage};
+use crate::engine::frame::{self, BeforeDraw, Phase};
 use crate::engine::property::{assign, choose, clamp, recheck, relist};
 use crate::engine::warning::Warning;
 use crate::scene3d::materials::DRAWN_BY_STAND_INS;
@@ -155,7 +155,7 @@ pub struct OutlineCompositor {
     #[var(set)]
     debug_view: bool,
 
-    loose: BTreeMap<i64, Loose>,
+    server_geometry: BTreeMap<i64, ServerGeometry>,
     last_handle: i64,
     /// Held while it is in the tree. Setters only store, since they may run on any thread.
     before_draw: Option<BeforeDraw>,
@@ -165,7 +165,7 @@ pub struct OutlineCompositor {
     views: Option<ViewNodes>,
     shared: Option<Arc<SharedStyle>>,
     wants_refresh: bool,
-    wants_rehearsal: bool,
+    wants_warm_up: bool,
     was_second: bool,
     second: Warning,
     base: Base<Node>,
@@ -279,9 +279,9 @@ impl OutlineCompositor {
         }
         self.last_handle += 1;
         let (handle, material, mark) = (self.last_handle, None, None);
-        self.loose.insert(
+        self.server_geometry.insert(
             handle,
-            Loose {
+            ServerGeometry {
                 handle,
                 base,
                 transform,
@@ -296,21 +296,21 @@ impl OutlineCompositor {
     /// Moves geometry from [method add_geometry].
     #[func]
     fn set_geometry_transform(&mut self, handle: i64, transform: Transform3D) {
-        self.edit_geometry(handle, |loose| loose.transform = transform);
+        self.edit_geometry(handle, |geometry| geometry.transform = transform);
     }
 
     /// Tells which material shapes geometry from [method add_geometry], such as a cut-out.
     #[func]
     fn set_geometry_material(&mut self, handle: i64, material: Option<Gd<Material>>) {
-        self.edit_geometry(handle, |loose| loose.material = material);
+        self.edit_geometry(handle, |geometry| geometry.material = material);
     }
 
     /// Outlines geometry from [method add_geometry] as a part of `target`. With `null` it only
     /// hides outlines again.
     #[func]
     fn set_geometry_target(&mut self, handle: i64, target: Option<Gd<OutlineTarget3D>>) {
-        self.edit_geometry(handle, |loose| {
-            loose.mark = target.map(|target| target.bind().mark())
+        self.edit_geometry(handle, |geometry| {
+            geometry.mark = target.map(|target| target.bind().mark())
         });
     }
 
@@ -318,7 +318,7 @@ impl OutlineCompositor {
     #[func]
     fn remove_geometry(&mut self, handle: i64) {
         self.edit_geometry(handle, |_| {});
-        self.loose.remove(&handle);
+        self.server_geometry.remove(&handle);
     }
 
     /// Reads the scene afresh for the next frame. Call it after editing a mesh straight on the
@@ -333,7 +333,7 @@ impl OutlineCompositor {
     /// behind the loading screen.
     #[func]
     fn warm_up(&mut self) {
-        redraw_if(assign(&mut self.wants_rehearsal, true));
+        redraw_if(assign(&mut self.wants_warm_up, true));
     }
 
     /// Sets [member outline_style].
@@ -486,7 +486,7 @@ impl OutlineCompositor {
         self.views();
         self.base_mut().add_to_group(GROUP);
         let id = self.base().instance_id();
-        self.before_draw = Some(BeforeDraw::new(Stage::Screen, move || {
+        self.before_draw = Some(BeforeDraw::new(Phase::Screen, move || {
             if let Ok(compositor) = Gd::try_from_instance_id(id) {
                 Self::prepare_frame(compositor);
             }
@@ -510,9 +510,9 @@ impl OutlineCompositor {
             return;
         };
         let (draws, settings) = (node.is_first_of_its_viewport(), node.settings());
-        let loose: Vec<_> = node.loose.values().cloned().collect();
+        let server_geometry: Vec<_> = node.server_geometry.values().cloned().collect();
         let wants_refresh = std::mem::take(&mut node.wants_refresh);
-        let is_rehearsal = draws && std::mem::take(&mut node.wants_rehearsal);
+        let warms_up = draws && std::mem::take(&mut node.wants_warm_up);
         drop(node);
         if wants_refresh {
             rigs.refresh();
@@ -522,8 +522,8 @@ impl OutlineCompositor {
                 &this.clone().upcast(),
                 &views,
                 settings,
-                &loose,
-                is_rehearsal,
+                &server_geometry,
+                warms_up,
             ),
             false => rigs = Rigs::default(),
         }
@@ -632,9 +632,9 @@ impl OutlineCompositor {
         }))
     }
 
-    fn edit_geometry(&mut self, handle: i64, edit: impl FnOnce(&mut Loose)) {
-        match self.loose.get_mut(&handle) {
-            Some(loose) => edit(loose),
+    fn edit_geometry(&mut self, handle: i64, edit: impl FnOnce(&mut ServerGeometry)) {
+        match self.server_geometry.get_mut(&handle) {
+            Some(geometry) => edit(geometry),
             None => godot_error!("OutlineCompositor: {handle} is not a handle from add_geometry."),
         }
         frame::request();

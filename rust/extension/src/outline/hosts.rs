@@ -3,8 +3,8 @@
 use godot::classes::{Control, EditorInterface, Engine, Viewport};
 use godot::prelude::*;
 
-use super::loose::Loose;
 use super::rig::{Rig, ViewNodes};
+use super::server_geometry::ServerGeometry;
 use super::settings::Settings;
 
 /// The group of all compositors. The editor does not list groups that start with an underscore.
@@ -27,20 +27,20 @@ impl Rigs {
         compositor: &Gd<Node>,
         views: &ViewNodes,
         mut settings: Settings,
-        loose: &[Loose],
-        is_rehearsal: bool,
+        server_geometry: &[ServerGeometry],
+        warms_up: bool,
     ) {
         let editing = Engine::singleton().is_editor_hint();
         let Some(viewport) = compositor.get_viewport() else {
             return self.0.clear();
         };
         let tree = compositor.get_tree();
-        let stage = tree
+        let edited_root = tree
             .get_edited_scene_root()
             .and_then(|scene| scene.get_parent());
-        let stage = stage.filter(|stage| stage.is_ancestor_of(compositor));
+        let edited_root = edited_root.filter(|edited_root| edited_root.is_ancestor_of(compositor));
         let mut hosts = vec![viewport.clone()];
-        if stage == Some(viewport.upcast()) {
+        if edited_root == Some(viewport.upcast()) {
             hosts = editor_viewports();
             settings.two_viewports = None;
         }
@@ -51,10 +51,10 @@ impl Rigs {
             self.0
                 .extend(hosts.into_iter().map(|host| Rig::new(host, views.take())));
         }
-        if let Some(root) = stage.or_else(|| tree.get_root().map(Gd::upcast)) {
+        if let Some(root) = edited_root.or_else(|| tree.get_root().map(Gd::upcast)) {
             self.0
                 .iter_mut()
-                .for_each(|rig| rig.update(&root, &settings, loose, is_rehearsal));
+                .for_each(|rig| rig.update(&root, &settings, server_geometry, warms_up));
         }
     }
 }

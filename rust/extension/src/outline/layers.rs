@@ -28,7 +28,7 @@ pub struct Frame<'a> {
     pub state: &'a CameraState,
     pub lens: &'a Lens,
     pub settings: &'a Settings,
-    pub is_rehearsal: bool,
+    pub warms_up: bool,
 }
 
 pub struct Layers {
@@ -149,8 +149,8 @@ impl Layers {
             for pass in lines.update(&picture, table, settings.debug_view) {
                 frame.placement.place(pass, index);
             }
-            if frame.is_rehearsal && index == 0 {
-                lines.rehearse(&picture, host.is_using_hdr_2d());
+            if frame.warms_up && index == 0 {
+                lines.warm_up(&picture, host.is_using_hdr_2d());
             }
         }
         self.stop_from(count);

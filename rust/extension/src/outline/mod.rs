@@ -7,11 +7,11 @@
 mod compositor;
 mod hosts;
 mod layers;
-mod loose;
 mod marks;
 mod render;
 mod rig;
 mod select;
+mod server_geometry;
 mod settings;
 mod stand_ins;
 mod target;

@@ -1,15 +1,14 @@
 //! Everything that a compositor keeps for one viewport, and the order of a frame's work.
 
-use godot::classes::{Camera3D, RenderingServer, Viewport, World3D};
+use godot::classes::{Camera3D, Viewport, World3D};
 use godot::prelude::*;
 
 use super::layers::{Frame, Layers};
-use super::loose::Loose;
 use super::render::{ColorView, Placement, Probe, View, ViewNode};
 use super::select::{Selector, Sight};
+use super::server_geometry::ServerGeometry;
 use super::settings::Settings;
 use super::stand_ins::StandIns;
-use crate::engine::version;
 use crate::engine::warning::Warning;
 use crate::scene3d::camera::{CameraState, camera_of, is_drawing, pixel_size};
 use crate::scene3d::tree::{TreeWatch, in_tree};
@@ -22,8 +21,6 @@ const XR: &str = "OutlineCompositor: its viewport draws for XR, which outlines d
     nothing is outlined in it.";
 const NOT_EXACT: &str = "OutlineCompositor: this device's ID buffer is not exact, so outlines are \
     off. They need half-float (RGBA16F) viewports.";
-const OLD_MOBILE: &str = "OutlineCompositor: the Mobile renderer keeps too few bits for outlines \
-    before Godot 4.6, so they are off. Use Godot 4.6 or later, or another renderer.";
 
 /// The compositor's two children.
 #[derive(Clone)]
@@ -99,8 +96,8 @@ impl Rig {
         &mut self,
         root: &Gd<Node>,
         settings: &Settings,
-        loose: &[Loose],
-        is_rehearsal: bool,
+        server_geometry: &[ServerGeometry],
+        warms_up: bool,
     ) {
         let changes = self.tree.take();
         self.selector.follow(&changes);
@@ -125,7 +122,7 @@ impl Rig {
             .filter(|_| !empty && !self.host.is_3d_disabled())
         {
             Some((camera, world)) => {
-                self.draw(&camera, &world, root, settings, loose, is_rehearsal)
+                self.draw(&camera, &world, root, settings, server_geometry, warms_up)
             }
             None => {
                 self.color = None;
@@ -149,8 +146,8 @@ impl Rig {
         world: &Gd<World3D>,
         root: &Gd<Node>,
         settings: &Settings,
-        loose: &[Loose],
-        is_rehearsal: bool,
+        server_geometry: &[ServerGeometry],
+        warms_up: bool,
     ) {
         self.color.take_if(|color| color.world != *world);
         self.placement.update(world, root);
@@ -182,9 +179,9 @@ impl Rig {
             lens: state.lens(),
             screen_unit: screen_unit(&self.host) / settings.two_viewports.unwrap_or(1) as f32,
             settings,
-            loose,
+            server_geometry,
         };
-        let selection = self.selector.select(&sight, is_rehearsal);
+        let selection = self.selector.select(&sight, warms_up);
         let lod_threshold = self.host.get_mesh_lod_threshold();
         (self.stand_ins).draw(
             &selection.drawn,
@@ -192,7 +189,7 @@ impl Rig {
             lod_threshold,
             settings.alpha_threshold,
         );
-        if is_rehearsal {
+        if warms_up {
             self.stand_ins.keep_shaders();
         }
         let frame = Frame {
@@ -202,7 +199,7 @@ impl Rig {
             state: &state,
             lens: &sight.lens,
             settings,
-            is_rehearsal,
+            warms_up,
         };
         self.layers.draw(&selection, &frame);
     }
@@ -219,10 +216,7 @@ impl Rig {
             }
             Device::Testing(probe) if probe.is_exact() => self.device = Device::Exact,
             Device::Testing(_) => {
-                let mobile =
-                    RenderingServer::singleton().get_current_rendering_method() == "mobile";
-                let is_old = mobile && version::is_before(6);
-                godot_warn!("{}", if is_old { OLD_MOBILE } else { NOT_EXACT });
+                godot_warn!("{NOT_EXACT}");
                 self.device = Device::Inexact;
             }
             Device::Exact | Device::Inexact => {}

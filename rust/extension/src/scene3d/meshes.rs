@@ -161,8 +161,8 @@ impl MeshFacts {
         Gd::try_from_instance_id(self.id).ok()
     }
 
-    /// As an ArrayMesh saves them, because `mesh_get_surface` mangles LODs before Godot 4.5.2. No
-    /// other mesh has any.
+    /// In the form that an ArrayMesh saves, which is the form that [`lods_of`] reads. No other
+    /// mesh has LODs.
     fn read_surfaces(&self) -> Vec<VarDictionary> {
         let mut server = RenderingServer::singleton();
         match self.array_mesh() {
@@ -267,7 +267,7 @@ impl Meshes {
         facts.clone()
     }
 
-    /// Forgets every mesh, and looks whether its vertices have left its bounds.
+    /// Forgets every mesh, and checks whether its vertices have left its bounds.
     pub fn forget(&mut self) {
         let known = std::mem::take(&mut self.facts);
         self.edited.extend(

@@ -11,7 +11,7 @@ use keyline_core::scene3d::lens::{Footprint, Lens};
 use keyline_core::scene3d::range::Range;
 use smallvec::SmallVec;
 
-use super::materials::{Depth, Extent, Look, Opacity};
+use super::materials::{Depth, Extent, Opacity, SurfaceShape};
 use super::math;
 use super::meshes::MeshFacts;
 use crate::engine::render_thread::ask;
@@ -213,14 +213,14 @@ impl Default for Extras {
 /// Tells pieces apart from frame to frame: a node or registered geometry, and a number within it.
 pub type PieceKey = (i64, u64);
 
-pub type Looks = SmallVec<[Rc<Look>; 2]>;
+pub type SurfaceShapes = SmallVec<[Rc<SurfaceShape>; 2]>;
 
 #[derive(Clone)]
 pub struct Piece {
     pub key: PieceKey,
     pub base: Base,
     /// One for each surface.
-    pub looks: Looks,
+    pub surfaces: SurfaceShapes,
     pub transform: Transform3D,
     /// Before its materials move it. `None` if it may be anywhere.
     pub bounds: Option<Aabb>,
@@ -234,11 +234,11 @@ pub struct Piece {
 }
 
 impl Piece {
-    pub fn new(key: PieceKey, base: Base, looks: Looks, transform: Transform3D) -> Self {
+    pub fn new(key: PieceKey, base: Base, surfaces: SurfaceShapes, transform: Transform3D) -> Self {
         Self {
             key,
             base,
-            looks,
+            surfaces,
             transform,
             bounds: None,
             extras: Extras::default(),
@@ -250,17 +250,17 @@ impl Piece {
     }
 
     pub fn extent(&self) -> Extent {
-        let extent = self.looks.iter().map(|look| look.extent).max();
+        let extent = self.surfaces.iter().map(|shape| shape.extent).max();
         extent.unwrap_or(Extent::Rigid)
     }
 
     pub fn depth(&self) -> Depth {
-        let depth = self.looks.iter().map(|look| look.depth).max();
+        let depth = self.surfaces.iter().map(|shape| shape.depth).max();
         depth.unwrap_or(Depth::Opaque)
     }
 
     pub fn shows_through(&self, surface: usize) -> bool {
-        self.see_through || self.looks[surface].opacity == Opacity::SeeThrough
+        self.see_through || self.surfaces[surface].opacity == Opacity::SeeThrough
     }
 
     /// Whether Godot draws any of it after the opaque surfaces.
@@ -309,18 +309,18 @@ impl Piece {
                 let ball = Aabb::new(self.transform.origin, Vector3::ZERO).grow(radius);
                 math::footprint(lens, Transform3D::IDENTITY, ball)
             }
-            (_, Extent::Screen, _) if self.looks.len() == 1 => None,
+            (_, Extent::Screen, _) if self.surfaces.len() == 1 => None,
             _ => Some(Footprint::EVERYWHERE),
         }
     }
 
     /// The render priority and distance by which Godot orders it, if that decides what it covers.
     pub fn drawn_at(&self, lens: &Lens) -> Option<(i32, f32)> {
-        let look = self.looks.iter().find(|look| look.goes_by_order())?;
+        let shape = self.surfaces.iter().find(|shape| shape.goes_by_order())?;
         let (offset, by_centre) = self.extras.sorting;
         let bounds = self.transform * self.bounds.filter(|_| by_centre).unwrap_or_default();
         let distance =
             lens.sorting_distance(math::vec3(bounds.center()), math::vec3(bounds.size) / 2.0);
-        Some((look.render_priority, distance - offset))
+        Some((shape.render_priority, distance - offset))
     }
 }

@@ -16,7 +16,7 @@ use super::look::Look;
 use super::read::scope::{Exclude, Scope};
 use super::stage::Stages;
 use crate::engine::connection::{Connection, closure};
-use crate::engine::frame::{self, BeforeDraw, Stage};
+use crate::engine::frame::{self, BeforeDraw, Phase};
 use crate::engine::singleton::Singleton;
 use crate::scene3d::tree::lineage;
 
@@ -44,7 +44,7 @@ impl Outlines {
             // A texture's script may force a frame in the midst of this one.
             let update = move || drop(state.try_borrow_mut().map(|mut state| state.update()));
             Self {
-                _before_draw: BeforeDraw::new(Stage::Scene, update),
+                _before_draw: BeforeDraw::new(Phase::Scene, update),
             }
         };
         OUTLINES.with(|it| it.get_or_make(make))

@@ -10,7 +10,7 @@ use keyline_core::style::paint::{Paint, prefixed};
 use rustc_hash::FxHashMap;
 
 use super::shared::SharedStyle;
-use crate::engine::frame::{BeforeDraw, Stage};
+use crate::engine::frame::{BeforeDraw, Phase};
 use crate::engine::shaders::{self, SHADERS};
 use crate::engine::singleton::Singleton;
 use crate::engine::watch::Watch;
@@ -61,7 +61,7 @@ impl LineMaterial {
         };
         follower.update();
         let follower = RefCell::new(follower);
-        let following = BeforeDraw::new(Stage::Screen, move || follower.borrow_mut().update());
+        let following = BeforeDraw::new(Phase::Screen, move || follower.borrow_mut().update());
         Self {
             material,
             _following: Some(following),

@@ -6,7 +6,7 @@ use godot::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::engine::connection::Connection;
-use crate::engine::frame::{self, BeforeDraw, Stage};
+use crate::engine::frame::{self, BeforeDraw, Phase};
 
 /// The layer's method that catches up with its changes.
 const UPDATE: &str = "_update_outline";
@@ -121,7 +121,7 @@ impl PendingChanges {
         let update = move || _ = late.owner().map(|mut owner| owner.call(UPDATE, &[]));
         (
             Connection::new(tree, "process_frame", move |_| early.queue()),
-            BeforeDraw::new(Stage::Scene, update),
+            BeforeDraw::new(Phase::Scene, update),
         )
     }
 

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::cache::Conversion;
 use super::drawing::Drawing;
 use super::passes::Appearance;
-use crate::engine::frame::{self, BeforeDraw, Stage};
+use crate::engine::frame::{self, BeforeDraw, Phase};
 use crate::engine::singleton::Singleton;
 use crate::scene3d::tree::in_tree;
 
@@ -90,7 +90,7 @@ impl Link {
             drawing: Drawing::new(overlay.get_tree()).into(),
             requests: Mutex::default(),
             unwrapped: RefCell::default(),
-            _before_draw: BeforeDraw::new(Stage::Scene, || {
+            _before_draw: BeforeDraw::new(Phase::Scene, || {
                 if let Some(shared) = SHARED.with(Singleton::get) {
                     shared.prepare_frame();
                 }

@@ -3,7 +3,7 @@
 //! SurfaceTool, MeshDataTool and `surface_get_arrays` all decode a mesh, which is slow and loses
 //! LODs and precision. The `_surfaces` property, through which an ArrayMesh is saved and loaded,
 //! hands out its buffers as they are and takes them back. The RenderingServer has those of other
-//! meshes, but cannot serve for all: from Godot 4.4 to 4.5.1 it garbles LODs.
+//! meshes.
 
 use std::borrow::Cow;
 

@@ -10,7 +10,9 @@ use keyline_core::wireframe::shaping::{as_macros, beside_wires};
 use smallvec::SmallVec;
 
 use crate::engine::shaders::SHADERS;
-use crate::scene3d::materials::{Body, Cut, Depth, Extent, Look, LookKey, Program, SHADER_GRACE};
+use crate::scene3d::materials::{
+    Body, Cut, Depth, Extent, Program, SHADER_GRACE, SurfaceKey, SurfaceShape,
+};
 use crate::scene3d::piece::Piece;
 
 /// A blended surface has wires wherever it is not clear: glass keeps them, and a leaf's holes do not.
@@ -18,15 +20,15 @@ const CLEAR: f32 = 0.02;
 
 pub type Materials = SmallVec<[Rid; 2]>;
 
-/// Whether a look's surface is anything but its mesh. Ribbons cannot follow a material, so they are
+/// Whether a surface's shape is anything but its mesh. Ribbons cannot follow a material, so they are
 /// not given up for one that may be mere glass.
-pub fn has_own_shape(look: &Look, ribbons: bool) -> bool {
-    let has = |define| look.program.defines.contains(&define);
-    match look.extent {
+pub fn has_own_shape(shape: &SurfaceShape, ribbons: bool) -> bool {
+    let has = |define| shape.program.defines.contains(&define);
+    match shape.extent {
         Extent::Screen => false,
         Extent::Billboard | Extent::Anywhere => !has("POINTS"),
         Extent::Rigid => {
-            look.cut.is_some() && has("CUTS") && !(ribbons && look.depth != Depth::Opaque)
+            shape.cut.is_some() && has("CUTS") && !(ribbons && shape.depth != Depth::Opaque)
         }
     }
 }
@@ -34,15 +36,20 @@ pub fn has_own_shape(look: &Look, ribbons: bool) -> bool {
 /// Copies of a wire material and of its next passes.
 struct Shaped {
     chain: Vec<Gd<ShaderMaterial>>,
-    look: Option<Rc<Look>>,
+    shape: Option<Rc<SurfaceShape>>,
 }
 
-/// A wire material, how often its uniforms have changed, a look, and a node with uniforms of its own.
-type Key = (InstanceId, u64, LookKey, *const Program, Option<i64>);
+/// A wire material, how often its uniforms have changed, a shape, and a node with uniforms of its own.
+type Key = (InstanceId, u64, SurfaceKey, *const Program, Option<i64>);
 /// Holding the program keeps its address from being used again.
 type Compiled = (Rc<Program>, Gd<Shader>);
-/// A wire mesh, a wire material, and the looks of the surfaces.
-type MeshKey = (InstanceId, InstanceId, SmallVec<[LookKey; 2]>, Option<i64>);
+/// A wire mesh, a wire material, and the shapes of the surfaces.
+type MeshKey = (
+    InstanceId,
+    InstanceId,
+    SmallVec<[SurfaceKey; 2]>,
+    Option<i64>,
+);
 
 #[derive(Default)]
 pub struct Shaping {
@@ -60,21 +67,21 @@ impl Shaping {
         wires: &Gd<ShaderMaterial>,
         edition: u64,
     ) -> Materials {
-        let material = |look: &Rc<Look>| match has_own_shape(look, false) {
-            true => self.material(piece, look, wires, edition),
+        let material = |shape: &Rc<SurfaceShape>| match has_own_shape(shape, false) {
+            true => self.material(piece, shape, wires, edition),
             false => wires.get_rid(),
         };
-        piece.looks.iter().map(material).collect()
+        piece.surfaces.iter().map(material).collect()
     }
 
     fn material(
         &mut self,
         piece: &Piece,
-        look: &Rc<Look>,
+        shape: &Rc<SurfaceShape>,
         wires: &Gd<ShaderMaterial>,
         edition: u64,
     ) -> Rid {
-        let program = &look.program;
+        let program = &shape.program;
         let host = wires.get_shader();
         let Some(shader) = host.map(|host| {
             let key = (Rc::as_ptr(program), host.instance_id());
@@ -89,24 +96,24 @@ impl Shaping {
         let key = (
             wires.instance_id(),
             edition,
-            look.key,
+            shape.key,
             Rc::as_ptr(program),
             owner(piece),
         );
         let shaped = self.materials.keep(key, || Shaped::new(wires, &shader));
         if !shaped
-            .look
+            .shape
             .as_ref()
-            .is_some_and(|old| Rc::ptr_eq(old, look))
+            .is_some_and(|old| Rc::ptr_eq(old, shape))
         {
-            let old = shaped.look.replace(look.clone());
+            let old = shaped.shape.replace(shape.clone());
             for (name, _) in old.iter().flat_map(|old| &old.uniforms) {
                 shaped.set(&name_in_copy(program, name), &Variant::nil());
             }
-            for (name, value) in &look.uniforms {
+            for (name, value) in &shape.uniforms {
                 shaped.set(&name_in_copy(program, name), value);
             }
-            let threshold = match look.cut {
+            let threshold = match shape.cut {
                 Some(Cut::Scissor(edge)) => edge,
                 _ => CLEAR,
             };
@@ -126,8 +133,8 @@ impl Shaping {
         wires: InstanceId,
         materials: &Materials,
     ) -> Gd<Mesh> {
-        let looks = piece.looks.iter().map(|look| look.key).collect();
-        let key = (mesh.instance_id(), wires, looks, owner(piece));
+        let shapes = piece.surfaces.iter().map(|shape| shape.key).collect();
+        let key = (mesh.instance_id(), wires, shapes, owner(piece));
         let (copy, has) = (self.meshes).keep(key, || (mesh.duplicate_resource(), Materials::new()));
         if has != materials {
             for (surface, &material) in (0..).zip(materials) {
@@ -163,7 +170,7 @@ impl Shaped {
         for pair in chain.windows(2) {
             pair[0].clone().set_next_pass(&pair[1]);
         }
-        Self { chain, look: None }
+        Self { chain, shape: None }
     }
 
     fn set(&mut self, name: &StringName, value: &Variant) {

@@ -130,5 +130,9 @@ impl Source {
 
 /// A post-processing quad is no part of a model.
 fn is_screen_effect(piece: &Piece) -> bool {
-    !piece.looks.is_empty() && piece.looks.iter().all(|look| look.extent == Extent::Screen)
+    !piece.surfaces.is_empty()
+        && piece
+            .surfaces
+            .iter()
+            .all(|shape| shape.extent == Extent::Screen)
 }

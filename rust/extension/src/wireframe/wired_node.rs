@@ -57,7 +57,7 @@ pub struct Wires {
     /// old one tied to its lights.
     drawn: FrameCache<(u64, u32, u64, usize), Drawn>,
     converted: FxHashMap<InstanceId, Converted>,
-    /// What they last asked of the node's own look.
+    /// What they last asked of the node's own drawing.
     pub demand: Demand,
     /// Set while they need no work in a frame that changes neither this nor their node.
     settled: Option<Setting>,
@@ -99,8 +99,10 @@ impl Wires {
         let (grid, ribbons) = (source.is_grid(), passes.plan.ribbons);
         for piece in reading.pieces.iter().chain(&reading.sample) {
             if let Some(mesh) = piece.base.mesh() {
-                self.converted.entry(mesh.id).or_default().is_shaped =
-                    piece.looks.iter().any(|look| has_own_shape(look, ribbons));
+                self.converted.entry(mesh.id).or_default().is_shaped = piece
+                    .surfaces
+                    .iter()
+                    .any(|shape| has_own_shape(shape, ribbons));
             }
         }
         let mut has_finished = false;
@@ -171,7 +173,7 @@ impl Wires {
         // Where the model is wires alone, its far side shows.
         let is_open = passes.cut.is_some() && !grid;
         let (edition, passes) = (passes.edition, passes.get(variety));
-        let one_sided = !is_open && piece.looks.iter().all(|look| look.culls_back());
+        let one_sided = !is_open && piece.surfaces.iter().all(|shape| shape.culls_back());
         for (order, (pass, mesh)) in passes.iter().zip(meshes.into_iter().flatten()).enumerate() {
             let wires = pass.material(one_sided);
             let mut materials = match variety.shaped {
@@ -250,6 +252,11 @@ impl Wires {
 
 /// The fade by distance that all of a piece's materials share.
 fn distance_fade(piece: &Piece) -> Option<Vector3> {
-    let first = piece.looks.first()?.distance_fade;
-    first.filter(|_| piece.looks.iter().all(|look| look.distance_fade == first))
+    let first = piece.surfaces.first()?.distance_fade;
+    first.filter(|_| {
+        piece
+            .surfaces
+            .iter()
+            .all(|shape| shape.distance_fade == first)
+    })
 }

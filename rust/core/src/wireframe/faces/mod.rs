@@ -4,8 +4,8 @@
 //! already. The order of the triangles is no evidence, because importers sort them for the vertex
 //! cache.
 
+mod exporter_rule;
 mod grids;
-mod habit;
 mod pairs;
 mod polygons;
 mod rectangles;
@@ -42,8 +42,8 @@ pub fn inner_sides(
     }
     let folds = Folds::new(mesh, precision);
     let mut ratings = shapes::rate(mesh, &folds, &inner, seam);
-    let habit = habit::Habit::learn(mesh, &ratings);
-    habit.apply(mesh, &mut ratings);
+    let exporter_rule = exporter_rule::ExporterRule::learn(mesh, &ratings);
+    exporter_rule.apply(mesh, &mut ratings);
     grids::pair(mesh, &ratings, &mut inner);
     if polygons::join(mesh, &folds, &mut inner) {
         // What is left of a tube without its caps is a grid.
@@ -54,7 +54,7 @@ pub fn inner_sides(
         return inner;
     }
     pairs::pair(mesh, &ratings, &mut inner);
-    habit.finish_fans(mesh, &folds, &ratings, &mut inner);
+    exporter_rule.finish_fans(mesh, &folds, &ratings, &mut inner);
     inner
 }
 

@@ -51,7 +51,7 @@ pub struct Lines {
     table: StyleTable,
     styles: (DataTexture, Rid),
     /// Passes that were drawn once, to compile their shaders and keep them.
-    rehearsed: (FxHashMap<Variant, InkPass>, Vec<CanvasPass>, Vec<View>),
+    warmed_up: (FxHashMap<Variant, InkPass>, Vec<CanvasPass>, Vec<View>),
 }
 
 impl Lines {
@@ -68,7 +68,7 @@ impl Lines {
             neighbors: (offsets, flat),
             table: StyleTable::default(),
             styles: (DataTexture::default(), Rid::Invalid),
-            rehearsed: Default::default(),
+            warmed_up: Default::default(),
         }
     }
 
@@ -232,7 +232,7 @@ impl Lines {
 
     /// Draws a pixel, out of sight, with each shader that a frame with only some of this frame's
     /// lines may take. `is_hdr` is the format of the picture.
-    pub fn rehearse(&mut self, picture: &Picture, is_hdr: bool) {
+    pub fn warm_up(&mut self, picture: &Picture, is_hdr: bool) {
         let views = [is_hdr, true].map(|half_float| View::once(self.host, half_float));
         let needs = &self.table.needs;
         let mut inks = FxHashMap::default();
@@ -268,8 +268,8 @@ impl Lines {
             }
             canvas.draw(&[(IVec2::ZERO, IVec2::ONE)], None);
         }
-        // The shaders of the last rehearsal are let go only now, so that they are found again.
-        self.rehearsed = (inks, others, views.into());
+        // The shaders of the last warm-up are let go only now, so that they are found again.
+        self.warmed_up = (inks, others, views.into());
     }
 
     pub fn stop(&mut self) {

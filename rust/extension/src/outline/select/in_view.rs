@@ -53,7 +53,7 @@ impl Marking {
 }
 
 /// Most nodes are only asked for their layers, so the rest is kept out of the way.
-struct Known {
+struct TrackedNode {
     node: Gd<GeometryInstance3D>,
     instance: Option<Box<Instance>>,
     marking: Marking,
@@ -63,7 +63,7 @@ struct Known {
     may_stray: bool,
 }
 
-impl Known {
+impl TrackedNode {
     fn new(id: InstanceId, root: &Gd<Node>) -> Option<Self> {
         let node = in_tree::<GeometryInstance3D>(id)?;
         Some(Self {
@@ -94,7 +94,7 @@ struct Occluding {
 pub struct InView {
     pub reader: Reader,
     /// `None` for lights and the like.
-    nodes: Roster<InstanceId, Option<Known>>,
+    nodes: Roster<InstanceId, Option<TrackedNode>>,
     grid_nodes: NodesOf<GridMap>,
     grids: FrameCache<InstanceId, Option<(Grid, Marking)>>,
     occluding: Occluding,
@@ -146,9 +146,13 @@ impl InView {
         let mut sorter = Sorter::new(sight, pens);
         self.sort_nodes(sight, &view, claim_of, &mut sorter);
         self.sort_grids(sight, &view, claim_of, &mut sorter);
-        for loose in sight.loose {
-            let piece = loose.read(&mut self.reader);
-            match loose.mark.as_ref().and_then(|mark| mark.outline(view_mask)) {
+        for geometry in sight.server_geometry {
+            let piece = geometry.read(&mut self.reader);
+            match geometry
+                .mark
+                .as_ref()
+                .and_then(|mark| mark.outline(view_mask))
+            {
                 Some(outline) => sorter.add(piece, &Claim::of(outline), u32::MAX),
                 None => sorter.unlined.push(piece),
             }
@@ -165,7 +169,7 @@ impl InView {
         sorter: &mut Sorter,
     ) {
         let ids = nodes_in(view, sight.world.get_scenario()).collect();
-        let listed = self.nodes.list(ids, |id| Known::new(id, sight.root));
+        let listed = self.nodes.list(ids, |id| TrackedNode::new(id, sight.root));
         let nodes = listed.iter().flat_map(|(_, known)| known);
         let layers = Instance::layers(nodes.map(|known| &known.node), &self.reader);
         let occluding = sight.occluding_layers();

@@ -2,10 +2,10 @@
 
 mod in_view;
 mod pens;
-mod rehearsal;
 mod roles;
 mod sight;
 mod sorter;
+mod warm_up;
 
 use in_view::InView;
 use pens::Pens;
@@ -31,14 +31,14 @@ impl Selector {
         self.in_view.refresh();
     }
 
-    pub fn select(&mut self, sight: &Sight, is_rehearsal: bool) -> Selection {
+    pub fn select(&mut self, sight: &Sight, warms_up: bool) -> Selection {
         let mut pens = Pens::new(sight.settings.style, sight.screen_unit);
         let outlined = self.in_view.outlined(sight, &mut pens);
         let occluders = self.in_view.occluders(sight, &outlined);
         let mut selection =
             (self.roles).assign(outlined, occluders, pens, &sight.lens, sight.camera.size);
-        if is_rehearsal {
-            rehearsal::add(&mut selection, sight, &mut self.in_view.reader);
+        if warms_up {
+            warm_up::add(&mut selection, sight, &mut self.in_view.reader);
         }
         self.in_view.end_frame();
         selection

@@ -93,7 +93,7 @@ impl Roles {
             selection.layers[home].has_own_view |= item.see_through && home > 0;
         }
 
-        let paints = |it: &&Outlined| it.piece.looks.iter().any(|look| look.program.paints);
+        let paints = |it: &&Outlined| it.piece.surfaces.iter().any(|shape| shape.program.paints);
         let painters: FxHashSet<i64> = outlined.iter().filter(paints).map(|it| it.owner).collect();
         let widest = outlined.iter().map(|it| it.reach).fold(0.0, f32::max);
         selection.drawn.reserve(outlined.len() + occluders.len());
@@ -173,7 +173,7 @@ impl Roles {
                 false => OutlineId::SKIP,
             };
             if is_chosen(instance) == Some(false)
-                || (outline.skips_additive && piece.looks[surface].adds)
+                || (outline.skips_additive && piece.surfaces[surface].adds)
             {
                 return unlined();
             }
@@ -202,7 +202,7 @@ impl Roles {
             .base
             .instances()
             .filter(|_| is_split || is_chosen(0).is_some());
-        let ids = (0..piece.looks.len()).map(|surface| match count {
+        let ids = (0..piece.surfaces.len()).map(|surface| match count {
             Some(count) => Ids::Each(
                 (0..count)
                     .map(|instance| id_of(surface, instance))
@@ -267,7 +267,7 @@ impl Selection {
                 self.has_text = true;
                 text.add(&at);
                 let ids = piece
-                    .looks
+                    .surfaces
                     .iter()
                     .map(|_| Ids::One(OutlineId::TEXT))
                     .collect();
@@ -283,7 +283,7 @@ impl Selection {
             if self.has_text && text.may_be_hidden_by(&at) {
                 cameras = cameras | Cameras::all(ViewKind::Normals);
             }
-            let ids = || (0..piece.looks.len()).map(|surface| occluder_id(&piece, surface));
+            let ids = || (0..piece.surfaces.len()).map(|surface| occluder_id(&piece, surface));
             if cameras != Cameras::NONE && ids().any(|id| id == OutlineId::OCCLUDER) {
                 let role = Role::new(ids().map(Ids::One).collect(), cameras);
                 self.drawn.push((piece, role));
@@ -306,8 +306,8 @@ fn overlap_item(it: &Outlined, pen: &Pen) -> Item<Unit> {
         xray,
         uncut: pen.parts == Parts::Uncut,
         see_through: it.piece.see_through
-            || it.piece.looks.iter().any(|look| {
-                look.opacity != Opacity::Solid && !(look.adds && outline.skips_additive)
+            || it.piece.surfaces.iter().any(|shape| {
+                shape.opacity != Opacity::Solid && !(shape.adds && outline.skips_additive)
             }),
     }
 }

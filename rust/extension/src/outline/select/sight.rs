@@ -4,7 +4,7 @@ use godot::classes::World3D;
 use godot::prelude::*;
 use keyline_core::scene3d::lens::Lens;
 
-use crate::outline::loose::Loose;
+use crate::outline::server_geometry::ServerGeometry;
 use crate::outline::settings::Settings;
 use crate::scene3d::camera::CameraState;
 
@@ -17,7 +17,7 @@ pub struct Sight<'a> {
     /// The rendered pixels to one of the project's base resolution.
     pub screen_unit: f32,
     pub settings: &'a Settings,
-    pub loose: &'a [Loose],
+    pub server_geometry: &'a [ServerGeometry],
 }
 
 impl Sight<'_> {

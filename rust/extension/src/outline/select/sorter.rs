@@ -63,7 +63,7 @@ impl<'a> Sorter<'a> {
         if has_no_cell
             || list[pen].opacity == 0.0
             || (fade_end > 0.0 && footprint.near > fade_end && list[pen].under.is_none())
-            || (outline.skips_additive && piece.looks.iter().all(|look| look.adds))
+            || (outline.skips_additive && piece.surfaces.iter().all(|shape| shape.adds))
         {
             return self.unlined.extend(occludes.then_some(piece));
         }

@@ -12,7 +12,7 @@ use keyline_core::scene3d::cache::FrameCache;
 use super::role::{Ids, Role};
 use super::shaders::Shaders;
 use crate::outline::render::{Cameras, DataTexture};
-use crate::scene3d::materials::{Cut, Depth, Look, LookKey};
+use crate::scene3d::materials::{Cut, Depth, SurfaceKey, SurfaceShape};
 use crate::scene3d::piece::Piece;
 
 /// All that a material takes from a role, other than ids.
@@ -37,8 +37,8 @@ impl Paint {
 
 #[derive(PartialEq, Eq, Hash)]
 enum Key<Slot> {
-    /// Everything with one look and id shares a material, as most occluders do.
-    One(LookKey, OutlineId, Paint),
+    /// Everything with one surface shape and id shares a material, as most occluders do.
+    One(SurfaceKey, OutlineId, Paint),
     /// One with a table of ids, or with the values of instance uniforms.
     Own(Slot),
 }
@@ -46,7 +46,7 @@ enum Key<Slot> {
 struct IdMaterial {
     material: Gd<ShaderMaterial>,
     rid: Rid,
-    look: Option<(Rc<Look>, Paint, f32)>,
+    shape: Option<(Rc<SurfaceShape>, Paint, f32)>,
     ids: Option<Ids>,
     own_uniforms: Vec<(StringName, Variant)>,
     table: DataTexture,
@@ -77,17 +77,17 @@ impl<Slot: Eq + std::hash::Hash> Materials<Slot> {
         ids: &Ids,
         paint: Paint,
     ) -> Rid {
-        let look = &piece.looks[surface];
+        let shape = &piece.surfaces[surface];
         let key = match ids {
-            Ids::One(id) if look.program.instance_uniforms.is_empty() => {
-                Key::One(look.key, *id, paint)
+            Ids::One(id) if shape.program.instance_uniforms.is_empty() => {
+                Key::One(shape.key, *id, paint)
             }
             _ => Key::Own(slot),
         };
         let material = self.materials.keep(key, IdMaterial::new);
-        material.set_look(look, paint, self.alpha_threshold, &mut self.shaders);
+        material.set_shape(shape, paint, self.alpha_threshold, &mut self.shaders);
         material.set_ids(ids);
-        material.set_own_uniforms(look, &piece.instance_uniforms);
+        material.set_own_uniforms(shape, &piece.instance_uniforms);
         material.rid
     }
 
@@ -102,7 +102,7 @@ impl IdMaterial {
         Self {
             material: ShaderMaterial::new_gd(),
             rid: Rid::Invalid,
-            look: None,
+            shape: None,
             ids: None,
             own_uniforms: Vec::new(),
             table: DataTexture::default(),
@@ -114,11 +114,17 @@ impl IdMaterial {
             .set_shader_parameter(uniform, &value.to_variant());
     }
 
-    fn set_look(&mut self, look: &Rc<Look>, paint: Paint, threshold: f32, shaders: &mut Shaders) {
-        if let Some((old, old_paint, old_threshold)) = &self.look {
-            // Looks that share a key differ only in what no uniform holds.
-            let is_same = Rc::ptr_eq(old, look)
-                || (old.key == look.key && matches!(look.key, LookKey::Plain(_)));
+    fn set_shape(
+        &mut self,
+        shape: &Rc<SurfaceShape>,
+        paint: Paint,
+        threshold: f32,
+        shaders: &mut Shaders,
+    ) {
+        if let Some((old, old_paint, old_threshold)) = &self.shape {
+            // Shapes that share a key differ only in what no uniform holds.
+            let is_same = Rc::ptr_eq(old, shape)
+                || (old.key == shape.key && matches!(shape.key, SurfaceKey::Plain(_)));
             if is_same && (*old_paint, *old_threshold) == (paint, threshold) {
                 return;
             }
@@ -127,22 +133,22 @@ impl IdMaterial {
                 self.material.set_shader_parameter(name, &Variant::nil());
             }
         }
-        let shader = shaders.get(&look.program, paint.detail);
+        let shader = shaders.get(&shape.program, paint.detail);
         if self.material.get_shader().as_ref() != Some(shader) {
             self.material.set_shader(shader);
         }
         self.rid = self.material.get_rid();
         // Every stand-in is in the transparent pass, so priorities put the opaque ones first.
-        self.material.set_render_priority(match look.depth {
-            Depth::Opaque => look.render_priority.signum() - 127,
-            _ => look.render_priority.max(-125),
+        self.material.set_render_priority(match shape.depth {
+            Depth::Opaque => shape.render_priority.signum() - 127,
+            _ => shape.render_priority.max(-125),
         });
-        for (name, value) in &look.uniforms {
+        for (name, value) in &shape.uniforms {
             self.material.set_shader_parameter(name, value);
         }
         self.set(
             "keyline_thresholds",
-            match look.cut {
+            match shape.cut {
                 Some(Cut::Scissor(edge)) => Vector2::splat(edge),
                 Some(Cut::Blended(opaque)) => Vector2::new(threshold, opaque),
                 None => Vector2::ZERO,
@@ -163,7 +169,7 @@ impl IdMaterial {
                 .mask
                 .and_then(|id| Gd::<Texture2D>::try_from_instance_id(id).ok()),
         );
-        self.look = Some((look.clone(), paint, threshold));
+        self.shape = Some((shape.clone(), paint, threshold));
     }
 
     fn set_ids(&mut self, ids: &Ids) {
@@ -184,8 +190,8 @@ impl IdMaterial {
         self.ids = Some(ids.clone());
     }
 
-    fn set_own_uniforms(&mut self, look: &Look, uniforms: &[(StringName, Variant)]) {
-        let declared = &look.program.instance_uniforms;
+    fn set_own_uniforms(&mut self, shape: &SurfaceShape, uniforms: &[(StringName, Variant)]) {
+        let declared = &shape.program.instance_uniforms;
         if !declared.is_empty() && self.own_uniforms != uniforms {
             for (name, value) in uniforms.iter().filter(|(name, _)| declared.contains(name)) {
                 self.material.set_shader_parameter(name, value);

@@ -21,7 +21,7 @@ pub use role::{Ids, Role};
 
 use super::render::Cameras;
 use crate::engine::rid::OwnedRid;
-use crate::scene3d::materials::{Body, Depth, LookKey};
+use crate::scene3d::materials::{Body, Depth, SurfaceKey};
 use crate::scene3d::math::rows;
 use crate::scene3d::meshes::MeshFacts;
 use crate::scene3d::piece::{Base, Copies, Extras, Piece, PieceKey};
@@ -31,7 +31,7 @@ use crate::scene3d::stand_in::{PrivateMultiMesh, StandIn, State};
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct BatchKey {
     mesh: u64,
-    look: LookKey,
+    shape: SurfaceKey,
     cameras: Cameras,
     paint: Paint,
     mirrored: bool,
@@ -81,14 +81,14 @@ impl StandIns {
         alpha_threshold: f32,
     ) {
         (self.lod_threshold, self.materials.alpha_threshold) = (lod_threshold, alpha_threshold);
-        // A ghost lies exactly on its original only if both are drawn alike, and a batch rounds
-        // differently.
+        // A see-through copy of a model lies exactly on that model only if both are drawn alike,
+        // and a batch rounds differently.
         let place = |piece: &Piece| piece.transform.origin.to_array().map(f32::to_bits);
-        let ghosts = drawn.iter().filter(|(piece, _)| goes_in_turn(piece));
-        let haunted: FxHashSet<_> = ghosts.map(|(piece, _)| place(piece)).collect();
+        let sorted = drawn.iter().filter(|(piece, _)| goes_in_turn(piece));
+        let unbatched_places: FxHashSet<_> = sorted.map(|(piece, _)| place(piece)).collect();
         let mut batches = FxHashMap::<BatchKey, Members>::default();
         for member @ (piece, role) in drawn {
-            match batch_key(piece, role).filter(|_| !haunted.contains(&place(piece))) {
+            match batch_key(piece, role).filter(|_| !unbatched_places.contains(&place(piece))) {
                 Some(key) => batches.entry(key).or_default().push(member),
                 None => self.draw_alone(piece, role),
             }
@@ -188,7 +188,7 @@ impl StandIns {
         let surfaces = match piece.base {
             Base::Other(_) => 1,
             _ if is_uniform(piece, role) => 1,
-            _ => piece.looks.len(),
+            _ => piece.surfaces.len(),
         };
         let material = |index| {
             self.materials.get(
@@ -266,27 +266,27 @@ impl StandIns {
 
 /// Whether one material serves all its surfaces.
 fn is_uniform(piece: &Piece, role: &Role) -> bool {
-    let mut surfaces = piece.looks.iter().zip(&role.ids).skip(1);
-    surfaces.all(|(look, ids)| look.key == piece.looks[0].key && *ids == role.ids[0])
+    let mut surfaces = piece.surfaces.iter().zip(&role.ids).skip(1);
+    surfaces.all(|(shape, ids)| shape.key == piece.surfaces[0].key && *ids == role.ids[0])
 }
 
 /// Whether its turn in the order of drawing matters.
 fn goes_in_turn(piece: &Piece) -> bool {
-    (piece.looks.iter()).any(|look| look.depth != Depth::Opaque || look.render_priority != 0)
+    (piece.surfaces.iter()).any(|shape| shape.depth != Depth::Opaque || shape.render_priority != 0)
 }
 
 fn batch_key(piece: &Piece, role: &Role) -> Option<BatchKey> {
     let Base::Mesh(mesh) = &piece.base else {
         return None;
     };
-    let (look, extras) = (&piece.looks[0], &piece.extras);
+    let (shape, extras) = (&piece.surfaces[0], &piece.extras);
     let rigid =
         extras.skeleton.is_invalid() && mesh.blend_shapes == 0 && extras.range.is_unlimited();
     // A fade by the object's distance would measure to the batch.
-    let stock = matches!(look.program.body, Body::Standard(_)) && look.distance_fade.is_none();
+    let stock = matches!(shape.program.body, Body::Standard(_)) && shape.distance_fade.is_none();
     (rigid && stock && !goes_in_turn(piece) && is_uniform(piece, role)).then(|| BatchKey {
         mesh: mesh.rid.to_u64(),
-        look: look.key,
+        shape: shape.key,
         cameras: role.cameras,
         paint: Paint::new(piece, 0, role),
         mirrored: piece.transform.basis.determinant() < 0.0,

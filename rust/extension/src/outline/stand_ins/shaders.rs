@@ -1,4 +1,4 @@
-//! The shaders that draw a look's shape in ids.
+//! The shaders that draw a surface's shape in ids.
 
 use std::rc::Rc;
 

@@ -1,11 +1,10 @@
-//! The looks of sprites and labels, whose materials Godot keeps to itself.
+//! The surface shapes of sprites and labels, whose materials Godot keeps to itself.
 
 use godot::classes::base_material_3d::BillboardMode;
 use godot::classes::{Label3D, Sprite3D, SpriteBase3D, label_3d, sprite_base_3d};
 use godot::prelude::*;
 
-use super::look::Modes;
-use super::look::{Cut, OPAQUE, Opacity};
+use super::shape::{Cut, Modes, OPAQUE, Opacity};
 use super::standard::Standard;
 
 /// The uniforms of a label's own material that shape its glyphs.
@@ -19,26 +18,26 @@ impl Standard {
             DrawFlags::DISABLE_DEPTH_TEST,
             DrawFlags::FIXED_SIZE,
         ];
-        let mut look = Self::flat(
+        let mut standard = Self::flat(
             flags.map(|flag| sprite.get_draw_flag(flag)),
             sprite.get_billboard_mode(),
         );
-        look.render_priority = sprite.get_render_priority();
+        standard.render_priority = sprite.get_render_priority();
         if sprite.get_draw_flag(DrawFlags::TRANSPARENT) {
             let alpha = flat_alpha(
                 sprite.get_alpha_cut_mode().ord(),
                 sprite.get_alpha_scissor_threshold(),
             );
-            look.cut(alpha, texture, sprite.get_texture_filter(), true);
+            standard.cut(alpha, texture, sprite.get_texture_filter(), true);
             let blended = sprite.get_alpha_cut_mode() == sprite_base_3d::AlphaCutMode::DISABLED;
-            look.modes.set(Modes::LAYERED, blended);
+            standard.modes.set(Modes::LAYERED, blended);
             // The soft edge of a sprite's art is not worth a layer of its own.
             if matches!(alpha, Cut::Blended(_)) && sprite.get_modulate().a < OPAQUE {
-                look.opacity = Opacity::SeeThrough;
+                standard.opacity = Opacity::SeeThrough;
             }
-            look.modes.set(Modes::REPEAT, is_tiled(sprite));
+            standard.modes.set(Modes::REPEAT, is_tiled(sprite));
         }
-        look
+        standard
     }
 
     /// `uniforms` are the [`LABEL_UNIFORMS`] of one of the label's surfaces.
@@ -49,33 +48,33 @@ impl Standard {
             DrawFlags::DISABLE_DEPTH_TEST,
             DrawFlags::FIXED_SIZE,
         ];
-        let mut look = Self::flat(
+        let mut standard = Self::flat(
             flags.map(|flag| label.get_draw_flag(flag)),
             label.get_billboard_mode(),
         );
-        look.render_priority = label.get_render_priority();
+        standard.render_priority = label.get_render_priority();
         let alpha = flat_alpha(
             label.get_alpha_cut_mode().ord(),
             label.get_alpha_scissor_threshold(),
         );
         let texture = texture.try_to().unwrap_or(Rid::Invalid);
-        look.cut(alpha, texture, label.get_texture_filter(), true);
+        standard.cut(alpha, texture, label.get_texture_filter(), true);
         let blended = label.get_alpha_cut_mode() == label_3d::AlphaCutMode::DISABLED;
-        look.modes.set(Modes::LAYERED, blended);
+        standard.modes.set(Modes::LAYERED, blended);
         let [range, outline] = [range, outline].map(|value| value.try_to_relaxed().unwrap_or(0.0));
-        look.distance_field(range, outline);
-        look
+        standard.distance_field(range, outline);
+        standard
     }
 
     fn flat([double_sided, on_top, fixed_size]: [bool; 3], billboard: BillboardMode) -> Self {
-        let mut look = Self::default();
-        look.modes.set(Modes::CULL_DISABLED, double_sided);
-        look.modes.set(Modes::ON_TOP, on_top);
-        look.face_camera(billboard, true);
+        let mut standard = Self::default();
+        standard.modes.set(Modes::CULL_DISABLED, double_sided);
+        standard.modes.set(Modes::ON_TOP, on_top);
+        standard.face_camera(billboard, true);
         if fixed_size {
-            look.displace("fixed_size", true);
+            standard.displace("fixed_size", true);
         }
-        look
+        standard
     }
 }
 

@@ -1,4 +1,4 @@
-//! The looks of users' own shaders.
+//! The surface shapes of users' own shaders.
 
 use std::rc::Rc;
 
@@ -7,7 +7,9 @@ use godot::prelude::*;
 use keyline_core::scene3d::cache::FrameCache;
 use keyline_core::scene3d::shader::ShaderSource;
 
-use super::look::{Body, Cut, Depth, Extent, Fading, Look, LookKey, OPAQUE, Opacity, Program};
+use super::shape::{
+    Body, Cut, Depth, Extent, Fading, OPAQUE, Opacity, Program, SurfaceKey, SurfaceShape,
+};
 use super::standard::{Programs, RENDER_MODES, Standard};
 use crate::engine::shaders;
 use crate::engine::watch::Watch;
@@ -64,7 +66,11 @@ impl Parsed {
 pub struct Shaders(FrameCache<InstanceId, Rc<Parsed>>);
 
 impl Shaders {
-    pub fn look(&mut self, material: &Gd<ShaderMaterial>, programs: &mut Programs) -> Option<Look> {
+    pub fn shape(
+        &mut self,
+        material: &Gd<ShaderMaterial>,
+        programs: &mut Programs,
+    ) -> Option<SurfaceShape> {
         let shader = material.get_shader()?;
         let parsed = self.0.refresh(shader.instance_id(), |last| match last {
             Some(last) if !last.watch.has_changed() => last.clone(),
@@ -84,7 +90,7 @@ impl Shaders {
             (standard.opacity, standard.sorted) = (opacity, source.sorted);
             standard.adds = source.adds;
             standard.render_priority = material.get_render_priority();
-            return Some(standard.look(Some((id, 0)), programs));
+            return Some(standard.shape(Some((id, 0)), programs));
         }
         let uniforms = (parsed.uniforms.iter())
             .map(|name| {
@@ -97,8 +103,8 @@ impl Shaders {
         let ignores_depth = ["depth_test_disabled", "depth_test_inverted"]
             .iter()
             .any(has_mode);
-        Some(Look {
-            key: LookKey::Own(id, 0),
+        Some(SurfaceShape {
+            key: SurfaceKey::Own(id, 0),
             program: parsed.program.clone(),
             uniforms,
             cut: Some(Cut::Blended(OPAQUE)),

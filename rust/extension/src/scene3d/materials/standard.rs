@@ -1,19 +1,18 @@
-//! The looks of Godot's own materials.
+//! The surface shapes of Godot's own materials.
 
 use std::rc::Rc;
 
 use godot::classes::BaseMaterial3D;
 use godot::classes::base_material_3d::{
-    BillboardMode, BlendMode, CullMode, DepthDrawMode, DistanceFadeMode, Feature, Flags,
-    TextureFilter, TextureParam, Transparency,
+    BillboardMode, BlendMode, CullMode, DepthDrawMode, DepthTest, DistanceFadeMode, Feature, Flags,
+    StencilFlags, StencilMode, TextureFilter, TextureParam, Transparency,
 };
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::look::{
-    Body, Cut, Depth, Extent, Fading, Look, LookKey, Modes, OPAQUE, Opacity, Program,
+use super::shape::{
+    Body, Cut, Depth, Extent, Fading, Modes, OPAQUE, Opacity, Program, SurfaceKey, SurfaceShape,
 };
-use crate::engine::version;
 
 /// The render modes that the flags stand for.
 pub const RENDER_MODES: [(Modes, &str); 6] = [
@@ -43,9 +42,6 @@ const FILTERS: [&str; 6] = [
     "filter_linear_mipmap_anisotropic",
 ];
 
-/// BaseMaterial3D.STENCIL_FLAG_READ, which came with Godot 4.5.
-const STENCIL_READ: i32 = 1;
-
 pub type Programs = FxHashMap<(Modes, usize), Rc<Program>>;
 
 /// A material that standard.gdshaderinc can stand in for. The default is Godot's default material.
@@ -68,8 +64,8 @@ pub struct Standard {
 
 impl Standard {
     pub fn of_material(material: &Gd<BaseMaterial3D>) -> Self {
-        let mut look = Self::default();
-        let (cull, modes) = (material.get_cull_mode(), &mut look.modes);
+        let mut standard = Self::default();
+        let (cull, modes) = (material.get_cull_mode(), &mut standard.modes);
         modes.set(Modes::CULL_FRONT, cull == CullMode::FRONT);
         modes.set(Modes::CULL_DISABLED, cull == CullMode::DISABLED);
         modes.set(
@@ -77,11 +73,11 @@ impl Standard {
             material.get_flag(Flags::PARTICLE_TRAILS_MODE),
         );
         modes.set(Modes::ON_TOP, material.get_flag(Flags::DISABLE_DEPTH_TEST));
-        look.render_priority = material.get_render_priority();
-        look.read_vertex_features(material);
-        look.read_blending(material);
-        look.read_alpha(material);
-        look
+        standard.render_priority = material.get_render_priority();
+        standard.read_vertex_features(material);
+        standard.read_blending(material);
+        standard.read_alpha(material);
+        standard
     }
 
     fn read_vertex_features(&mut self, material: &Gd<BaseMaterial3D>) {
@@ -97,17 +93,14 @@ impl Standard {
             self.modes.insert(Modes::POINTS);
             self.displace("point_size", material.get_point_size());
         }
-        // These came with Godot 4.5, so they are read by name.
-        let [z_clip, fov, inverted] = ["use_z_clip_scale", "use_fov_override", "depth_test"]
-            .map(|name| material.get(name).booleanize());
-        if z_clip {
+        if material.get_flag(Flags::USE_Z_CLIP_SCALE) {
             self.modes.insert(Modes::Z_CLIP);
-            self.displace("z_clip_scale", material.get("z_clip_scale"));
+            self.displace("z_clip_scale", material.get_z_clip_scale());
         }
-        if fov {
-            self.displace("fov_override", material.get("fov_override"));
+        if material.get_flag(Flags::USE_FOV_OVERRIDE) {
+            self.displace("fov_override", material.get_fov_override());
         }
-        if inverted && !self.modes.contains(Modes::ON_TOP) {
+        if material.get_depth_test() == DepthTest::INVERTED && !self.modes.contains(Modes::ON_TOP) {
             self.modes.insert(Modes::DEPTH_INVERTED);
             self.opacity = Opacity::SeeThrough;
         }
@@ -119,11 +112,8 @@ impl Standard {
         self.adds = blend == BlendMode::ADD;
         let refracts = material.get_feature(Feature::REFRACTION);
         // A stand-in has no lights, no stencil and no scene behind it.
-        let stencil = material.get("stencil_mode").booleanize()
-            && material
-                .get("stencil_flags")
-                .try_to()
-                .is_ok_and(|flags: i32| flags & STENCIL_READ != 0);
+        let stencil = material.get_stencil_mode() != StencilMode::DISABLED
+            && material.get_stencil_flags() & StencilFlags::READ.ord() != 0;
         if !matches!(blend, BlendMode::MIX | BlendMode::PREMULT_ALPHA)
             || refracts
             || stencil
@@ -221,8 +211,7 @@ impl Standard {
     }
 
     pub(super) fn distance_field(&mut self, range: f32, outline: f32) {
-        let is_old = f32::from(version::is_before(5));
-        self.set("msdf", Vector3::new(range, outline, is_old));
+        self.set("msdf", Vector2::new(range, outline));
     }
 
     pub(super) fn face_camera(&mut self, billboard: BillboardMode, keep_scale: bool) {
@@ -251,7 +240,11 @@ impl Standard {
         self.set("use_vertex_color", tinted);
     }
 
-    pub(super) fn look(self, source: Option<(InstanceId, i32)>, programs: &mut Programs) -> Look {
+    pub(super) fn shape(
+        self,
+        source: Option<(InstanceId, i32)>,
+        programs: &mut Programs,
+    ) -> SurfaceShape {
         let depth = if (self.modes).intersects(Modes::ON_TOP | Modes::DEPTH_INVERTED) {
             Depth::Any
         } else if self.modes.contains(Modes::LAYERED) {
@@ -264,10 +257,10 @@ impl Standard {
         let is_plain =
             depth == Depth::Opaque && self.render_priority == 0 && self.uniforms.is_empty();
         let program = programs.entry((self.modes, self.filter));
-        Look {
+        SurfaceShape {
             key: match source {
-                Some((id, surface)) if !is_plain => LookKey::Own(id, surface),
-                _ => LookKey::Plain(self.modes),
+                Some((id, surface)) if !is_plain => SurfaceKey::Own(id, surface),
+                _ => SurfaceKey::Plain(self.modes),
             },
             program: program.or_insert_with(|| self.program().into()).clone(),
             cut: self.cut,

@@ -51,13 +51,13 @@ pub struct Settings {
 
 /// What is asked of a node before anything else.
 #[derive(Clone, Copy)]
-pub struct Glance {
+pub struct NodeState {
     pub settings: Settings,
     pub is_visible: bool,
     pub transform: Transform3D,
 }
 
-impl Glance {
+impl NodeState {
     /// That of a node that has been freed.
     pub const GONE: Self = Self {
         settings: Settings {
@@ -74,24 +74,24 @@ impl Glance {
     };
 
     /// Fills in that of each of `nodes`.
-    pub fn at<T>(nodes: &[Option<Live<T>>], glances: &mut [Self]) {
+    pub fn at<T>(nodes: &[Option<Live<T>>], states: &mut [Self]) {
         fn each<T>(
             nodes: &[Option<Live<T>>],
-            glances: &mut [Glance],
-            ask: impl Fn(&Live<T>, &mut Glance),
+            states: &mut [NodeState],
+            ask: impl Fn(&Live<T>, &mut NodeState),
         ) {
-            for (node, glance) in nodes.iter().zip(glances) {
-                node.iter().for_each(|node| ask(node, glance));
+            for (node, state) in nodes.iter().zip(states) {
+                node.iter().for_each(|node| ask(node, state));
             }
         }
-        each(nodes, glances, |node, it| it.is_visible = node.is_visible());
-        each(nodes, glances, |node, it| it.transform = node.transform());
-        each(nodes, glances, |node, it| it.settings = node.settings());
+        each(nodes, states, |node, it| it.is_visible = node.is_visible());
+        each(nodes, states, |node, it| it.transform = node.transform());
+        each(nodes, states, |node, it| it.settings = node.settings());
     }
 }
 
 impl Getters {
-    /// The hashes are those of Godot 4.4's API, which later versions keep.
+    /// The hashes are those of Godot 4.6's API, which later versions keep.
     pub fn new() -> Self {
         const VISUAL: &str = "VisualInstance3D";
         const GEOMETRY: &str = "GeometryInstance3D";

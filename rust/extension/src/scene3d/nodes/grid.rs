@@ -10,15 +10,14 @@ use godot::classes::rendering_server::ShadowCastingSetting;
 use godot::classes::{GridMap, Mesh, MeshLibrary};
 use godot::prelude::*;
 use keyline_core::scene3d::cache::FrameCache;
-use keyline_core::scene3d::grid_map::{Batch, Cell, Finder, Octants, Source};
+use keyline_core::scene3d::grid_map::{Batch, Cell, Finder, Source};
 use keyline_core::scene3d::lens::Frustum;
 use rustc_hash::FxHashMap;
 
 use super::reader::Reader;
-use crate::engine::version;
 use crate::engine::watch::Watch;
 use crate::scene3d::math::{affine, merged, rows, vec3};
-use crate::scene3d::piece::{Base, Copies, Looks, Piece};
+use crate::scene3d::piece::{Base, Copies, Piece, SurfaceShapes};
 
 /// What a MeshLibrary holds for an item that is drawn.
 struct Item {
@@ -119,7 +118,7 @@ impl Grid {
             Piece::new(
                 (0, 0),
                 base,
-                reader.looks_of(&item.mesh, None),
+                reader.shapes_of(&item.mesh, None),
                 Transform3D::IDENTITY,
             )
         };
@@ -158,14 +157,14 @@ impl Grid {
             affine(transform * Transform3D::new(Basis::from_scale(spacing.size), spacing.offset));
         let views: Vec<_> = views.iter().map(|view| view.within(to_world)).collect();
         let reach = Vec3::splat(library.reach() * spacing.scale.abs()) / vec3(spacing.size);
-        let source = Asked {
+        let source = GridSource {
             node: &self.node,
             library,
             reader: reader.into(),
         };
         let batches = self.finder.find(&source, &views, reach);
 
-        let (node, mut read) = (&self.node, FxHashMap::<i32, (_, Looks)>::default());
+        let (node, mut read) = (&self.node, FxHashMap::<i32, (_, SurfaceShapes)>::default());
         let bases = (self.bases).get_or_init(|| {
             (0..24)
                 .map(|index| node.get_basis_with_orthogonal_index(index))
@@ -173,10 +172,10 @@ impl Grid {
         });
         let piece = |Batch { key, cells }| {
             let item = library.items.get(&cells[0].item)?;
-            let (mesh, looks) = (read.entry(cells[0].item)).or_insert_with(|| {
+            let (mesh, shapes) = (read.entry(cells[0].item)).or_insert_with(|| {
                 (
                     reader.meshes.facts(&item.mesh),
-                    reader.looks_of(&item.mesh, None),
+                    reader.shapes_of(&item.mesh, None),
                 )
             });
             let placed = self.placed.refresh(key, |last| {
@@ -192,11 +191,11 @@ impl Grid {
             let mut piece = Piece::new(
                 (node.instance_id().to_i64(), key),
                 base,
-                looks.clone(),
+                shapes.clone(),
                 transform,
             );
             piece.bounds = mesh.bounds.map(|_| placed.bounds);
-            (!looks.is_empty()).then(|| piece.into())
+            (!shapes.is_empty()).then(|| piece.into())
         };
         batches.into_iter().filter_map(piece).collect()
     }
@@ -233,18 +232,15 @@ impl Placed {
     }
 }
 
-struct Asked<'a> {
+struct GridSource<'a> {
     node: &'a Gd<GridMap>,
     library: &'a Library,
     reader: std::cell::RefCell<&'a mut Reader>,
 }
 
-impl Source for Asked<'_> {
-    fn octants(&self) -> Octants {
-        Octants {
-            size: self.node.get_octant_size(),
-            truncates: version::is_before(5),
-        }
+impl Source for GridSource<'_> {
+    fn octant_size(&self) -> i32 {
+        self.node.get_octant_size()
     }
 
     fn cell(&self, position: IVec3) -> Option<Cell> {

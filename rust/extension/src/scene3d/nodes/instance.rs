@@ -6,7 +6,7 @@ use godot::classes::rendering_server::ShadowCastingSetting;
 use godot::classes::{GeometryInstance3D, Mesh};
 use godot::prelude::*;
 
-use super::getters::{Glance, Settings};
+use super::getters::{NodeState, Settings};
 use super::kind::Kind;
 use super::range::{Parents, distance, range_of};
 use super::reader::{Purpose, Reader};
@@ -72,19 +72,19 @@ impl Instance {
 
     /// What it draws, if it is visible. A piece is [measured](Purpose::Measure) from `eye`.
     pub fn read(&mut self, reader: &mut Reader, eye: Vector3) -> Option<Rc<Piece>> {
-        let mut glance = [Glance::GONE];
-        Glance::at(&[reader.getters.of(&self.node)], &mut glance);
-        self.read_after(glance[0], reader, eye)
+        let mut state = [NodeState::GONE];
+        NodeState::at(&[reader.getters.of(&self.node)], &mut state);
+        self.read_after(state[0], reader, eye)
     }
 
     /// Its render layers and its place, if it is visible and all else is as in the last reading.
     pub fn if_unchanged(&self, reader: &mut Reader) -> Option<(u32, Transform3D)> {
         self.last.as_ref()?;
-        let (node, mut glance) = ([reader.getters.of(&self.node)], [Glance::GONE]);
-        Glance::at(&node, &mut glance);
-        let ([glance], layers) = (glance, node[0].as_ref()?.layers());
-        (glance.is_visible && self.unchanged(&glance.settings, reader)?)
-            .then_some((layers, glance.transform))
+        let (node, mut state) = ([reader.getters.of(&self.node)], [NodeState::GONE]);
+        NodeState::at(&node, &mut state);
+        let ([state], layers) = (state, node[0].as_ref()?.layers());
+        (state.is_visible && self.unchanged(&state.settings, reader)?)
+            .then_some((layers, state.transform))
     }
 
     /// [`Self::read`] for each, in less time.
@@ -94,20 +94,20 @@ impl Instance {
         eye: Vector3,
     ) -> impl Iterator<Item = Option<Rc<Piece>>> {
         let nodes: Vec<_> = all.iter().map(|it| reader.getters.of(&it.node)).collect();
-        let mut glances = vec![Glance::GONE; all.len()];
-        Glance::at(&nodes, &mut glances);
-        (all.into_iter().zip(glances)).map(move |(it, glance)| it.read_after(glance, reader, eye))
+        let mut states = vec![NodeState::GONE; all.len()];
+        NodeState::at(&nodes, &mut states);
+        (all.into_iter().zip(states)).map(move |(it, state)| it.read_after(state, reader, eye))
     }
 
     fn read_after(
         &mut self,
-        glance: Glance,
+        state: NodeState,
         reader: &mut Reader,
         eye: Vector3,
     ) -> Option<Rc<Piece>> {
-        let (settings, transform) = (glance.settings, glance.transform);
+        let (settings, transform) = (state.settings, state.transform);
         let is_shadow = settings.shadows == ShadowCastingSetting::SHADOWS_ONLY;
-        if (is_shadow && reader.purpose == Purpose::Measure) || !glance.is_visible {
+        if (is_shadow && reader.purpose == Purpose::Measure) || !state.is_visible {
             return None;
         }
         if self.unchanged(&settings, reader) == Some(true)
@@ -139,8 +139,8 @@ impl Instance {
 
     /// What it would draw, even while it is hidden.
     pub fn sample(&self, reader: &mut Reader) -> Option<Piece> {
-        let (base, looks) = self.kind.read(&self.node, reader)?;
-        let mut piece = Piece::new((0, 0), base, looks, Transform3D::IDENTITY);
+        let (base, shapes) = self.kind.read(&self.node, reader)?;
+        let mut piece = Piece::new((0, 0), base, shapes, Transform3D::IDENTITY);
         self.pose(&mut piece);
         Some(piece)
     }
@@ -165,8 +165,8 @@ impl Instance {
                 let make = || MeshFacts::new(&mesh, false, false).into();
                 self.built = Some(old.filter(|it| it.id == id).unwrap_or_else(make));
                 part.base = Base::Mesh(self.built.clone().filter(|it| it.surfaces > 0)?);
-                let look = |&surface: &i32| piece.looks.get(surface as usize).cloned();
-                part.looks = surfaces.iter().map(look).collect::<Option<_>>()?;
+                let shape = |&surface: &i32| piece.surfaces.get(surface as usize).cloned();
+                part.surfaces = surfaces.iter().map(shape).collect::<Option<_>>()?;
             }
             Built::Instances(planes) => {
                 let mesh = piece.base.mesh()?;
@@ -187,16 +187,16 @@ impl Instance {
         }
         let live = reader.getters.of(node)?;
         let is_same = !live.has_skin()
-            && live.surfaces() == piece.looks.len()
+            && live.surfaces() == piece.surfaces.len()
             && match reader.purpose {
                 Purpose::Copy => live.sorting() == piece.extras.sorting,
                 Purpose::Measure => replacement_of(node.instance_id_unchecked()).is_none(),
             };
-        let mut looks = piece.looks.iter().enumerate();
+        let mut shapes = piece.surfaces.iter().enumerate();
         Some(
             is_same
-                && looks.all(|(surface, look)| {
-                    reader.materials.is_look_of(live.material(surface), look)
+                && shapes.all(|(surface, shape)| {
+                    reader.materials.is_shape_of(live.material(surface), shape)
                 }),
         )
     }
@@ -220,10 +220,10 @@ impl Instance {
         eye: Vector3,
     ) -> Option<Piece> {
         let node = &self.node;
-        let (base, looks) =
-            (self.kind.read(node, reader)).filter(|(_, looks)| !looks.is_empty())?;
+        let (base, shapes) =
+            (self.kind.read(node, reader)).filter(|(_, shapes)| !shapes.is_empty())?;
         let key = (node.instance_id_unchecked().to_i64(), 0);
-        let mut piece = Piece::new(key, base, looks, transform);
+        let mut piece = Piece::new(key, base, shapes, transform);
         let parents = self.parents.get_or_insert_with(|| {
             let mut parents = Parents::default();
             parents.find(node);
@@ -268,8 +268,11 @@ impl Instance {
             Some(Replacement::Solid) => {
                 let mut solid = Standard::default();
                 solid.modes = Modes::CULL_DISABLED;
-                let look = reader.materials.built_in(id, 0, solid);
-                piece.looks.iter_mut().for_each(|each| *each = look.clone());
+                let shape = reader.materials.built_in(id, 0, solid);
+                piece
+                    .surfaces
+                    .iter_mut()
+                    .for_each(|each| *each = shape.clone());
             }
             Some(Replacement::Shaped) | None => {}
         }
@@ -288,7 +291,7 @@ impl Instance {
         };
         let opacity = own * inherited * (1.0 - transparency);
         if reader.nodes_fade && opacity < 1.0 {
-            let left = piece.looks.iter().map(|look| match look.fading {
+            let left = piece.surfaces.iter().map(|shape| match shape.fading {
                 Fading::Never => 1.0,
                 Fading::Below(edge) if opacity < edge => 0.0,
                 _ => opacity,
@@ -325,9 +328,9 @@ impl Instance {
 
     fn read_uniforms(&self, piece: &mut Piece) {
         let names = piece
-            .looks
+            .surfaces
             .iter()
-            .flat_map(|look| &look.program.instance_uniforms);
+            .flat_map(|shape| &shape.program.instance_uniforms);
         if names.clone().next().is_some() {
             let (instance, asked): (_, Vec<_>) =
                 (self.node.get_instance(), names.clone().cloned().collect());

@@ -12,7 +12,7 @@ use smallvec::smallvec;
 use super::reader::Reader;
 use crate::engine::render_thread::ask;
 use crate::scene3d::materials::{LABEL_UNIFORMS, Standard};
-use crate::scene3d::piece::{Base, Looks};
+use crate::scene3d::piece::{Base, SurfaceShapes};
 
 pub enum Kind {
     Mesh(Gd<MeshInstance3D>),
@@ -57,7 +57,7 @@ impl Kind {
         &self,
         node: &Gd<GeometryInstance3D>,
         reader: &mut Reader,
-    ) -> Option<(Base, Looks)> {
+    ) -> Option<(Base, SurfaceShapes)> {
         let rid = node.get_base();
         if let Self::Mesh(node) | Self::SoftBody(node) = self {
             let known = reader.meshes.known(rid);
@@ -68,18 +68,18 @@ impl Kind {
                 true => node.get_active_material(surface),
                 false => node.get_material_override(),
             };
-            let looks =
-                (0..mesh.surfaces).map(|surface| reader.materials.look(material(surface).as_ref()));
-            let looks = looks.collect();
-            return Some((Base::Mesh(mesh), looks));
+            let shapes = (0..mesh.surfaces)
+                .map(|surface| reader.materials.shape(material(surface).as_ref()));
+            let shapes = shapes.collect();
+            return Some((Base::Mesh(mesh), shapes));
         }
         let (id, over) = (node.instance_id(), node.get_material_override());
         let over = over.as_ref();
         let mut sprite = |sprite: Gd<SpriteBase3D>, texture: Gd<Texture2D>| {
-            let look = Standard::of_sprite(&sprite, texture.get_rid());
+            let shape = Standard::of_sprite(&sprite, texture.get_rid());
             (
                 Base::ServerMesh(rid),
-                smallvec![reader.materials.built_in(id, 0, look)],
+                smallvec![reader.materials.built_in(id, 0, shape)],
             )
         };
         Some(match self {
@@ -92,19 +92,19 @@ impl Kind {
             }
             Self::Label(label) if over.is_none() => {
                 let uniforms = label_uniforms(rid);
-                let look = |(surface, uniforms)| {
+                let shape = |(surface, uniforms)| {
                     reader
                         .materials
                         .built_in(id, surface, Standard::of_label(label, uniforms))
                 };
                 (
                     Base::ServerMesh(rid),
-                    (0..).zip(uniforms.as_chunks().0).map(look).collect(),
+                    (0..).zip(uniforms.as_chunks().0).map(shape).collect(),
                 )
             }
             Self::Sprite(_) | Self::AnimatedSprite(_) | Self::Label(_) => (
                 Base::ServerMesh(rid),
-                smallvec![reader.materials.look(over)],
+                smallvec![reader.materials.shape(over)],
             ),
             Self::MultiMesh(node) => {
                 let mesh = self.mesh()?;
@@ -113,23 +113,23 @@ impl Kind {
                     node.get_multimesh()?,
                     OnceCell::new(),
                 );
-                (base, reader.looks_of(&mesh, over))
+                (base, reader.shapes_of(&mesh, over))
             }
             Self::Csg(_) => {
                 let mesh = self.mesh()?;
                 (
                     Base::Mesh(reader.meshes.facts(&mesh)),
-                    reader.looks_of(&mesh, over),
+                    reader.shapes_of(&mesh, over),
                 )
             }
             Self::GpuParticles(node) => (
                 Base::Other(rid),
-                reader.looks_of(&node.get_draw_pass_mesh(0)?, over),
+                reader.shapes_of(&node.get_draw_pass_mesh(0)?, over),
             ),
             Self::CpuParticles(node) => {
-                (Base::Other(rid), reader.looks_of(&node.get_mesh()?, over))
+                (Base::Other(rid), reader.shapes_of(&node.get_mesh()?, over))
             }
-            _ => (Base::Other(rid), smallvec![reader.materials.look(over)]),
+            _ => (Base::Other(rid), smallvec![reader.materials.shape(over)]),
         })
     }
 }

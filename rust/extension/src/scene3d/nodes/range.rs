@@ -48,7 +48,7 @@ pub fn distance(node: &GeometryInstance3D, eye: Vector3) -> f32 {
 pub struct Parents(Vec<(InstanceId, bool)>);
 
 impl Parents {
-    /// Looks for them again. `visibility_parent` is inherited, so this is slow.
+    /// Searches for them again. `visibility_parent` is inherited, so this is slow.
     pub fn find(&mut self, node: &Gd<GeometryInstance3D>) {
         let parent_of = |node: &Gd<GeometryInstance3D>| {
             let lineage = std::iter::successors(Some(node.clone().upcast::<Node3D>()), |node| {

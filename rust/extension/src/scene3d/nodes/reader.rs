@@ -11,7 +11,7 @@ use crate::engine::render_thread::ask;
 use crate::scene3d::materials::Materials;
 use crate::scene3d::math::{affine, vec3};
 use crate::scene3d::meshes::Meshes;
-use crate::scene3d::piece::Looks;
+use crate::scene3d::piece::SurfaceShapes;
 
 /// A node in view is reviewed at least once in this many frames.
 const REVIEW_PERIOD: u64 = 32;
@@ -55,10 +55,14 @@ impl Reader {
         ((node.to_i64() as u64).wrapping_add(self.frame)).is_multiple_of(REVIEW_PERIOD)
     }
 
-    pub(super) fn looks_of(&mut self, mesh: &Gd<Mesh>, over: Option<&Gd<Material>>) -> Looks {
+    pub(super) fn shapes_of(
+        &mut self,
+        mesh: &Gd<Mesh>,
+        over: Option<&Gd<Material>>,
+    ) -> SurfaceShapes {
         let material = |surface| over.cloned().or_else(|| mesh.surface_get_material(surface));
         (0..mesh.get_surface_count())
-            .map(|surface| self.materials.look(material(surface).as_ref()))
+            .map(|surface| self.materials.shape(material(surface).as_ref()))
             .collect()
     }
 

@@ -10,7 +10,7 @@ use godot::prelude::*;
 
 use super::viewports::Viewports;
 use crate::engine::connection::Connection;
-use crate::engine::frame::{BeforeDraw, Stage};
+use crate::engine::frame::{BeforeDraw, Phase};
 use crate::engine::singleton::Singleton;
 
 thread_local! {
@@ -43,7 +43,7 @@ impl Turns {
             followers: RefCell::default(),
             _moments: (
                 Connection::new(tree, "process_frame", |_| give_turns()),
-                BeforeDraw::new(Stage::Scene, give_turns),
+                BeforeDraw::new(Phase::Scene, give_turns),
             ),
         };
         let scheduler = SCHEDULER.with(|it| it.get_or_make(make));

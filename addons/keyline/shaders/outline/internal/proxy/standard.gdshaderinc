@@ -30,8 +30,8 @@ uniform vec3 particle_frames = vec3(1.0);
 // 1 for local triplanar mapping, 2 for world.
 uniform int triplanar;
 uniform float triplanar_sharpness;
-// The pixel range and outline size of a multichannel distance field, and 1 to read it as Godot 4.4 does.
-uniform vec3 msdf;
+// The pixel range and outline size of a multichannel distance field.
+uniform vec2 msdf;
 // The distances at which it is gone and whole, and 1 if those are to its origin.
 uniform vec3 distance_fade;
 
@@ -123,8 +123,7 @@ void fragment() {
 	} else if (msdf.x > 0.0) {
 		float sharpness = max(0.5 * dot(msdf.x / vec2(textureSize(albedo_texture, 0)), 1.0 / fwidth(uv)), 1.0);
 		float field = max(min(texel.r, texel.g), min(max(texel.r, texel.g), texel.b));
-		field = msdf.z > 0.0 ? min(field, texel.a) : field;
-		float grown = clamp(msdf.y, 0.0, msdf.x / 2.0 - 1.0 + msdf.z) / msdf.x;
+		float grown = clamp(msdf.y, 0.0, msdf.x / 2.0 - 1.0) / msdf.x;
 		float edge = msdf.y > 0.0 ? (min(field, texel.a) - 0.5 + grown) * sharpness : (field - 0.5) * sharpness + 0.5;
 		texel.a = clamp(edge, 0.0, 1.0);
 	}

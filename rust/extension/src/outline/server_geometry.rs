@@ -13,7 +13,7 @@ use crate::scene3d::piece::{Base, Piece};
 
 /// Geometry that is drawn without a node.
 #[derive(Clone)]
-pub struct Loose {
+pub struct ServerGeometry {
     /// Handles count up from 1, far below any node's instance id.
     pub handle: i64,
     pub base: Rid,
@@ -22,13 +22,13 @@ pub struct Loose {
     pub mark: Option<Arc<Mark>>,
 }
 
-impl Loose {
+impl ServerGeometry {
     pub fn read(&self, reader: &mut Reader) -> Rc<Piece> {
-        let looks = smallvec![reader.materials.look(self.material.as_ref())];
+        let shapes = smallvec![reader.materials.shape(self.material.as_ref())];
         Piece::new(
             (self.handle, 0),
             Base::Other(self.base),
-            looks,
+            shapes,
             self.transform,
         )
         .into()

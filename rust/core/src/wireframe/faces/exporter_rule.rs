@@ -23,14 +23,14 @@ const STRAIGHT: f32 = 0.26;
 /// The corners that the two sides of a diagonal lie opposite, the lower first.
 type Rule = [usize; 2];
 
-pub struct Habit(Option<Rule>);
+pub struct ExporterRule(Option<Rule>);
 
 fn rule_at(mesh: &Adjacency, side: usize) -> Option<Rule> {
     let (own, other) = (side % 3, mesh.mutual_twin(side)? % 3);
     Some([own.min(other), own.max(other)])
 }
 
-impl Habit {
+impl ExporterRule {
     pub fn learn(mesh: &Adjacency, ratings: &Ratings) -> Self {
         let triangles = mesh.triangles.len();
         let mut counts = [0; 9];

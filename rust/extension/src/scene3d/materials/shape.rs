@@ -81,9 +81,9 @@ pub enum Fading {
 }
 
 #[derive(PartialEq)]
-pub struct Look {
-    /// Stays the same while the uniforms change. Plain opaque looks share it.
-    pub key: LookKey,
+pub struct SurfaceShape {
+    /// Stays the same while the uniforms change. Plain opaque shapes share it.
+    pub key: SurfaceKey,
     pub program: Rc<Program>,
     pub uniforms: Vec<(StringName, Variant)>,
     pub cut: Option<Cut>,
@@ -98,7 +98,7 @@ pub struct Look {
     pub render_priority: i32,
 }
 
-impl Look {
+impl SurfaceShape {
     /// Whether the order of drawing, and not its depth, decides what it covers.
     pub fn goes_by_order(&self) -> bool {
         (self.program.modes.iter())
@@ -111,7 +111,7 @@ impl Look {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum LookKey {
+pub enum SurfaceKey {
     Plain(Modes),
     /// A material, or a node and one of its surfaces.
     Own(InstanceId, i32),
@@ -131,7 +131,7 @@ impl Default for Body {
     }
 }
 
-/// The parts of a shader that give a stand-in a look's shape. Each has an address of its own.
+/// The parts of a shader that give a stand-in a surface's shape. Each has an address of its own.
 #[derive(Default)]
 pub struct Program {
     pub modes: Vec<&'static str>,

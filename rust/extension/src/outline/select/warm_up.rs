@@ -65,9 +65,9 @@ pub fn add(selection: &mut Selection, sight: &Sight, reader: &mut Reader) {
     let mut seen = FxHashSet::default();
     pieces.retain(|piece| {
         let programs: Vec<_> = piece
-            .looks
+            .surfaces
             .iter()
-            .map(|look| Rc::as_ptr(&look.program))
+            .map(|shape| Rc::as_ptr(&shape.program))
             .collect();
         let kind = (
             std::mem::discriminant(&piece.base),
@@ -85,7 +85,7 @@ pub fn add(selection: &mut Selection, sight: &Sight, reader: &mut Reader) {
         // Any shape takes the detailed shader while it has a mask or text lies over it.
         let detailed = has_detail
             || !matches!(piece.base, Base::Mesh(_))
-            || piece.looks.iter().any(|it| it.program.paints);
+            || piece.surfaces.iter().any(|it| it.program.paints);
         let detail = visible | Cameras::of(0, ViewKind::Normals);
         for cameras in [Some(visible), detailed.then_some(detail)]
             .into_iter()
@@ -109,7 +109,7 @@ pub fn add(selection: &mut Selection, sight: &Sight, reader: &mut Reader) {
                     };
                     piece.extras.cull_margin *= f32::from(count == 1);
                     let ids = piece
-                        .looks
+                        .surfaces
                         .iter()
                         .map(|_| Ids::One(OutlineId::SKIP))
                         .collect();
