@@ -2,11 +2,12 @@
 //!
 //! Nothing here knows of Godot, so all of it runs under `cargo test` and on any thread.
 //! [`tiles`], [`sprites`], [`outline`] and [`wireframe`] do not import one another; what they share is in
-//! [`style`], [`raster`], [`parallel`] and [`scene3d`].
+//! [`style`], [`mesh`], [`raster`], [`parallel`] and [`scene3d`].
 
 #![forbid(unsafe_code)]
 
 pub mod background;
+pub mod mesh;
 pub mod outline;
 pub mod parallel;
 pub mod raster;

@@ -5,8 +5,9 @@ mod meshes;
 
 use divan::Bencher;
 use divan::counter::ItemsCount;
+use keyline_core::mesh::Surface;
 use keyline_core::parallel::with_threads;
-use keyline_core::wireframe::{self, Edges, Layout, Settings, Surface};
+use keyline_core::wireframe::{self, Edges, Layout, Settings};
 
 /// The sides of terrains of a million triangles and of ten million.
 const MILLION: u32 = 708;

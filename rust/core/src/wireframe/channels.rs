@@ -3,12 +3,12 @@
 use std::hash::{Hash, Hasher};
 
 use bytemuck::pod_read_unaligned;
-use glam::{Vec2, Vec4, Vec4Swizzles};
+use glam::{Vec2, Vec4};
 use rustc_hash::FxHashMap;
 
-use super::error::Fault;
-use super::format::{Attribute, Format};
-use super::surface::{Block, Surface, Triangle};
+use crate::mesh::error::Fault;
+use crate::mesh::format::{Attribute, Format};
+use crate::mesh::surface::{Block, Surface, Triangle};
 
 /// A wire code is a float: this number, plus a colour from 0 to 8, plus flags.
 ///
@@ -78,34 +78,9 @@ pub fn write_stacked(
     });
 }
 
-/// Reads a UV channel by vertex.
-pub fn uvs<'a>(
-    surface: &'a Surface,
-    channel: Attribute,
-) -> impl Fn(usize) -> Vec2 + Send + Sync + 'a {
-    let read = surface.attribute(channel);
-    let scale = if channel == Attribute::Uv {
-        surface.uv_scale.xy()
-    } else {
-        surface.uv_scale.zw()
-    };
-    move |vertex| {
-        if !surface.format.has(Format::COMPRESSED) {
-            return Vec2::from_array(pod_read_unaligned(read(vertex)));
-        }
-        let fraction =
-            Vec2::from_array(pod_read_unaligned::<[u16; 2]>(read(vertex)).map(f32::from)) / 65535.0;
-        if surface.uv_scale == Vec4::ZERO {
-            fraction
-        } else {
-            (fraction - 0.5) * scale
-        }
-    }
-}
-
 /// Whether a UV channel has its vertices on the three stacked corners and nowhere else.
 pub fn is_stacked(surface: &Surface, channel: Attribute) -> bool {
-    let uv = uvs(surface, channel);
+    let uv = surface.uvs(channel);
     let corner = |uv| {
         STACKED_CORNERS
             .iter()

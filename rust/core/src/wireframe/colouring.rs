@@ -1,7 +1,7 @@
 //! Labels vertices so that a shader can tell the corners of every triangle apart.
 
 use super::edges::Hidden;
-use super::surface::{Level, Triangle, WideTriangle};
+use crate::mesh::surface::{Level, Triangle, WideTriangle};
 
 const NONE: u32 = u32::MAX;
 const UNLABELLED: u8 = u8::MAX;

@@ -9,35 +9,20 @@
 //! Such a line cannot leave its triangle, so it is halved on borders and notched when bold.
 //! [`ribbons`] builds a second mesh, a quad for every edge, that has neither fault and costs more.
 //!
-//! Both work on a [`Surface`]'s packed buffers and move whole vertices without decoding them, which
+//! Both work on a [`Surface`](crate::mesh::Surface)'s packed buffers and move whole vertices without decoding them, which
 //! is why they lose nothing. Their output is the same on any number of threads.
 
-mod adjacency;
 mod channels;
 pub mod clip;
 mod colouring;
 mod edges;
-mod error;
 mod faces;
-mod folds;
-mod format;
-mod junctions;
-mod limits;
-mod point_tree;
 mod ribbon;
 pub mod shaping;
-mod sidedness;
 mod split;
-mod surface;
 mod unwrap;
-mod weld;
-mod work;
 
 pub use channels::{CODE_BASE, CREASE_FLAG};
 pub use edges::Edges;
-pub use error::{Error, Fault};
-pub use format::{Attribute, Format};
-pub use limits::{MAX_RIBBONS, MAX_TRIANGLES};
 pub use ribbon::ribbons;
-pub use surface::{Primitive, Surface, Triangle};
 pub use unwrap::{Layout, Settings, unwrap, unwrap_bare, without_strips};

@@ -10,16 +10,16 @@
 use bitflags::bitflags;
 use glam::{Vec2, Vec3};
 
-use super::adjacency::Adjacency;
 use super::channels::CODE_BASE;
 use super::edges::{Edges, Model};
-use super::error::{Error, Fault};
-use super::format::{Attribute, Format};
-use super::limits::MAX_RIBBONS;
-use super::sidedness::{Sidedness, sidedness};
 use super::split::{Between, add_vertices};
-use super::surface::{Primitive, Surface, Triangle, check_bytes, check_mesh, gather};
-use super::work;
+use crate::mesh::adjacency::Adjacency;
+use crate::mesh::error::{Error, Fault};
+use crate::mesh::format::{Attribute, Format};
+use crate::mesh::limits::MAX_RIBBONS;
+use crate::mesh::sidedness::{Sidedness, sidedness};
+use crate::mesh::surface::{Primitive, Surface, Triangle, check_bytes, check_mesh, gather};
+use crate::mesh::work;
 
 /// A ribbon's code is this number plus its flags.
 const RIBBON_BASE: u32 = CODE_BASE + 256;
@@ -83,17 +83,17 @@ pub fn ribbons(surfaces: Vec<Surface<'_>>, edges: Edges) -> Result<Vec<Surface<'
 
 fn find(surfaces: &[Surface], edges: Edges) -> Result<Vec<Found>, Error> {
     let model = Model::new(surfaces)?;
-    let mut found: Vec<_> = (model.levels.iter())
+    let mut found: Vec<_> = (model.welded.levels.iter())
         .map(|levels| Found {
             levels: vec![Vec::new(); levels.len()],
             added: Vec::new(),
         })
         .collect();
     let mut count = 0;
-    for (level, detail) in model.details().enumerate() {
+    for (level, detail) in model.welded.details().enumerate() {
         let (mesh, junctions) = (&detail.adjacency, detail.junctions());
         let (choice, sidedness) = work::both(
-            || detail.choose(edges, &junctions),
+            || model.choose_in(&detail, edges, &junctions),
             || sidedness(mesh, &junctions),
         );
         let whole = (0..mesh.side_count())

@@ -4,9 +4,9 @@ use bytemuck::pod_read_unaligned;
 use smallvec::SmallVec;
 
 use super::edges::{Stretch, SurfaceEdges};
-use super::error::Fault;
-use super::format::Format;
-use super::surface::{Surface, Triangle};
+use crate::mesh::error::Fault;
+use crate::mesh::format::Format;
+use crate::mesh::surface::{Surface, Triangle};
 
 /// A place on the edge between two vertices, from 0 at the first to 1 at the second.
 #[derive(Clone, Copy)]

@@ -1,12 +1,13 @@
 //! Writes wire data into the surfaces of a mesh.
 
 use super::channels::{self, CREASE_FLAG};
+use super::colouring;
 use super::edges::{Edges, Hidden, Model};
-use super::error::{Error, Fault};
-use super::format::Attribute;
 use super::split::split_triangles;
-use super::surface::{Primitive, Surface, check_mesh};
-use super::{colouring, work};
+use crate::mesh::error::{Error, Fault};
+use crate::mesh::format::Attribute;
+use crate::mesh::surface::{Primitive, Surface, check_mesh};
+use crate::mesh::work;
 
 /// Where the wire data goes. The values are those of the public constants.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3};
+use keyline_core::mesh::*;
 use keyline_core::wireframe::*;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use bytemuck::pod_read_unaligned;
 use glam::{Affine3A, EulerRot, IVec3, Quat, Vec3};
+use keyline_core::mesh::*;
 use keyline_core::parallel::with_threads;
 use keyline_core::wireframe::*;
 use proptest::prelude::*;

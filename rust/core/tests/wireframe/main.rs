@@ -8,6 +8,7 @@ use std::collections::BTreeSet;
 
 use bytemuck::pod_read_unaligned;
 use glam::Vec3;
+use keyline_core::mesh::*;
 use keyline_core::parallel::with_threads;
 use keyline_core::wireframe::*;
 use meshes::{surface, terrain};

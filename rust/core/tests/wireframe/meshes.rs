@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use glam::{Vec3, Vec4};
-use keyline_core::wireframe::{Attribute, Format, Primitive, Surface, Triangle};
+use keyline_core::mesh::{Attribute, Format, Primitive, Surface, Triangle};
 
 /// A surface whose vertex colours are the vertices' numbers.
 pub fn surface(positions: &[[f32; 3]], levels: &[Vec<Triangle>]) -> Surface<'static> {

@@ -11,6 +11,8 @@ pub mod materials;
 pub mod math;
 pub mod meshes;
 pub mod nodes;
+pub mod packed;
 pub mod piece;
 pub mod stand_in;
 pub mod tree;
+pub mod views;

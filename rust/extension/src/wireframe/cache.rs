@@ -7,13 +7,12 @@ use godot::classes::mesh::PrimitiveType;
 use godot::classes::object::ConnectFlags;
 use godot::classes::{ArrayMesh, Mesh, Resource};
 use godot::prelude::*;
-use keyline_core::wireframe::{
-    self as core, Attribute, Edges, Error, Format, Layout, Settings, Surface,
-};
+use keyline_core::mesh::{Attribute, Error, Format, Surface};
+use keyline_core::wireframe::{self as core, Edges, Layout, Settings};
 
 use super::convert::{self, Converted};
-use super::packed::PackedMesh;
 use super::unwrap_metadata::{UnwrapMetadata, edges_constant};
+use crate::scene3d::packed::PackedMesh;
 
 /// What a pass draws in place of a user's mesh.
 #[derive(Clone, Copy, PartialEq)]

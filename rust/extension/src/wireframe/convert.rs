@@ -2,11 +2,12 @@
 
 use godot::classes::{ArrayMesh, Mesh};
 use godot::prelude::*;
-use keyline_core::wireframe::{self as core, Edges, Layout, Primitive, Settings, Surface};
+use keyline_core::mesh::{self, Primitive, Surface};
+use keyline_core::wireframe::{self as core, Edges, Layout, Settings};
 
-use super::packed::PackedMesh;
 use super::unwrap_metadata::UnwrapMetadata;
 use super::uv_use::reads_uv;
+use crate::scene3d::packed::PackedMesh;
 
 /// A new mesh, or a sentence for the user that names the mesh, the surface and the cause.
 pub type Converted = Result<Gd<ArrayMesh>, String>;
@@ -101,12 +102,12 @@ pub fn read(mesh: &Gd<Mesh>) -> Result<PackedMesh, String> {
 
 pub fn finish(
     packed: &PackedMesh,
-    surfaces: Result<Vec<Surface>, core::Error>,
+    surfaces: Result<Vec<Surface>, mesh::Error>,
     with_materials: bool,
 ) -> Converted {
     surfaces
         .map(|surfaces| packed.rebuild(surfaces, with_materials))
-        .map_err(|core::Error { surface, fault }| {
+        .map_err(|mesh::Error { surface, fault }| {
             let name = packed.surface_name(surface);
             let name = if name.is_empty() {
                 String::new()

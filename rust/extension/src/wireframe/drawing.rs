@@ -16,13 +16,13 @@ use super::passes::{Appearance, Passes};
 use super::reveal::{Reveal, is_mostly_over};
 use super::shaped::Shaping;
 use super::source::Source;
-use super::views::Views;
 use super::wired_node::{Common, Setting, Wires};
 use crate::engine::property::recheck;
 use crate::engine::warning::Warning;
 use crate::scene3d::camera::nodes_in;
 use crate::scene3d::nodes::{Purpose, Reader};
 use crate::scene3d::tree::{TreeWatch, at_or_under, in_tree, lineage};
+use crate::scene3d::views::Views;
 
 /// Up to this many nodes are followed wherever they are.
 const FEW: usize = 64;

@@ -2,13 +2,13 @@
 
 use godot::prelude::*;
 use keyline_core::background::Task;
-use keyline_core::wireframe::{Error, Surface};
+use keyline_core::mesh::{Error, Surface};
 
 use super::cache::{Conversion, Shape};
 use super::convert::{Converted, finish};
-use super::packed::PackedMesh;
 use crate::engine::connection::Connection;
 use crate::engine::frame;
+use crate::scene3d::packed::PackedMesh;
 
 /// A mesh with no more triangles than this, LODs included, is converted at once.
 const SMALL: usize = 50_000;

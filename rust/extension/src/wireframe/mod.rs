@@ -10,7 +10,6 @@ mod jobs;
 mod link;
 mod original;
 mod overlay;
-mod packed;
 mod passes;
 mod reveal;
 mod shaped;
@@ -18,7 +17,6 @@ mod source;
 mod unwrap_metadata;
 mod unwrapper;
 mod uv_use;
-mod views;
 mod wired_node;
 
 pub use unwrapper::WireframeUnwrapper;

@@ -7,8 +7,8 @@ use std::f32::consts::PI;
 
 use super::shapes::{Doubt, Ratings, SHARPEST_FOLD};
 use super::{is_free, sides_beside};
-use crate::wireframe::adjacency::Adjacency;
-use crate::wireframe::folds::Folds;
+use crate::mesh::adjacency::Adjacency;
+use crate::mesh::folds::Folds;
 
 const SAMPLES: usize = 4096;
 const FEWEST_SAMPLES: usize = 16;

@@ -8,8 +8,8 @@
 
 use super::shapes::{Doubt, Ratings};
 use super::sides_beside;
-use crate::wireframe::adjacency::Adjacency;
-use crate::wireframe::work;
+use crate::mesh::adjacency::Adjacency;
+use crate::mesh::work;
 
 /// The most triangles around a point of a grid. Those around a busier one, a pole, are left out.
 const MOST_AROUND: u8 = 8;

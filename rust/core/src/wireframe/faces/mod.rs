@@ -13,9 +13,9 @@ mod shapes;
 
 use glam::Vec2;
 
-use super::adjacency::Adjacency;
-use super::folds::Folds;
-use super::weld::Precision;
+use crate::mesh::adjacency::Adjacency;
+use crate::mesh::folds::Folds;
+use crate::mesh::weld::Precision;
 
 /// What changes across an edge.
 #[derive(Clone, Copy, PartialEq, Eq)]

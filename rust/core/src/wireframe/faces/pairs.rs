@@ -5,8 +5,8 @@
 
 use super::shapes::{Doubt, Ratings};
 use super::{is_free, pair_if_free};
-use crate::wireframe::adjacency::Adjacency;
-use crate::wireframe::work;
+use crate::mesh::adjacency::Adjacency;
+use crate::mesh::work;
 
 /// Marks both sides of each diagonal in `inner`, among the edges that raise no doubt.
 pub fn pair(mesh: &Adjacency, ratings: &Ratings, inner: &mut [bool]) {

@@ -6,9 +6,9 @@ use std::f32::consts::PI;
 use rustc_hash::FxHashMap;
 
 use super::is_free;
-use crate::wireframe::adjacency::Adjacency;
-use crate::wireframe::folds::Folds;
-use crate::wireframe::work;
+use crate::mesh::adjacency::Adjacency;
+use crate::mesh::folds::Folds;
+use crate::mesh::work;
 
 /// The cosine of the least fold around a polygon: 10 degrees.
 const BOUNDARY_FOLD: f32 = 0.985;

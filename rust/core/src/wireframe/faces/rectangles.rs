@@ -3,8 +3,8 @@
 use glam::Vec2;
 
 use super::Seam;
-use crate::wireframe::adjacency::Adjacency;
-use crate::wireframe::work;
+use crate::mesh::adjacency::Adjacency;
+use crate::mesh::work;
 
 /// How far a side may lean from an axis of the texture, as a fraction of its triangle's size.
 const LEAN: f32 = 0.05;

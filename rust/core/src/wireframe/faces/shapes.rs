@@ -3,9 +3,9 @@
 use glam::{Vec3, Vec4, Vec4Swizzles};
 
 use super::{Seam, is_free, sides_beside};
-use crate::wireframe::adjacency::Adjacency;
-use crate::wireframe::folds::{Folds, OPEN};
-use crate::wireframe::work;
+use crate::mesh::adjacency::Adjacency;
+use crate::mesh::folds::{Folds, OPEN};
+use crate::mesh::work;
 
 /// The cosine of the sharpest fold along a diagonal that raises no doubt.
 pub const SHARPEST_FOLD: f32 = 0.4;

@@ -4,8 +4,8 @@ use godot::prelude::*;
 use keyline_core::scene3d::lens::{Footprint, Frustum};
 use rustc_hash::FxHashMap;
 
+use super::camera::{CameraState, camera_of, is_drawing, pixel_size};
 use crate::engine::viewports;
-use crate::scene3d::camera::{CameraState, camera_of, is_drawing, pixel_size};
 
 #[derive(Default)]
 pub struct Views {

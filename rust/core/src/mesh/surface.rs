@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use bytemuck::pod_read_unaligned;
-use glam::{Vec2, Vec3, Vec4};
+use glam::{Vec2, Vec3, Vec4, Vec4Swizzles};
 
 use super::error::{Error, Fault};
 use super::format::{Attribute, Format};
@@ -14,10 +14,10 @@ use super::work;
 pub type Triangle = [u32; 3];
 
 /// A triangle as a buffer of 32-bit indices holds it.
-pub(super) type WideTriangle = [[u8; 4]; 3];
+pub(crate) type WideTriangle = [[u8; 4]; 3];
 
 /// The triangles of a surface at one level of detail.
-pub(super) type Level<'a> = Cow<'a, [Triangle]>;
+pub(crate) type Level<'a> = Cow<'a, [Triangle]>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Primitive {
@@ -55,7 +55,7 @@ pub struct Surface<'a> {
 
 /// Equal-sized records, one for each vertex.
 #[derive(Clone, Copy)]
-pub(super) struct Block<'a> {
+pub(crate) struct Block<'a> {
     bytes: &'a [u8],
     stride: usize,
 }
@@ -67,7 +67,7 @@ impl<'a> Block<'a> {
 }
 
 /// Checks that a mesh's buffers have the sizes they claim, and returns how many triangles it has.
-pub(super) fn check_mesh(surfaces: &[Surface]) -> Result<usize, Error> {
+pub(crate) fn check_mesh(surfaces: &[Surface]) -> Result<usize, Error> {
     let mut triangles = 0;
     for (number, surface) in surfaces.iter().enumerate() {
         if surface.primitive != Primitive::Other {
@@ -102,7 +102,7 @@ impl Surface<'_> {
     }
 
     /// Forgets colours, UVs and custom channels.
-    pub(super) fn drop_attributes(&mut self) {
+    pub(crate) fn drop_attributes(&mut self) {
         self.format = self.format.without_attributes();
         self.attributes = Cow::Owned(Vec::new());
     }
@@ -112,7 +112,7 @@ impl Surface<'_> {
         if self.vertex_count <= 1 << 16 { 2 } else { 4 }
     }
 
-    pub(super) fn check(&self) -> Result<(), Fault> {
+    pub(crate) fn check(&self) -> Result<(), Fault> {
         let (format, count) = (self.format, self.vertex_count);
         if format.version() != 2 {
             return Err(Fault::UnknownFormat(format.version()));
@@ -156,7 +156,7 @@ impl Surface<'_> {
     }
 
     /// The triangles at full detail and at each LOD. Points and lines have no levels.
-    pub(super) fn levels(&self) -> Result<Vec<Level<'_>>, Fault> {
+    pub(crate) fn levels(&self) -> Result<Vec<Level<'_>>, Fault> {
         if self.primitive == Primitive::Other {
             return Ok(Vec::new());
         }
@@ -211,13 +211,13 @@ impl Surface<'_> {
     }
 
     /// Makes this an indexed triangle list. Its vertex count must be final.
-    pub(super) fn set_levels(&mut self, levels: &[impl AsRef<[Triangle]>]) {
+    pub(crate) fn set_levels(&mut self, levels: &[impl AsRef<[Triangle]>]) {
         let encode = |level: &[Triangle]| bytemuck::cast_slice(level).to_vec();
         self.take_levels(levels.iter().map(AsRef::as_ref).map(encode).collect());
     }
 
     /// The same, and with no copy for a large surface.
-    pub(super) fn take_levels(&mut self, levels: Vec<Vec<WideTriangle>>) {
+    pub(crate) fn take_levels(&mut self, levels: Vec<Vec<WideTriangle>>) {
         let narrow = self.index_size() == 2;
         let encode = |mut triangles: Vec<WideTriangle>| {
             // The engine refuses an empty index buffer.
@@ -236,7 +236,7 @@ impl Surface<'_> {
     }
 
     /// A vertex's position in `shape`, which is `self.vertices` or one of [`Self::shapes`].
-    pub(super) fn position(&self, shape: &[u8], vertex: usize) -> Vec3 {
+    pub(crate) fn position(&self, shape: &[u8], vertex: usize) -> Vec3 {
         let stride = self.format.position_stride();
         let bytes = &shape[vertex * stride..][..stride];
         if self.format.has(Format::FLAT_VERTICES) {
@@ -250,7 +250,7 @@ impl Surface<'_> {
     }
 
     /// The most that compression can have moved a position along an axis.
-    pub(super) fn position_error(&self) -> f32 {
+    pub(crate) fn position_error(&self) -> f32 {
         if self.format.has(Format::COMPRESSED) {
             self.bounds.1.max_element() / 65535.0
         } else {
@@ -259,17 +259,39 @@ impl Surface<'_> {
     }
 
     /// The vertex buffer of each blend shape.
-    pub(super) fn shapes(&self) -> impl Iterator<Item = &[u8]> {
+    pub(crate) fn shapes(&self) -> impl Iterator<Item = &[u8]> {
         self.blend_shapes.chunks_exact(self.vertices.len())
     }
 
     /// A reader of one attribute's bytes, which are none if the surface lacks it.
-    pub(super) fn attribute<'b>(
+    pub(crate) fn attribute<'b>(
         &'b self,
         attribute: Attribute,
     ) -> impl Fn(usize) -> &'b [u8] + Send + Sync {
         let (block, span) = (self.attribute_block(), self.format.span(attribute));
         move |vertex| &block.record(vertex)[span.clone()]
+    }
+
+    /// A reader of a UV channel, which the surface must have.
+    pub(crate) fn uvs(&self, channel: Attribute) -> impl Fn(usize) -> Vec2 + Send + Sync {
+        let read = self.attribute(channel);
+        let scale = if channel == Attribute::Uv {
+            self.uv_scale.xy()
+        } else {
+            self.uv_scale.zw()
+        };
+        move |vertex| {
+            if !self.format.has(Format::COMPRESSED) {
+                return Vec2::from_array(pod_read_unaligned(read(vertex)));
+            }
+            let steps: [u16; 2] = pod_read_unaligned(read(vertex));
+            let fraction = Vec2::from_array(steps.map(f32::from)) / 65535.0;
+            if self.uv_scale == Vec4::ZERO {
+                fraction
+            } else {
+                (fraction - 0.5) * scale
+            }
+        }
     }
 
     fn attribute_block(&self) -> Block<'_> {
@@ -279,7 +301,7 @@ impl Surface<'_> {
         }
     }
 
-    pub(super) fn skin_block(&self) -> Block<'_> {
+    pub(crate) fn skin_block(&self) -> Block<'_> {
         Block {
             bytes: &self.skin,
             stride: self.format.skin_stride(),
@@ -287,7 +309,7 @@ impl Surface<'_> {
     }
 
     /// The positions and the normals of `self.vertices` or of a blend shape.
-    pub(super) fn shape_blocks<'b>(&self, shape: &'b [u8]) -> [Block<'b>; 2] {
+    pub(crate) fn shape_blocks<'b>(&self, shape: &'b [u8]) -> [Block<'b>; 2] {
         let stride = self.format.position_stride();
         let (positions, normals) = shape.split_at(self.vertex_count * stride);
         [
@@ -303,7 +325,7 @@ impl Surface<'_> {
     }
 
     /// Everything that is stored for a vertex: positions, normals, attributes, skin, blend shapes.
-    pub(super) fn blocks(&self) -> Vec<Block<'_>> {
+    pub(crate) fn blocks(&self) -> Vec<Block<'_>> {
         let mut blocks = self.shape_blocks(&self.vertices).to_vec();
         blocks.extend([self.attribute_block(), self.skin_block()]);
         blocks.extend(self.shapes().flat_map(|shape| self.shape_blocks(shape)));
@@ -311,12 +333,12 @@ impl Surface<'_> {
     }
 
     /// Replaces the vertices with copies of the numbered ones. The indices are left to the caller.
-    pub(super) fn gather(&mut self, sources: &[u32]) -> Result<(), Fault> {
+    pub(crate) fn gather(&mut self, sources: &[u32]) -> Result<(), Fault> {
         self.gather_after(0, sources)
     }
 
     /// Adds copies of the numbered vertices. The indices are left to the caller.
-    pub(super) fn append(&mut self, sources: &[u32]) -> Result<(), Fault> {
+    pub(crate) fn append(&mut self, sources: &[u32]) -> Result<(), Fault> {
         self.gather_after(self.vertex_count, sources)
     }
 
@@ -334,7 +356,7 @@ impl Surface<'_> {
 
     /// Adds, replaces or removes one attribute. `format` differs from the surface's in that
     /// attribute alone, and `write` fills in its bytes for a vertex.
-    pub(super) fn splice(
+    pub(crate) fn splice(
         &mut self,
         attribute: Attribute,
         format: Format,
@@ -354,7 +376,7 @@ impl Surface<'_> {
     }
 }
 
-pub(super) fn check_bytes(bytes: usize) -> Result<(), Fault> {
+pub(crate) fn check_bytes(bytes: usize) -> Result<(), Fault> {
     if bytes > MAX_BYTES {
         Err(Fault::TooManyBytes)
     } else {
@@ -364,7 +386,7 @@ pub(super) fn check_bytes(bytes: usize) -> Result<(), Fault> {
 
 /// Copies the first `kept` records of each block and then the numbered ones, and lays the blocks
 /// end to end.
-pub(super) fn gather(blocks: &[Block], kept: usize, sources: &[u32]) -> Vec<u8> {
+pub(crate) fn gather(blocks: &[Block], kept: usize, sources: &[u32]) -> Vec<u8> {
     let count = kept + sources.len();
     let mut bytes = vec![0; blocks.iter().map(|block| block.stride * count).sum()];
     let mut rest = bytes.as_mut_slice();

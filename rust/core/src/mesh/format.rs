@@ -92,7 +92,7 @@ impl Format {
         Self(self.0 & !(attribute.bit() | kind))
     }
 
-    pub(super) fn without_attributes(self) -> Self {
+    pub(crate) fn without_attributes(self) -> Self {
         Attribute::ALL.into_iter().fold(self, Self::without)
     }
 

@@ -1,4 +1,4 @@
-//! Why a mesh cannot be given wires.
+//! Why a mesh cannot be read or converted.
 
 use super::limits::{MAX_RIBBONS, MAX_TRIANGLES};
 
@@ -39,7 +39,7 @@ pub enum Fault {
 }
 
 impl Fault {
-    pub(super) fn on(self, surface: usize) -> Error {
+    pub(crate) fn on(self, surface: usize) -> Error {
         Error {
             surface,
             fault: self,

@@ -10,7 +10,7 @@ use std::borrow::Cow;
 use godot::classes::mesh::{BlendShapeMode, PrimitiveType};
 use godot::classes::{ArrayMesh, Material, Mesh, RenderingServer};
 use godot::prelude::*;
-use keyline_core::wireframe::{Format, Primitive, Surface};
+use keyline_core::mesh::{Format, Primitive, Surface};
 
 /// A mesh, read out of the engine. But for its materials, it stays as it was then.
 pub struct PackedMesh {
