@@ -2,7 +2,7 @@
 //!
 //! Nothing here knows of Godot, so all of it runs under `cargo test` and on any thread.
 //! [`tiles`], [`sprites`], [`outline`] and [`wireframe`] do not import one another; what they share is in
-//! [`style`], [`mesh`], [`raster`], [`parallel`] and [`scene3d`].
+//! [`style`], [`mesh`], [`raster`], [`shader`], [`parallel`] and [`scene3d`].
 
 #![forbid(unsafe_code)]
 
@@ -12,6 +12,7 @@ pub mod outline;
 pub mod parallel;
 pub mod raster;
 pub mod scene3d;
+pub mod shader;
 pub mod sprites;
 pub mod style;
 pub mod tiles;

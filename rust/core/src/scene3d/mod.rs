@@ -1,5 +1,5 @@
 //! What 3D outlines and wireframes both need to know of a scene, and that takes no engine: what a
-//! camera sees ([`lens`], [`lod`], [`range`], [`grid_map`]) and what a shader does ([`shader`]).
+//! camera sees ([`lens`], [`lod`], [`range`], [`grid_map`]).
 
 pub mod cache;
 pub mod grid_map;
@@ -7,5 +7,4 @@ pub mod lens;
 pub mod lod;
 pub mod range;
 pub mod roster;
-pub mod shader;
 pub mod skin;

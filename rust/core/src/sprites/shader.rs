@@ -1,6 +1,6 @@
 //! What a user's canvas shader may do to a silhouette.
 
-use crate::scene3d::shader::text::{assigns, statements, uniform_name, words};
+use crate::shader::text::{assigns, statements, uniform_name, words};
 
 /// A shader that has any of these draws differently on another item, or in another place.
 const PLACED: [&str; 9] = [

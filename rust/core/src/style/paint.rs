@@ -3,11 +3,10 @@
 //! Godot compiles any variable that has a uniform's name as that uniform, so every name that the
 //! user declares gets a prefix.
 
-use std::fmt::Write;
-
 use rustc_hash::FxHashSet;
 
-use crate::scene3d::shader::text::{statements, tokens, uniform_name, without_include, words};
+use crate::shader::Assembly;
+use crate::shader::text::{statements, tokens, uniform_name, without_include, words};
 
 /// What one of the user's names becomes. Godot refuses two underscores in a row.
 pub fn prefixed(name: &str) -> String {
@@ -39,7 +38,7 @@ impl Paint {
         for range in statements(&code) {
             let statement = &code[range];
             let text = renamed(statement, &names);
-            let body = || text[text.find('{').unwrap_or(0)..].replace(['\n', '\r'], " ");
+            let body = || text[text.find('{').unwrap_or(0)..].to_owned();
             match words(statement).take(2).collect::<Vec<_>>()[..] {
                 ["shader_type", ..] => {}
                 ["render_mode", ..] => {
@@ -54,9 +53,12 @@ impl Paint {
                 _ => paint.declarations += &text,
             }
         }
-        for (stage, body) in bodies {
-            let _ = writeln!(paint.macros, "#define KEYLINE_USER_{stage} {{ {body} }}");
-        }
+        let macros = bodies
+            .iter()
+            .fold(Assembly::default(), |all, (stage, body)| {
+                all.define_as(&format!("KEYLINE_USER_{stage}"), &format!("{{ {body} }}"))
+            });
+        paint.macros = macros.into_code();
         paint
     }
 }

@@ -1,6 +1,7 @@
 //! Joins the text of a wire shader to that of a model's material, for `shaped.gdshaderinc`.
 
-use crate::scene3d::shader::text::{replace_words, statements, without_marks, words};
+use crate::shader::Assembly;
+use crate::shader::text::{replace_words, statements, without_marks, words};
 use crate::style::paint::with_prefixes;
 
 /// What a material writes that would blend or tint the wires, and the local that takes its place.
@@ -14,18 +15,18 @@ const OUTPUTS: [(&str, &str); 6] = [
 ];
 
 /// A preprocessed wire shader, with its two stages turned into macros.
-pub fn as_macros(code: &str) -> String {
+pub fn as_macros(code: &str) -> Assembly {
     let code = without_marks(code);
-    let part = |text: &str| match words(text).take(2).collect::<Vec<_>>()[..] {
-        ["void", stage @ ("vertex" | "fragment")] => {
-            let body = text[text.find('{').unwrap_or(0)..].replace(['\n', '\r'], " ");
-            format!("\n#define KEYLINE_WIRE_{} {body}\n", stage.to_uppercase())
-        }
-        _ => text.to_owned(),
+    let add = |all: Assembly, text: &str| match words(text).take(2).collect::<Vec<_>>()[..] {
+        ["void", stage @ ("vertex" | "fragment")] => all.define_as(
+            &format!("KEYLINE_WIRE_{}", stage.to_uppercase()),
+            &text[text.find('{').unwrap_or(0)..],
+        ),
+        _ => all.text(text),
     };
     (statements(&code).into_iter())
-        .map(|range| part(&code[range]))
-        .collect()
+        .map(|range| &code[range])
+        .fold(Assembly::default(), add)
 }
 
 /// The copy of a user's shader, with no name that a wire shader could have too.
@@ -44,7 +45,7 @@ mod tests {
     fn the_two_shaders_share_no_name_or_stage() {
         let wires = as_macros("uniform int sides;\nvoid vertex() {\nUV.x = 1.0;\n}");
         assert_eq!(
-            wires,
+            wires.into_code(),
             "uniform int sides;\n#define KEYLINE_WIRE_VERTEX { UV.x = 1.0; }\n"
         );
         assert_eq!(

@@ -1,7 +1,6 @@
 //! Seeded property tests of `keyline_core::scene3d`.
 
 mod grid_map;
-mod shader;
 
 use proptest::test_runner::{Config, RngSeed};
 

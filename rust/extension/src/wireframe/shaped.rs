@@ -5,13 +5,14 @@ use std::rc::Rc;
 use godot::classes::{Mesh, RenderingServer, Shader, ShaderMaterial};
 use godot::prelude::*;
 use keyline_core::scene3d::cache::FrameCache;
+use keyline_core::shader::Assembly;
 use keyline_core::style::paint::prefixed;
 use keyline_core::wireframe::shaping::{as_macros, beside_wires};
 use smallvec::SmallVec;
 
-use crate::engine::shaders::SHADERS;
+use crate::engine::shaders::{self, DefaultTextures};
 use crate::scene3d::materials::{
-    Body, Cut, Depth, Extent, Program, SHADER_GRACE, SurfaceKey, SurfaceShape,
+    Body, Cut, Depth, Extent, Program, ShaderCopies, SurfaceKey, SurfaceShape,
 };
 use crate::scene3d::piece::Piece;
 
@@ -41,8 +42,6 @@ struct Shaped {
 
 /// A wire material, how often its uniforms have changed, a shape, and a node with uniforms of its own.
 type Key = (InstanceId, u64, SurfaceKey, *const Program, Option<i64>);
-/// Holding the program keeps its address from being used again.
-type Compiled = (Rc<Program>, Gd<Shader>);
 /// A wire mesh, a wire material, and the shapes of the surfaces.
 type MeshKey = (
     InstanceId,
@@ -55,7 +54,7 @@ type MeshKey = (
 pub struct Shaping {
     meshes: FrameCache<MeshKey, (Gd<Mesh>, Materials)>,
     materials: FrameCache<Key, Shaped>,
-    shaders: FrameCache<(*const Program, InstanceId), Compiled>,
+    shaders: ShaderCopies<InstanceId>,
 }
 
 impl Shaping {
@@ -82,17 +81,11 @@ impl Shaping {
         edition: u64,
     ) -> Rid {
         let program = &shape.program;
-        let host = wires.get_shader();
-        let Some(shader) = host.map(|host| {
-            let key = (Rc::as_ptr(program), host.instance_id());
-            (self
-                .shaders
-                .keep(key, || (program.clone(), compile(&host, program))))
-            .1
-            .clone()
-        }) else {
+        let Some(host) = wires.get_shader() else {
             return Rid::Invalid;
         };
+        let head = || wire_pass(&host, program);
+        let shader = (self.shaders).get(program, host.instance_id(), head, with_users_code);
         let key = (
             wires.instance_id(),
             edition,
@@ -100,7 +93,7 @@ impl Shaping {
             Rc::as_ptr(program),
             owner(piece),
         );
-        let shaped = self.materials.keep(key, || Shaped::new(wires, &shader));
+        let shaped = self.materials.keep(key, || Shaped::new(wires, shader));
         if !shaped
             .shape
             .as_ref()
@@ -152,7 +145,7 @@ impl Shaping {
     pub fn end_frame(&mut self) {
         self.meshes.end_frame(0);
         self.materials.end_frame(0);
-        self.shaders.end_frame(SHADER_GRACE);
+        self.shaders.end_frame();
     }
 }
 
@@ -189,41 +182,22 @@ fn name_in_copy(program: &Program, name: &StringName) -> StringName {
     }
 }
 
-fn compile(wires: &Gd<Shader>, program: &Program) -> Gd<Shader> {
-    // The server has the code with its includes and macros expanded.
-    let wires = as_macros(
-        &RenderingServer::singleton()
-            .shader_get_code(wires.get_rid())
-            .to_string(),
-    );
+fn wire_pass(wires: &Gd<Shader>, program: &Program) -> Assembly {
+    let wires = shaders::preprocessed_code(wires);
     let implied = [
         (program.modes.contains(&"world_vertex_coords"), "IN_WORLD"),
         (program.modes.contains(&"skip_vertex_transform"), "IN_VIEW"),
         (!wires.contains("depth_draw_never"), "OPAQUE"),
     ];
-    let implied = implied
-        .into_iter()
-        .filter_map(|(on, name)| on.then_some(name));
-    let defines: String = (program.defines.iter().copied().chain(implied))
-        .map(|define| format!("#define KEYLINE_{define}\n"))
-        .collect();
-    let body = match &program.body {
-        Body::Standard(sampler) => format!(
-            "#define KEYLINE_SAMPLER {sampler}\n\
-             #include \"{SHADERS}/outline/internal/proxy/standard.gdshaderinc\""
-        ),
-        // The copy has lost this include, which a shader that paints regions needs.
-        Body::Custom(body) => format!(
-            "#include \"{SHADERS}/outline/codec.gdshaderinc\"\n{}",
-            beside_wires(body)
-        ),
-    };
-    let mut shader = Shader::new_gd();
-    shader.set_code(&format!(
-        "{wires}\n{defines}#include \"{SHADERS}/wireframe/internal/shaped.gdshaderinc\"\n{body}\n"
-    ));
-    for (name, texture) in &program.default_textures {
-        shader.set_default_texture_parameter(&name_in_copy(program, name), texture);
-    }
-    shader
+    (program.define(as_macros(&wires), &implied)).include("wireframe/internal/shaped.gdshaderinc")
+}
+
+fn with_users_code(
+    head: Assembly,
+    body: &str,
+    textures: DefaultTextures,
+) -> (Assembly, DefaultTextures) {
+    // The copy has lost this include, which a shader that paints regions needs.
+    let head = head.include("outline/codec.gdshaderinc");
+    (head.text(&beside_wires(body)), textures.renamed(prefixed))
 }

@@ -3,7 +3,7 @@
 use godot::classes::base_material_3d::{Flags, TextureParam};
 use godot::classes::{BaseMaterial3D, Material, ResourceLoader, ShaderInclude, ShaderMaterial};
 use godot::prelude::*;
-use keyline_core::scene3d::shader::text;
+use keyline_core::shader::text;
 use rustc_hash::FxHashSet;
 
 use crate::engine::shaders::SHADERS;

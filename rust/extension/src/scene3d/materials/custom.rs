@@ -2,16 +2,16 @@
 
 use std::rc::Rc;
 
-use godot::classes::{RenderingServer, Shader, ShaderMaterial};
+use godot::classes::{Shader, ShaderMaterial};
 use godot::prelude::*;
 use keyline_core::scene3d::cache::FrameCache;
-use keyline_core::scene3d::shader::ShaderSource;
+use keyline_core::shader::ShaderSource;
 
 use super::shape::{
     Body, Cut, Depth, Extent, Fading, OPAQUE, Opacity, Program, SurfaceKey, SurfaceShape,
 };
 use super::standard::{Programs, RENDER_MODES, Standard};
-use crate::engine::shaders;
+use crate::engine::shaders::{self, DefaultTextures};
 use crate::engine::watch::Watch;
 
 /// The metadata that marks a texture which stand-ins draw into, and so cannot read.
@@ -27,13 +27,10 @@ struct Parsed {
 
 impl Parsed {
     fn new(shader: &Gd<Shader>) -> Self {
-        // The server has the code with its includes and macros expanded.
-        let code = RenderingServer::singleton().shader_get_code(shader.get_rid());
-        let mut source = ShaderSource::parse(&code.to_string()).unwrap_or_default();
+        let code = shaders::preprocessed_code(shader);
+        let mut source = ShaderSource::parse(&code).unwrap_or_default();
         let names = |names: &[String]| names.iter().map(StringName::from).collect::<Vec<_>>();
         let uniforms = names(&source.uniforms);
-        let default_texture =
-            |name: &StringName| Some((name.clone(), shader.get_default_texture_parameter(name)?));
         source
             .modes
             .extend(source.layered.then_some("depth_draw_never"));
@@ -51,7 +48,7 @@ impl Parsed {
             body: Body::Custom(std::mem::take(&mut source.body)),
             paints: source.paints,
             instance_uniforms: names(&source.instance_uniforms),
-            default_textures: uniforms.iter().filter_map(default_texture).collect(),
+            default_textures: DefaultTextures::of(shader, &source.uniforms),
         };
         Self {
             source,

@@ -1,6 +1,7 @@
 //! What materials do to the shape of their surfaces.
 
 mod cards;
+mod copies;
 mod custom;
 mod shape;
 mod standard;
@@ -12,6 +13,7 @@ use godot::prelude::*;
 use keyline_core::scene3d::cache::FrameCache;
 
 pub use cards::LABEL_UNIFORMS;
+pub use copies::ShaderCopies;
 pub use custom::DRAWN_BY_STAND_INS;
 pub use shape::{
     Body, Cut, Depth, Extent, Fading, Modes, Opacity, Program, SurfaceKey, SurfaceShape,
@@ -19,7 +21,7 @@ pub use shape::{
 pub use standard::Standard;
 
 /// How many frames an unused shader is kept, so that an outline that comes and goes compiles once.
-pub const SHADER_GRACE: u64 = 3600;
+const SHADER_GRACE: u64 = 3600;
 
 /// Reads each material once a frame.
 #[derive(Default)]

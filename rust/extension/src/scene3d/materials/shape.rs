@@ -3,8 +3,9 @@
 use std::rc::Rc;
 
 use bitflags::bitflags;
-use godot::classes::Texture;
 use godot::prelude::*;
+
+use crate::engine::shaders::DefaultTextures;
 
 /// Nothing shows through a surface that is this opaque.
 pub const OPAQUE: f32 = 0.99;
@@ -140,7 +141,7 @@ pub struct Program {
     /// It paints regions.
     pub paints: bool,
     pub instance_uniforms: Vec<StringName>,
-    pub default_textures: Vec<(StringName, Gd<Texture>)>,
+    pub default_textures: DefaultTextures,
 }
 
 impl PartialEq for Program {

@@ -2,12 +2,12 @@
 
 use std::hash::BuildHasher;
 
-use godot::classes::{RenderingServer, Shader, ShaderMaterial};
+use godot::classes::{Shader, ShaderMaterial};
 use godot::prelude::*;
 use keyline_core::sprites::{ShaderTraits, uniform_names};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::engine::render_thread::ask;
+use crate::engine::shaders::preprocessed_code;
 use crate::engine::watch::Watch;
 
 struct Known {
@@ -53,9 +53,7 @@ impl Shaders {
             .get(&id)
             .is_none_or(|it| it.watch.has_changed())
         {
-            let rid = shader.get_rid();
-            // The server has the code with its includes and macros expanded.
-            let code = ask(move |server: &RenderingServer| server.shader_get_code(rid)).to_string();
+            let code = preprocessed_code(shader);
             let known = Known {
                 traits: ShaderTraits::of(&code),
                 uniforms: uniform_names(&code).iter().map(StringName::from).collect(),

@@ -1,4 +1,4 @@
-use keyline_core::scene3d::shader::{ShaderSource, text};
+use keyline_core::shader::{ShaderSource, text};
 use proptest::prelude::*;
 
 fn parse(code: &str) -> ShaderSource {

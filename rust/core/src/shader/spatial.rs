@@ -3,10 +3,10 @@
 //! The copy keeps everything that shapes the surface, such as moved vertices and discards. The
 //! input is preprocessed code, which has no comments, macros or includes left.
 
-mod dither;
-pub mod text;
-
-use text::{assigns, overwrites, replace_words, statements, uniform_name, without_include, words};
+use super::dither;
+use super::text::{
+    assigns, overwrites, replace_words, statements, uniform_name, without_include, words,
+};
 
 /// The render modes that decide which pixels a surface covers.
 const SHAPING_MODES: [&str; 8] = [

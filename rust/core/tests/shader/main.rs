@@ -1,0 +1,13 @@
+//! Seeded property tests of `keyline_core::shader`.
+
+mod spatial;
+
+use proptest::test_runner::{Config, RngSeed};
+
+fn seeded() -> Config {
+    Config {
+        rng_seed: RngSeed::Fixed(4),
+        failure_persistence: None,
+        ..Config::default()
+    }
+}
