@@ -9,26 +9,34 @@ void fragment() { if (texture(holes[1], UV).a < 0.5) { discard; } ALBEDO = vec3(
 func test_lines_of_equal_code_keep_their_own_default_textures():
 	var stage := add_viewport(Vector2i(122, 42))
 	var colors := [Color.BLUE, Color.GREEN]
-	var materials := []
+	var code := "uniform sampler2D paint; void fragment() { COLOR = texture(paint, vec2(0.5)); }"
+	var materials := [add_painted(stage, 30, code), add_painted(stage, 90, code)]
 	for index in 2:
-		var sprite := Sprite2D.new()
-		sprite.texture = swatch(Color.RED)
-		sprite.position = Vector2(30 + 60 * index, 20)
-		var material := SpriteArt.shaded(
-			"uniform sampler2D paint; void fragment() { COLOR.rgb = texture(paint, vec2(0.5)).rgb; }"
-		)
-		material.shader.set_default_texture_parameter("paint", swatch(colors[index]))
-		materials.append(material)
-		var target := OutlineTarget2D.new()
-		target.outline_style = OutlineStyle.new()
-		target.outline_style.width = 4
-		target.outline_style.material = material
-		sprite.add_child(target)
-		stage.add_child(sprite)
+		materials[index].shader.set_default_texture_parameter("paint", swatch(colors[index]))
 	var lines := func(image): return [image.get_pixel(39, 20), image.get_pixel(99, 20)]
 	check_eq(lines.call(await capture(stage)), colors)
 	materials[0].shader.set_default_texture_parameter("paint", swatch(Color.CYAN))
 	check_eq(lines.call(await capture(stage)), [Color.CYAN, Color.GREEN], "after an edit")
+
+
+func test_names_and_labels_that_look_like_something_else():
+	var stage := add_viewport(Vector2i(62, 42))
+	var material := add_painted(
+		stage,
+		30,
+		"""const int COUNT = 2;
+		uniform int kind : hint_enum("a @@ b", "}; discard") = 1;
+		struct Pair { float values[COUNT]; };
+		float edge(float at) { return step(0.5, at); }
+		void fragment() {
+			float step = 1.0;
+			Pair pair = Pair({0.0, step});
+			COLOR.rgb = vec3(pair.values[0], edge(pair.values[1]), float(kind));
+		}"""
+	)
+	check_eq((await capture(stage)).get_pixel(39, 20), Color.CYAN)
+	material.set_shader_parameter("kind", 0)
+	check_eq((await capture(stage)).get_pixel(39, 20), Color.GREEN)
 
 
 func test_models_of_equal_code_keep_their_own_default_textures():
@@ -40,6 +48,20 @@ func test_models_of_equal_code_keep_their_own_default_textures():
 		cards.append(add_mesh(quad(Vector2(1.5, 1.5)), material, Vector3(shift * 0.8 - 1.2, 0, 0)))
 		outline(cards[-1])
 		await check_outline("%d cards" % cards.size())
+
+
+## Adds a sprite of 16 pixels whose line has this code, and returns the line's material.
+func add_painted(stage: Viewport, x: int, code: String) -> ShaderMaterial:
+	var sprite := Sprite2D.new()
+	sprite.texture = swatch(Color.RED)
+	sprite.position = Vector2(x, 20)
+	var target := OutlineTarget2D.new()
+	target.outline_style = OutlineStyle.new()
+	target.outline_style.width = 4
+	target.outline_style.material = SpriteArt.shaded(code)
+	sprite.add_child(target)
+	stage.add_child(sprite)
+	return target.outline_style.material
 
 
 func swatch(color: Color) -> ImageTexture:

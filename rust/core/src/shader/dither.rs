@@ -4,18 +4,19 @@
 //! for the same point of the surface at the next pixel. id_pass.gdshaderinc therefore runs the
 //! fragment function in a loop, with only its place on screen changed.
 
-use super::text::{replace_words, words};
+use super::text::{replace_words, solid_tokens};
 
 /// Whether a shader that cuts may do so by its place on screen, and is cheap and safe to repeat. A
 /// ray marcher is neither: its loop may end only by a discard, which the copy runs past.
 pub fn is_likely(code: &str) -> bool {
-    let only_depth = |rest: &str| rest.starts_with(".z") || rest.starts_with(".w");
-    let reads_place = (code.split("FRAGCOORD").skip(1)).any(|rest| !only_depth(rest))
-        || words(code).any(|word| word == "SCREEN_UV");
-    let squeezed: String = code.split_whitespace().collect();
-    reads_place
-        && !squeezed.contains(";;")
-        && !words(code).any(|word| ["while", "break"].contains(&word))
+    let all: Vec<_> = solid_tokens(code).collect();
+    let reads_place = |at: usize| match all[at..] {
+        ["FRAGCOORD", ".", lanes, ..] => lanes.contains(['x', 'y', 'r', 'g', 's', 't']),
+        ["FRAGCOORD" | "SCREEN_UV", ..] => true,
+        _ => false,
+    };
+    let may_not_end = |at: usize| matches!(all[at..], ["while" | "break", ..] | [";", ";", ..]);
+    (0..all.len()).any(reads_place) && !(0..all.len()).any(may_not_end)
 }
 
 /// Rewrites code to read its place from variables, and to set a flag where it would discard.

@@ -5,7 +5,7 @@
 
 use super::dither;
 use super::text::{
-    assigns, overwrites, replace_words, statements, uniform_name, without_include, words,
+    may_write, overwrites, replace_words, statements, tokens, uniform_name, without_include, words,
 };
 
 /// The render modes that decide which pixels a surface covers.
@@ -101,10 +101,6 @@ impl ShaderSource {
         let in_stage = |stage: &str, names: &[&str]| in_part(&["void", stage], names);
         let stage = |stage: &str| parts.iter().find(|part| part.stage() == Some(stage));
 
-        // A function with an `out` parameter may write whatever it is given.
-        let has_outputs = anywhere(&["out", "inout"]);
-        let may_write =
-            |part: &Part, name| (has_outputs && part.uses(&[name])) || assigns(part.text, name);
         let writes_alpha = in_stage("fragment", &["ALPHA"]);
         let writes_depth = in_stage("fragment", &["DEPTH"]);
         let scissored = in_stage("fragment", &["ALPHA_SCISSOR_THRESHOLD"]);
@@ -141,8 +137,9 @@ impl ShaderSource {
                 .collect(),
             // These modes round a vertex's place differently, if nothing else.
             moves: has_mode(&["skip_vertex_transform", "world_vertex_coords"])
-                || stage("vertex")
-                    .is_some_and(|part| PLACING.iter().any(|name| may_write(part, name))),
+                || stage("vertex").is_some_and(|part| {
+                    PLACING.iter().any(|name| may_write(part.text, name, &code))
+                }),
             cuts,
             dithers,
             projects: in_stage("vertex", &["POSITION", "Z_CLIP_SCALE"]),
@@ -196,8 +193,10 @@ impl<'a> Part<'a> {
 
     /// Its name, if it is a function.
     fn function(&self) -> Option<&'a str> {
-        let (head, _) = self.text.split_once('{')?.0.split_once('(')?;
-        words(head).last().filter(|_| !head.contains(['=', ':']))
+        let is_past = |token: &&str| ["(", "=", ":", "{"].contains(token);
+        let head = tokens(self.text).take_while(|token| !is_past(token));
+        let is_function = tokens(self.text).find(is_past) == Some("(") && self.text.ends_with('}');
+        head.flat_map(words).last().filter(|_| is_function)
     }
 
     fn stage(&self) -> Option<&'a str> {
@@ -234,19 +233,24 @@ fn copy(parts: &[Part], dithers: bool) -> String {
 }
 
 fn as_plain_uniform(declaration: &str) -> String {
-    let plain = declaration.replacen("instance", "", 1);
-    let index = plain.split_once("instance_index");
-    let Some((before, after)) = index.filter(|(before, _)| before.contains(':')) else {
-        return plain;
+    let mut all: Vec<_> = tokens(declaration).collect();
+    let find = |all: &[&str], from: usize, wanted: &[&str]| {
+        (from..all.len()).find(|&at| wanted.contains(&all[at]))
     };
-    let (before, after) = (
-        before.trim_end(),
-        after.split_once(')').map_or("", |rest| rest.1),
-    );
-    match after.trim_start().strip_prefix(',') {
-        Some(hints) => format!("{before}{hints}"),
-        None => format!("{}{after}", before.trim_end_matches([':', ','])),
+    if let Some(colon) = find(&all, 0, &[":"])
+        && let Some(hint) = find(&all, colon, &["instance_index"])
+        && let Some(end) = find(&all, hint, &[",", "=", ";"])
+    {
+        // The hint takes the comma after it along, or else the comma or colon before it.
+        let before = (colon..hint).rfind(|&at| all[at] == ",").unwrap_or(colon);
+        all.drain(if all[end] == "," {
+            hint..end + 1
+        } else {
+            before..end
+        });
     }
+    all.retain(|&token| token != "instance");
+    all.concat()
 }
 
 fn wrapped(stage: &str, block: &str) -> String {

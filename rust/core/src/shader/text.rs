@@ -39,24 +39,35 @@ fn is_in_word(letter: char) -> bool {
 /// Replaces each word for which `instead` has other text. It is given the word and all that follows.
 pub fn replace_words(code: &str, instead: impl Fn(&str, &str) -> Option<String>) -> String {
     let (mut new, mut rest) = (String::new(), code);
-    while let Some(start) = rest.find(is_in_word) {
-        let length = rest[start..].find(|letter| !is_in_word(letter));
-        let (word, after) = rest[start..].split_at(length.unwrap_or(rest.len() - start));
-        new += &rest[..start];
-        new += instead(word, after).as_deref().unwrap_or(word);
-        rest = after;
+    for token in tokens(code) {
+        rest = &rest[token.len()..];
+        let other = token.starts_with(is_in_word).then(|| instead(token, rest));
+        new += other.flatten().as_deref().unwrap_or(token);
     }
-    new + rest
+    new
 }
 
-/// All of `code`, as words, quoted texts and single other characters.
+const ASSIGNMENTS: [&str; 5] = ["=", "+=", "-=", "*=", "/="];
+const STEPS: [&str; 2] = ["++", "--"];
+const COMPARISONS: [&str; 4] = ["==", "!=", "<=", ">="];
+
+/// All of `code`, as words, quoted texts, operators, Godot's marks of includes, and single other
+/// characters. Only a hint has quotes, and they may hold any text.
 pub fn tokens(mut code: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
         let first = code.chars().next()?;
+        let is_operator = |pair| {
+            ASSIGNMENTS.contains(&pair) || STEPS.contains(&pair) || COMPARISONS.contains(&pair)
+        };
         let length = match first {
-            '"' => code[1..].find('"').map(|at| at + 2),
+            '"' => quoted_length(code),
+            '@' if code.starts_with("@@") => code.find('\n'),
             _ if is_in_word(first) => code.find(|letter| !is_in_word(letter)),
-            _ => Some(first.len_utf8()),
+            _ => Some(
+                code.get(..2)
+                    .filter(|&pair| is_operator(pair))
+                    .map_or(first.len_utf8(), str::len),
+            ),
         };
         let token;
         (token, code) = code.split_at(length.unwrap_or(code.len()));
@@ -64,81 +75,121 @@ pub fn tokens(mut code: &str) -> impl Iterator<Item = &str> {
     })
 }
 
+fn quoted_length(code: &str) -> Option<usize> {
+    let mut escaped = false;
+    let end = code.bytes().skip(1).position(|byte| {
+        let ends = byte == b'"' && !escaped;
+        escaped = byte == b'\\' && !escaped;
+        ends
+    });
+    Some(end? + 2)
+}
+
+/// The [`tokens`] that are not white space.
+pub fn solid_tokens(code: &str) -> impl Iterator<Item = &str> {
+    tokens(code).filter(|token| !token.starts_with(char::is_whitespace))
+}
+
+/// The names, keywords and numbers, but for those in quotes.
+pub fn words(code: &str) -> impl Iterator<Item = &str> {
+    tokens(code).filter(|token| token.starts_with(is_in_word))
+}
+
 /// Godot marks where each include of preprocessed code begins and ends. This drops the marks, and
 /// all of the include whose path has this ending.
 pub fn without_include(code: &str, ending: &str) -> String {
-    let mut is_within = false;
-    let lines = code.lines().map(|line| {
-        let (text, mark) = line.split_once("@@").unwrap_or((line, ""));
-        let kept = if is_within { "" } else { text };
-        if mark.trim_end().ends_with(ending) {
-            is_within = mark.starts_with('>');
+    let (mut kept, mut is_within) = (String::new(), false);
+    for token in tokens(code) {
+        match token.strip_prefix("@@") {
+            Some(mark) if mark.trim_end().ends_with(ending) => is_within = mark.starts_with('>'),
+            None if !is_within || token == "\n" => kept += token,
+            _ => {}
         }
-        kept
-    });
-    lines.collect::<Vec<_>>().join("\n")
+    }
+    kept
 }
 
 /// Preprocessed code with all of its includes, but without their marks.
 pub fn without_marks(code: &str) -> String {
-    without_include(code, "\n")
+    tokens(code)
+        .filter(|token| !token.starts_with("@@"))
+        .collect()
 }
 
-pub fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|letter| !is_in_word(letter))
-        .filter(|word| !word.is_empty())
+/// Whether `code` may change the variable `name`, or a part of it. Many shaders read `VERTEX` only to
+/// find their place in the world, and a stock shader can stand in for those.
+///
+/// `shader` is the whole of which `code` is a part. A function in that with an `out` parameter may
+/// write whatever it is given, and so may `modf`.
+pub fn may_write(code: &str, name: &str, shader: &str) -> bool {
+    let has_outputs = || words(shader).any(|word| ["out", "inout", "modf"].contains(&word));
+    let all: Vec<_> = solid_tokens(code).collect();
+    let mut uses = (0..all.len()).filter(|&at| all[at] == name).peekable();
+    uses.peek().is_some()
+        && (has_outputs() || uses.any(|at| is_operated_on(&all[..at], &all[at + 1..])))
 }
 
-/// Whether `code` may change the variable `name`, or a part of it, by an operator. Many shaders
-/// read `VERTEX` only to find their place in the world, and a stock shader can stand in for those.
-pub fn assigns(code: &str, name: &str) -> bool {
-    let code: String = code.split_whitespace().collect();
-    let steps = |text: &str| text == "++" || text == "--";
-    code.match_indices(name).any(|(at, _)| {
-        let mut depth = 0;
-        let rest = code[at + name.len()..].trim_start_matches(|c: char| {
-            depth += i32::from(c == '[') - i32::from(c == ']');
-            depth > 0 || c == ']' || c == '.' || c.is_ascii_lowercase()
-        });
-        let operator = rest.trim_start_matches(['+', '-', '*', '/']);
-        (operator.starts_with('=') && !operator.starts_with("=="))
-            || rest.get(..2).is_some_and(steps)
-            || code.get(at.saturating_sub(2)..at).is_some_and(steps)
-    })
+/// Whether an operator changes the variable that stands between these tokens.
+fn is_operated_on(before: &[&str], mut after: &[&str]) -> bool {
+    let mut open = before.iter().rev().take_while(|&&it| it == "(").count();
+    if before[..before.len() - open]
+        .last()
+        .is_some_and(|it| STEPS.contains(it))
+    {
+        return true;
+    }
+    let mut depth = 0;
+    loop {
+        match after {
+            [] => return false,
+            ["[", ..] => depth += 1,
+            ["]", ..] if depth > 0 => depth -= 1,
+            _ if depth > 0 => {}
+            [".", _, ..] => after = &after[1..],
+            [")", ..] if open > 0 => open -= 1,
+            [next, ..] => return ASSIGNMENTS.contains(next) || STEPS.contains(next),
+        }
+        after = &after[1..];
+    }
 }
 
 /// Whether `code` gives the variable `name` a new value by `=`, whatever it held.
 pub fn overwrites(code: &str, name: &str) -> bool {
-    let is_set = |rest: &str| rest.starts_with('=') && !rest.starts_with("==");
-    code.match_indices(name).any(|(at, _)| {
-        let rest = code[at + name.len()..].trim_start();
-        let value = rest.split(';').next().unwrap_or_default();
-        !code[..at].ends_with(is_in_word) && is_set(rest) && !words(value).any(|word| word == name)
+    let all: Vec<_> = solid_tokens(code).collect();
+    all.split(|&token| token == ";").any(|statement| {
+        let last_use = statement.iter().rposition(|&token| token == name);
+        last_use.is_some_and(|at| statement.get(at + 1) == Some(&"="))
     })
 }
 
 /// The last word before the hints and the default, outside any array size.
 pub fn uniform_name(declaration: &str) -> Option<String> {
-    let head = declaration.split([':', '=', ';']).next()?;
-    let outside_brackets = head.split(['[', ']']).step_by(2);
-    outside_brackets.flat_map(words).last().map(str::to_owned)
+    let (mut name, mut depth) = (None, 0);
+    for token in tokens(declaration).take_while(|token| ![":", "=", ";"].contains(token)) {
+        depth += i32::from(token == "[") - i32::from(token == "]");
+        if depth == 0 && token.starts_with(is_in_word) {
+            name = Some(token);
+        }
+    }
+    name.map(str::to_owned)
 }
 
-/// Splits code after each top-level semicolon and closing brace. Hints may hold any text in quotes.
+/// Splits code after each top-level semicolon, function and struct.
 pub fn statements(code: &str) -> Vec<Range<usize>> {
     let mut ranges = Vec::new();
-    let (mut start, mut depth, mut quoted, mut escaped) = (0, 0, false, false);
-    for (at, byte) in code.bytes().enumerate() {
-        match byte {
-            b'"' if !escaped => quoted = !quoted,
-            b'{' if !quoted => depth += 1,
-            b'}' if !quoted => depth -= 1,
+    // The braces of an array's value end no statement.
+    let (mut start, mut end, mut depth, mut has_value) = (0, 0, 0_usize, false);
+    for token in tokens(code) {
+        end += token.len();
+        match token {
+            "{" => depth += 1,
+            "}" => depth = depth.saturating_sub(1),
+            "=" => has_value |= depth == 0,
             _ => {}
         }
-        escaped = byte == b'\\' && !escaped;
-        if !quoted && depth == 0 && matches!(byte, b';' | b'}') {
-            ranges.push(start..at + 1);
-            start = at + 1;
+        if depth == 0 && (token == ";" || (token == "}" && !has_value)) {
+            ranges.push(start..end);
+            (start, has_value) = (end, false);
         }
     }
     ranges

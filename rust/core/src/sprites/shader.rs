@@ -1,6 +1,6 @@
 //! What a user's canvas shader may do to a silhouette.
 
-use crate::shader::text::{assigns, statements, uniform_name, words};
+use crate::shader::text::{may_write, statements, uniform_name, words};
 
 /// A shader that has any of these draws differently on another item, or in another place.
 const PLACED: [&str; 9] = [
@@ -28,7 +28,7 @@ impl ShaderTraits {
     /// `code` is preprocessed.
     pub fn of(code: &str) -> Self {
         Self {
-            moves_vertices: assigns(code, "VERTEX"),
+            moves_vertices: may_write(code, "VERTEX", code),
             is_placed: words(code).any(|word| PLACED.contains(&word)),
             is_live: words(code).any(|word| {
                 PLACED.contains(&word)

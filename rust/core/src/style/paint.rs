@@ -6,7 +6,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::shader::Assembly;
-use crate::shader::text::{statements, tokens, uniform_name, without_include, words};
+use crate::shader::text::{solid_tokens, statements, tokens, uniform_name, without_include, words};
 
 /// What one of the user's names becomes. Godot refuses two underscores in a row.
 pub fn prefixed(name: &str) -> String {
@@ -80,9 +80,15 @@ fn for_the_line(body: &str) -> String {
 /// Preprocessed code in which each name that it declares is [`prefixed`], but for our own.
 pub fn with_prefixes(code: &str) -> String {
     let mut names = declared_names(code);
-    names.retain(|name| !name.starts_with("keyline_"));
+    for set in [&mut names.variables, &mut names.called] {
+        set.retain(|name| !name.starts_with("keyline_"));
+    }
     let all = statements(code).into_iter();
     all.map(|range| renamed(&code[range], &names)).collect()
+}
+
+fn is_name(token: &str) -> bool {
+    token.starts_with(|c: char| c.is_alphabetic() || c == '_')
 }
 
 fn is_built_in_type(word: &str) -> bool {
@@ -93,29 +99,36 @@ fn is_built_in_type(word: &str) -> bool {
         || sampler.is_some_and(|rest| rest.starts_with(['2', '3', 'C', 'E']))
 }
 
-/// The names that the code declares, but for those that others know them by: the members of
-/// structs, global and instance uniforms, and the stages.
-fn declared_names(code: &str) -> FxHashSet<&str> {
-    let (mut names, mut structs) = (FxHashSet::default(), Vec::new());
+/// The names that code declares, but for those that others know them by: the members of structs,
+/// global and instance uniforms, and the stages.
+#[derive(Default)]
+struct Names<'a> {
+    /// Those of structs too. A variable may have the name of a built-in function, as `step` often does.
+    variables: FxHashSet<&'a str>,
+    /// Those of functions and structs.
+    called: FxHashSet<&'a str>,
+}
+
+fn declared_names(code: &str) -> Names<'_> {
+    let (mut names, mut structs) = (Names::default(), Vec::new());
     for range in statements(code) {
-        let all = tokens(&code[range]).filter(|token| !token.trim().is_empty());
-        let statement: Vec<_> = all.collect();
+        let statement: Vec<_> = solid_tokens(&code[range]).collect();
         match statement[..] {
-            ["struct", name, ..] => structs.push(name),
+            ["struct", name, ..] if is_name(name) => structs.push(name),
             ["global" | "instance", ..] => {}
             _ => collect_names(&statement, &structs, &mut names),
         }
     }
-    names.extend(structs);
-    names.retain(|name| !["vertex", "fragment", "light"].contains(name));
+    names.variables.extend(&structs);
+    names.called.extend(structs);
+    (names.called).retain(|name| !["vertex", "fragment", "light"].contains(name));
     names
 }
 
-fn collect_names<'a>(statement: &[&'a str], structs: &[&str], names: &mut FxHashSet<&'a str>) {
+fn collect_names<'a>(statement: &[&'a str], structs: &[&str], names: &mut Names<'a>) {
     let is_type = |word: &str| {
         is_built_in_type(word) || structs.contains(&word) || word.starts_with("Keyline")
     };
-    let is_name = |word: &str| word.starts_with(|c: char| c.is_alphabetic() || c == '_');
     // The depth of the declaration under way, and whether its next word at that depth is a name.
     let (mut depth, mut declaring, mut expects_name) = (0, None, false);
     for (at, &token) in statement.iter().enumerate() {
@@ -138,7 +151,10 @@ fn collect_names<'a>(statement: &[&'a str], structs: &[&str], names: &mut FxHash
             }
             // A qualifier of the next parameter is followed by another word.
             _ if here && expects_name && is_name(token) && !is_name(next) => {
-                names.insert(token);
+                match next {
+                    "(" => names.called.insert(token),
+                    _ => names.variables.insert(token),
+                };
                 expects_name = false;
             }
             _ => {}
@@ -147,17 +163,28 @@ fn collect_names<'a>(statement: &[&'a str], structs: &[&str], names: &mut FxHash
     }
 }
 
-fn renamed(statement: &str, names: &FxHashSet<&str>) -> String {
+fn renamed(statement: &str, names: &Names) -> String {
     let is_struct = words(statement).next() == Some("struct");
-    let (mut text, mut last) = (String::new(), "");
+    let mut following = solid_tokens(statement).skip(1);
+    let (mut text, mut last, mut brackets) = (String::new(), "", 0);
     for token in tokens(statement) {
-        // Within a struct, only the types of its members are names of ours.
-        let is_member = last == "." || (is_struct && !["struct", "{", ";"].contains(&last));
-        match !is_member && names.contains(token) {
+        if token.trim().is_empty() {
+            text += token;
+            continue;
+        }
+        brackets += i32::from(token == "[") - i32::from(token == "]");
+        // Within a struct, only the types and sizes of its members are names of ours.
+        let is_member =
+            last == "." || (is_struct && brackets == 0 && !["struct", "{", ";"].contains(&last));
+        let declared = match following.next() {
+            Some("(") => &names.called,
+            _ => &names.variables,
+        };
+        match !is_member && declared.contains(token) {
             true => text += &prefixed(token),
             false => text += token,
         }
-        last = if token.trim().is_empty() { last } else { token };
+        last = token;
     }
     text
 }

@@ -1,5 +1,8 @@
-//! Seeded property tests of `keyline_core::shader`.
+//! Tests of the scanner of users' shaders, and of all that is built on it.
 
+mod any_text;
+mod generated;
+mod invariants;
 mod spatial;
 
 use proptest::test_runner::{Config, RngSeed};

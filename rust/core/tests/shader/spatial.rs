@@ -1,5 +1,4 @@
 use keyline_core::shader::{ShaderSource, text};
-use proptest::prelude::*;
 
 fn parse(code: &str) -> ShaderSource {
     ShaderSource::parse(&format!("shader_type spatial;\n{code}")).unwrap()
@@ -163,20 +162,6 @@ fn a_dither_is_rewritten_to_run_past_its_discards() {
 #[test]
 fn comments_are_no_code_and_paths_are_no_comments() {
     let code = text::without_comments("a/*UV*/b // UV\n #include \"res://c\" /* #include \"d\"");
-    assert_eq!(
-        text::words(&code).collect::<Vec<_>>(),
-        ["a", "b", "include", "res", "c"]
-    );
+    assert_eq!(code, "a b \n #include \"res://c\"  ");
     assert_eq!(text::includes(&code).collect::<Vec<_>>(), ["res://c"]);
-}
-
-proptest! {
-    #![proptest_config(super::seeded())]
-
-    #[test]
-    fn half_written_code_is_refused_or_keeps_its_stages(code in r#"(void |vertex|fragment|uniform |é|[{}\[\];:="\\@ a\n]){0,40}"#) {
-        if let Some(source) = ShaderSource::parse(&format!("shader_type spatial;{code}")) {
-            prop_assert!(source.body.contains("KEYLINE_VERTEX_END") && source.body.contains("KEYLINE_FRAGMENT_END"));
-        }
-    }
 }
