@@ -27,7 +27,7 @@ func test_the_swatch_follows_edits():
 	check_near(count_of(image, Color.BLUE), thin, 0)
 	style.width = 3
 	image = await picture()
-	check(count_of(image, Color.BLUE) > 2.5 * thin, "the line widens")
+	check_near(count_of(image, Color.BLUE), 3 * thin, 0.4 * thin, "the line widens")
 
 	style.material = ShaderMaterial.new()
 	style.material.shader = Shader.new()

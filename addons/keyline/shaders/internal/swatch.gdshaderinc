@@ -35,6 +35,10 @@ void fragment() {
 	KeylineStyle look = uniform_style();
 	KeylineEdge edge = KeylineEdge(gap, gap_at(at, 0.6 * abs(gap)), 1.0, swatch_unit,
 			at / swatch_unit, normalize(rise + 0.000001), at, vec4(art, 1.0), 0.0);
+	// A hard line is measured in whole pixels, of which the first is half a pixel from the edge.
+	if (look.dash.w == 0.0) {
+		edge.gap = floor(gap) + 0.5;
+	}
 #ifdef MOVES
 	edge.time = TIME;
 #endif
