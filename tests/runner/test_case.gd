@@ -62,13 +62,22 @@ func check_near(actual: float, expected: float, tolerance: float, what := "") ->
 	)
 
 
+## Checks that a count of bytes has grown by less than `limit`. A reading of 0 means that this platform
+## cannot measure it: the test goes on, and is reported as skipped unless another check fails.
+func check_growth(before: int, after: int, limit: int, what: String) -> bool:
+	if before == 0 and after == 0:
+		skip("%s cannot be measured here" % what)
+		return true
+	return check(after - before < limit, "%s grew by %d bytes" % [what, after - before])
+
+
 ## Exactly one error or warning that contains `text` must follow in this test.
 func expect_log(text: String):
 	checks += 1
 	print("@@expect ", text)
 
 
-## Reports the test as skipped. Return from it after this.
+## Reports the test as skipped, unless a check fails before or after.
 func skip(reason: String):
 	checks += 1
 	print("@@skip ", reason)

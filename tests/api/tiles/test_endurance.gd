@@ -28,8 +28,7 @@ func check_leaves_nothing(work: Callable, rounds: int):
 		await work.call()
 	await frames(2)
 	check_eq(Performance.get_monitor(Performance.OBJECT_COUNT), objects, "objects")
-	var growth := process_memory() - memory
-	check(growth < 12 << 20, "process memory grew by %d bytes" % growth)
+	check_growth(memory, process_memory(), 12 << 20, "process memory")
 
 
 func test_100_000_edits():
@@ -48,7 +47,7 @@ func _edit_a_layer(count: int):
 			await frames(1)
 		if edit == 10_000:
 			memory = process_memory()
-	check(process_memory() - memory < 12 << 20, "the cache is bounded")
+	check_growth(memory, process_memory(), 12 << 20, "process memory during the edits")
 	var is_used := func(cell): return layer.get_cell_source_id(cell) >= 0
 	var is_wrong := func(cell):
 		var code: int = fed[Vector2i(cell.x >> 4, cell.y >> 4)][(cell.x & 15) + (cell.y & 15) * 16]

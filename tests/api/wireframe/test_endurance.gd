@@ -11,8 +11,10 @@ func test_ten_thousand_random_changes_leave_nothing():
 	var before := [objects(), OS.get_static_memory_usage(), process_memory()]
 	WireChurn.new(self, 2).run(10000)
 	check_eq(objects(), before[0], "objects")
+	if before[1] == 0:
+		skip("a release build of Godot does not count its memory")
 	check_near(OS.get_static_memory_usage(), before[1], 300e3, "the engine's memory")
-	check(process_memory() < before[2] + 8e6, "process memory")
+	check_growth(before[2], process_memory(), 8_000_000, "process memory")
 	check_eq(RenderingServer.frame_pre_draw.get_connections().size(), 0, "connections")
 
 

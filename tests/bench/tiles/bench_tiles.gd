@@ -84,6 +84,8 @@ func bench_load():
 		report(work, "plain TileMapLayer", times[shape], times.plain, 1.1)
 		if plain_memory > 0.0:
 			report(work, "plain TileMapLayer", load_memory(SHAPES[shape]), plain_memory, 1.1, "MB")
+		else:
+			skip("memory is measured only on Linux")
 
 
 func bench_ten_million_cells():

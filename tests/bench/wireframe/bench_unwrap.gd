@@ -76,6 +76,8 @@ func bench_ten_million_triangles():
 		if OS.get_name() == "Linux":
 			var peaks := [TEN_MILLION, MILLION].map(peak_memory.bind(edges))
 			report(work + ", peak memory", "1M triangles", peaks[0], peaks[1], 0.0, "MB")
+		else:
+			skip("memory is measured only on Linux")
 
 
 func frame_a_thousand_models():

@@ -17,7 +17,7 @@ func test_the_picture_is_exact_after_many_edits_and_video_memory_returns():
 	for edit in 100:
 		TileArt.scatter(layer, TileArt.cells_in(FIELD), edit)
 		await frames(1)
-	check(await video_memory() - baseline < 4 << 20, "the atlas stays small")
+	check_growth(baseline, await video_memory(), 4 << 20, "video memory")
 	await check_exact([layer])
 	layer.free()
 	check_eq(await video_memory(), baseline)

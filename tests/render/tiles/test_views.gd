@@ -67,7 +67,7 @@ func test_video_memory_stays_small_while_panning():
 		viewport.canvas_transform = Transform2D(0, -Vector2(step % 10, floori(step / 10.0)) * 500)
 		await frames(1)
 	# All that was passed would take 30 MiB.
-	check(used.call() - before < 10 << 20, "grew by %d" % (used.call() - before))
+	check_growth(before, used.call(), 10 << 20, "video memory")
 	await check_view(layer, viewport)
 
 

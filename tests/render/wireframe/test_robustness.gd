@@ -66,6 +66,8 @@ func test_video_memory_returns():
 	WireChurn.new(viewport, 3).run(200)
 	var before := await video_memory()
 	WireChurn.new(viewport, 3).run(200)
+	if before == 0:
+		skip("video memory cannot be measured here")
 	check_eq(await video_memory(), before)
 
 

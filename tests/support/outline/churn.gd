@@ -23,11 +23,13 @@ static func check_endurance(case: TestCase, cycles: int, batch: int):
 		churn.free()
 		await case.frames(8)
 		readings.append(_footprint())
-	for allowance in [
-		["objects", 0], ["video", 1 << 20], ["engine", 1 << 20], ["process", 32 << 20]
-	]:
-		var growth: int = readings[1][allowance[0]] - readings[0][allowance[0]]
-		case.check(growth <= allowance[1], "%s grew by %d" % [allowance[0], growth])
+	var objects: int = readings[1].objects - readings[0].objects
+	case.check(objects <= 0, "objects grew by %d" % objects)
+	var limits := {video = 1 << 20, engine = 1 << 20, process = 32 << 20}
+	if TestRunner.option("renderer") == "headless":
+		limits.erase("video")
+	for kind in limits:
+		case.check_growth(readings[0][kind], readings[1][kind], limits[kind], kind + " memory")
 
 
 static func _footprint() -> Dictionary:
