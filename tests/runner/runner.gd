@@ -6,6 +6,9 @@ extends Node
 ## It only reports: xtask reads the log and judges, so that engine errors, panics and leaks count.
 ## rust/xtask/src/verdict.rs describes the lines.
 
+## The tests of `--only` that have not been met yet.
+var _awaited := option("only").split(",", false)
+
 
 ## The value of `--name=value` on the command line.
 static func option(key: String) -> String:
@@ -45,6 +48,8 @@ func _ready():
 		var file_prefix := "bench_" if suite == "bench" else "test_"
 		var prefix := "frame_" if suite == "bench" and renderer != "headless" else file_prefix
 		await _run_scripts(find_files("res://" + suite, file_prefix + "*.gd"), prefix)
+		for test in _awaited:
+			print("@@fail there is no test %s" % test)
 	else:
 		print("@@fail Godot could not start the %s renderer: is its driver installed?" % renderer)
 	print("@@done")
@@ -55,6 +60,8 @@ func _ready():
 func _run_scripts(paths: PackedStringArray, prefix: String):
 	var last: Array[GDScript] = []
 	for path in paths:
+		if not _is_chosen(path.trim_prefix("res://").trim_suffix("gd") + "*"):
+			continue
 		var script: GDScript = load(path)
 		if not script or not script.can_instantiate():
 			print("@@fail %s does not compile" % path)
@@ -71,10 +78,19 @@ func _run_script(script: GDScript, prefix: String):
 	var inherited := script.get_base_script().get_script_method_list()
 	for method in script.get_script_method_list().filter(func(each): return each not in inherited):
 		var test := "%s.%s" % [file, method.name]
-		if method.name.begins_with(prefix) and test.match("*%s*" % option("filter")):
+		if not method.name.begins_with(prefix) or not _is_chosen(test):
+			continue
+		_awaited.erase(test)
+		if test.match("*%s*" % option("filter")):
 			print("@@begin ", test)
 			await _run_test(script.new(), method.name)
 			print("@@end")
+
+
+## Whether `--only` names a test that matches `pattern`, or names none.
+func _is_chosen(pattern: String) -> bool:
+	var only := Array(option("only").split(",", false))
+	return only.is_empty() or only.any(func(test: String): return test.match(pattern))
 
 
 func _run_test(case: TestCase, method: String):

@@ -7,7 +7,7 @@ use clap::Args;
 
 use crate::addon::Profile;
 use crate::engine::{Engine, Renderer};
-use crate::test::Run;
+use crate::run::Run;
 use crate::verdict::Tally;
 use crate::{project, tools, workspace};
 
@@ -66,6 +66,7 @@ pub fn run(options: &Options) -> Result<()> {
             suite: "bench",
             renderer,
             filter: &options.filter,
+            only: None,
             verbose: true,
         };
         run.judge(&engine, &project, &mut tally, |line| {

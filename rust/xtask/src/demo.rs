@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use clap::Args;
 
+use crate::debian_godot::test_engines;
 use crate::engine::{Engine, Player, Renderer};
-use crate::platforms::browser::{self, Server};
-use crate::platforms::{WEB, test_engines};
+use crate::platforms::WEB;
+use crate::players::browser::{self, Server};
 use crate::{display, project, workspace};
 
 #[derive(Args)]
@@ -142,8 +143,8 @@ mod tests {
     fn editing_keeps_the_version_and_every_other_change() {
         let settings = |version, name| format!("config/features=({version})\nconfig/name={name}\n");
         assert_eq!(
-            with_features_of(&settings("4.4", "old"), &settings("4.6", "new")),
-            settings("4.4", "new")
+            with_features_of(&settings("4.6", "old"), &settings("4.7", "new")),
+            settings("4.6", "new")
         );
     }
 }

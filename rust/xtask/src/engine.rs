@@ -12,9 +12,9 @@ use clap::ValueEnum;
 use duct::{Expression, cmd};
 
 use crate::display::{self, Xvfb};
-use crate::{debian, verdict, workspace};
+use crate::{debian_godot, verdict, workspace};
 
-const OLDEST: (u32, u32) = (4, 4);
+const OLDEST: (u32, u32) = (4, 6);
 /// An unattended engine that prints nothing for this long has hung.
 pub const PATIENCE: Duration = Duration::from_secs(600);
 
@@ -79,7 +79,7 @@ impl Engine {
             return Ok(engine);
         }
         ensure!(
-            debian::is_host(),
+            debian_godot::is_host(),
             "Godot was not found. Install {}.{} or later from https://godotengine.org/download, \
              then put it on PATH as `godot` or set GODOT4_BIN to it.",
             OLDEST.0,
@@ -90,8 +90,11 @@ impl Engine {
 
     /// Debian's editor, whatever else is installed.
     pub fn debian() -> Result<Self> {
-        ensure!(debian::is_host(), "this needs Debian, whose Godot it uses");
-        let prefix = debian::Prefix::get()?;
+        ensure!(
+            debian_godot::is_host(),
+            "this needs Debian, whose Godot it uses"
+        );
+        let prefix = debian_godot::Prefix::get()?;
         Ok(Self {
             program: prefix.editor(),
             launcher: None,
@@ -284,12 +287,44 @@ fn is_supported(version: &str) -> bool {
 mod tests {
     use super::*;
 
+    /// Godot refuses an extension whose minimum is later than itself, and names both versions.
+    #[test]
+    fn the_oldest_godot_is_the_same_for_the_api_the_addon_and_the_projects() {
+        let (major, minor) = OLDEST;
+        let features = format!("config/features=PackedStringArray(\"{major}.{minor}\"");
+        for (file, wanted) in [
+            (
+                "Cargo.toml",
+                format!("features = [\"api-{major}-{minor}\"]"),
+            ),
+            (
+                "addons/keyline/keyline.gdextension",
+                format!("compatibility_minimum = \"{major}.{minor}\""),
+            ),
+            (
+                "addons/keyline/README.md",
+                format!("Godot {major}.{minor} and later"),
+            ),
+            ("godot_project/project.godot", features.clone()),
+            ("tests/project.godot", features),
+        ] {
+            let text = std::fs::read_to_string(workspace::root().join(file)).unwrap();
+            assert!(text.contains(&wanted), "{file} lacks {wanted}");
+        }
+    }
+
     #[test]
     fn only_a_recent_godot_4_is_supported() {
-        for version in ["4.4.stable.official.4c311cbee", "4.6.3.stable", "4.10.dev1"] {
+        for version in ["4.6.stable.official.89cea1439", "4.6.3.stable", "4.10.dev1"] {
             assert!(is_supported(version), "{version}");
         }
-        for version in ["3.2.3.stable", "4.3.stable", "5.5.dev", "", "git version 2"] {
+        for version in [
+            "3.2.3.stable",
+            "4.5.1.stable",
+            "5.5.dev",
+            "",
+            "git version 2",
+        ] {
             assert!(!is_supported(version), "{version}");
         }
     }

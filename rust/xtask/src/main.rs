@@ -2,7 +2,7 @@
 
 mod addon;
 mod bench;
-mod debian;
+mod debian_godot;
 mod demo;
 mod display;
 mod engine;
@@ -11,9 +11,13 @@ mod game;
 mod lint;
 mod notices;
 mod package;
+mod platform_suites;
 mod platforms;
+mod players;
 mod project;
+mod quick;
 mod release;
+mod run;
 mod test;
 mod tools;
 mod verdict;
@@ -81,6 +85,7 @@ mod tests {
             "editor",
             "test tiles --renderer compatibility,forward_plus --suite api,release --verbose",
             "test -r mobile -s render -v",
+            "test --quick",
             "lint --fix",
             "bench tiles --renderer forward_plus --no-core --debug",
             "package --libraries folder",

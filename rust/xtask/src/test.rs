@@ -1,17 +1,16 @@
 //! `cargo xtask test`.
 
 use std::io::{BufRead, BufReader};
-use std::path::Path;
 
 use anyhow::Result;
 use clap::{Args, ValueEnum};
 use rayon::prelude::*;
 
 use crate::addon::Profile;
-use crate::engine::{Engine, Player, Renderer};
-use crate::platforms::suites;
-use crate::verdict::{Judge, Tally};
-use crate::{demo, project, release, tools, workspace};
+use crate::engine::{Engine, Renderer};
+use crate::run::Run;
+use crate::verdict::Tally;
+use crate::{demo, platform_suites, project, quick, release, tools, workspace};
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 enum Suite {
@@ -40,7 +39,7 @@ pub struct Options {
     /// Run only the tests whose name contains this.
     #[arg(default_value = "")]
     filter: String,
-    /// Render only on these; the default is all four. The editor runs on the first.
+    /// Render only on these; the default is all four. The editor runs only its quick tests on all but the first.
     #[arg(long, short, value_delimiter = ',')]
     renderer: Vec<Renderer>,
     /// Run only these suites.
@@ -51,13 +50,19 @@ pub struct Options {
         default_value = "rust,api,render,editor,demo"
     )]
     suite: Vec<Suite>,
+    /// Run the Rust tests and those in tests/quick.txt, which reach every feature on every renderer.
+    #[arg(long, short)]
+    quick: bool,
     /// Show what passing tests print too.
     #[arg(long, short)]
     verbose: bool,
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    let wants = |suite| options.suite.contains(&suite);
+    let only = options.quick.then(quick::tests).transpose()?;
+    let only = only.as_deref();
+    let is_quick = |suite| [Suite::Rust, Suite::Api, Suite::Render, Suite::Editor].contains(&suite);
+    let wants = |suite| options.suite.contains(&suite) && (!options.quick || is_quick(suite));
     let filter = &options.filter;
     let renderers = match &options.renderer[..] {
         [] => Renderer::value_variants(),
@@ -74,30 +79,35 @@ pub fn run(options: &Options) -> Result<()> {
     {
         let engine = Engine::find()?.for_small_frames()?;
         let project = project::tests(&engine, Profile::Debug)?;
-        let judge = |suite, renderer| {
+        let judge = |suite, renderer, only: Option<&[String]>| {
             let run = Run {
                 suite,
                 renderer,
                 filter,
+                only,
                 verbose: options.verbose,
             };
             let mut own = Tally::default();
             (run.judge(&engine, &project, &mut own, |_| ())).map(|()| own)
         };
         if wants(Suite::Api) {
-            tally.add(judge("api", None)?);
+            tally.add(judge("api", None, only)?);
         }
         if wants(Suite::Render) {
             // Most of a run is compiling shaders, which takes one core.
             let runs = renderers
                 .par_iter()
-                .map(|&each| judge("render", Some(each)));
+                .map(|&each| judge("render", Some(each), only));
             for own in runs.collect::<Result<Vec<_>>>()? {
                 tally.add(own);
             }
         }
         if wants(Suite::Editor) {
-            tally.add(judge("editor", Some(renderers[0]))?);
+            // One at a time, since they save into the same project.
+            tally.add(judge("editor", Some(renderers[0]), only)?);
+            for &renderer in &renderers[1..] {
+                tally.add(judge("editor", Some(renderer), Some(&quick::tests()?))?);
+            }
         }
     }
 
@@ -121,10 +131,10 @@ pub fn run(options: &Options) -> Result<()> {
         release::test(&Engine::find()?, renderers, &mut tally)?;
     }
     if wants(Suite::Windows) {
-        suites::windows(filter, options.verbose, &mut tally)?;
+        platform_suites::windows(filter, options.verbose, &mut tally)?;
     }
     if wants(Suite::Web) {
-        suites::web(filter, options.verbose, &mut tally)?;
+        platform_suites::web(filter, options.verbose, &mut tally)?;
     }
     tally.conclude();
     Ok(())
@@ -153,58 +163,4 @@ fn run_rust(filter: &str, tally: &mut Tally) -> Result<()> {
         tally.failed.push("cargo test".to_owned());
     }
     Ok(())
-}
-
-/// One start of the engine on one folder of the test project.
-pub struct Run<'a> {
-    pub suite: &'a str,
-    /// Headless if there is none.
-    pub renderer: Option<Renderer>,
-    pub filter: &'a str,
-    pub verbose: bool,
-}
-
-impl Run<'_> {
-    /// Runs the tests and counts them. `on_line` sees the log too.
-    pub fn judge(
-        &self,
-        player: &dyn Player,
-        project: &Path,
-        tally: &mut Tally,
-        mut on_line: impl FnMut(&str),
-    ) -> Result<()> {
-        if self.is_filtered_out() {
-            return Ok(());
-        }
-        let label = self.renderer.map_or("headless", Renderer::label);
-        let settings = [
-            format!("--suite={}", self.suite),
-            format!("--filter={}", self.filter),
-            format!("--renderer={label}"),
-            format!("--images={}", workspace::output("test-images")?.display()),
-        ];
-        // A fixed step makes animation and physics repeat exactly, however slow the machine.
-        let mut arguments = match self.suite {
-            "editor" => vec!["--editor", "--"],
-            _ => vec!["--fixed-fps", "60", "--"],
-        };
-        arguments.extend(settings.iter().map(String::as_str));
-
-        let label = format!("{} {label}", player.place());
-        let mut judge = Judge::new(tally, label.trim(), self.verbose);
-        let exited = player.watch(project, self.renderer, &arguments, &mut |line| {
-            on_line(line);
-            judge.read(line);
-        })?;
-        judge.finish(exited);
-        Ok(())
-    }
-
-    /// Saves starting the engine when the filter begins with another suite's folder.
-    fn is_filtered_out(&self) -> bool {
-        let named = self.filter.split_once('/').map(|(folder, _)| folder);
-        named.is_some_and(|folder| {
-            folder != self.suite && ["api", "render", "editor"].contains(&folder)
-        })
-    }
 }

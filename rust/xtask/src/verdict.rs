@@ -268,6 +268,19 @@ mod tests {
     }
 
     #[test]
+    fn a_skip_hides_no_failure() {
+        for body in [
+            "@@skip memory|@@fail objects",
+            "ERROR: objects|@@skip memory",
+        ] {
+            assert_eq!(
+                judge(&format!("@@begin a|{body}|@@end|@@done"), true),
+                "0 1"
+            );
+        }
+    }
+
+    #[test]
     fn a_skip_is_no_pass() {
         assert_eq!(
             judge("@@begin a|@@skip no art|@@end|@@done", true),

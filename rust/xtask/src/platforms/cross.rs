@@ -12,7 +12,7 @@ use anyhow::{Context, Result, ensure};
 use duct::{Expression, cmd};
 use serde_json::json;
 
-use super::{PLATFORMS, Platform, System, WEB_THREADS, inspect};
+use super::{GLIBC_MINOR, PLATFORMS, Platform, System, WEB_THREADS, inspect};
 use crate::{addon, tools, workspace};
 
 const RUST: &str = "1.94.0";
@@ -37,7 +37,6 @@ const KEEP_LOOKUPS_APART: [&str; 2] = [
     "--config=profile.release.lto='off'",
 ];
 /// The oldest systems that the libraries load on, none newer than Godot's own floor.
-pub const GLIBC_MINOR: u32 = 28;
 const MACOS: &str = "11.0";
 const IOS: &str = "12.0";
 const ANDROID_API: u32 = 21;

@@ -2,8 +2,7 @@
 
 use anyhow::{Result, ensure};
 
-use super::cross::GLIBC_MINOR;
-use super::{Platform, System};
+use super::{GLIBC_MINOR, Platform, System};
 use crate::addon;
 
 pub fn check(platform: Platform, library: &[u8]) -> Result<()> {

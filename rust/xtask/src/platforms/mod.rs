@@ -1,13 +1,12 @@
-//! The platforms that Keyline has a library for: building for them, and running there.
+//! The platforms that Keyline has a library for, and building for them.
 
-pub mod browser;
 pub mod cross;
 mod inspect;
-pub mod suites;
-pub mod test_engines;
-mod wine;
 
 use anyhow::{Result, ensure};
+
+/// The oldest glibc that the Linux libraries load on is 2 and this. It is no newer than Godot's own floor.
+const GLIBC_MINOR: u32 = 28;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum System {

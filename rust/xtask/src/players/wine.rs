@@ -6,8 +6,8 @@ use std::path::Path;
 use anyhow::Result;
 use duct::cmd;
 
-use super::cross::Tools;
 use crate::engine::Engine;
+use crate::platforms::cross::Tools;
 use crate::{tools, workspace};
 
 /// `program`, in a Windows of our own, which leaves the user's `~/.wine` alone.

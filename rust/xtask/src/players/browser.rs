@@ -7,9 +7,9 @@ use anyhow::{Context, Result, anyhow};
 use duct::cmd;
 use tiny_http::{Header, Method, Request, Response};
 
-use super::{Platform, WEB_THREADS, cross};
 use crate::engine::{Engine, PATIENCE, Player, Renderer};
 use crate::export::Preset;
+use crate::platforms::{Platform, WEB_THREADS, cross};
 use crate::{addon, tools, workspace};
 
 /// WebGL in software, and none of the browser's own traffic.

@@ -9,9 +9,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use duct::cmd;
 
-use super::cross::Tools;
-use super::{Platform, System};
-use crate::debian::{self, Apt};
+use super::apt::{Apt, SUITE};
+use super::prefix::Prefix;
+use crate::platforms::cross::Tools;
+use crate::platforms::{Platform, System};
 use crate::{tools, workspace};
 
 const OPTIONS: &str = "optimize=none debug_symbols=no lto=none \
@@ -63,17 +64,17 @@ const ADDED: [(&str, &str); 5] = [
     ("certs/ca-bundle.crt", ""),
     (
         "mbedtls/include/godot_core_mbedtls_config.h",
-        include_str!("../../assets/godot_core_mbedtls_config.h"),
+        include_str!("mbedtls/godot_core_mbedtls_config.h"),
     ),
     (
         "mbedtls/library/godot_core_mbedtls_platform.c",
-        include_str!("../../assets/godot_core_mbedtls_platform.c"),
+        include_str!("mbedtls/godot_core_mbedtls_platform.c"),
     ),
 ];
 
 /// The export template for Windows or the web, of the same version as Debian's editor.
 pub fn template(platform: Platform) -> Result<PathBuf> {
-    let version = debian::Prefix::get()?.version()?;
+    let version = Prefix::get()?.version()?;
     let file = match platform.system {
         System::Web { .. } => "godot.zip",
         _ => "godot.exe",
@@ -96,8 +97,8 @@ pub fn template(platform: Platform) -> Result<PathBuf> {
 
 /// Puts a complete source tree together in `scratch`.
 fn fetch(version: &str, scratch: &Path) -> Result<PathBuf> {
-    let apt = Apt::new(&scratch.join("apt"), "deb-src", &[debian::SUITE, "trixie"])?;
-    let godot = apt.unpack_source(&format!("godot/{}", debian::SUITE))?;
+    let apt = Apt::new(&scratch.join("apt"), "deb-src", &[SUITE, "trixie"])?;
+    let godot = apt.unpack_source(&format!("godot/{SUITE}"))?;
     ensure!(
         godot
             .to_string_lossy()

@@ -5,12 +5,14 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 
-use super::browser::{self, Browser};
-use super::{WEB, WEB_THREADS, WINDOWS, cross, test_engines, wine};
 use crate::addon::{self, Profile};
+use crate::debian_godot::test_engines;
 use crate::engine::{Engine, Player, Renderer};
 use crate::export::Preset;
-use crate::test::Run;
+use crate::platforms::{WEB, WEB_THREADS, WINDOWS, cross};
+use crate::players::browser::{self, Browser};
+use crate::players::wine;
+use crate::run::Run;
 use crate::verdict::Tally;
 use crate::{game, project, workspace};
 
@@ -84,6 +86,7 @@ fn run_tests(
             suite,
             renderer,
             filter,
+            only: None,
             verbose,
         };
         run.judge(player, folder, tally, |_| ())?;

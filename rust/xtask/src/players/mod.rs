@@ -1,0 +1,4 @@
+//! What runs another platform's build on this machine.
+
+pub mod browser;
+pub mod wine;
