@@ -61,7 +61,9 @@ func test_outlining_adds_targets_and_one_compositor_a_viewport():
 	check_eq(_parents(root, "OutlineTarget3D"), boxes.slice(0, 3))
 	check_eq(_parents(root, "OutlineCompositor"), [root.get_node("Inset"), root])
 	var target: OutlineTarget3D = boxes[0].get_child(0)
-	check(target.outline_style.smooth and target.skip_additive and not target.cut_edges, "its look")
+	check(target.outline_smooth and target.skip_additive and not target.cut_edges, "its look")
+	check_eq([target.outline_width, target.outline_width_unit], [2.0, OutlineStyle.UNIT_SCREEN])
+	check_eq(target.outline_style, null, "a style would replace the colour that a user sets")
 	await _check_undo(before, await _saved())
 
 	await _run(OUTLINE, boxes)

@@ -17,21 +17,73 @@
 #ifndef KEYLINE_LINE
 #define KEYLINE_LINE
 
-// As `Style::rows` in rust/core/src/style/look.rs fills it. Colours have straight alpha.
+#define KEYLINE_STYLE_ROWS 10
+#define KEYLINE_OUTSIDE 1.0
+#define KEYLINE_CENTERED 2.0
+
+// The twin of `GpuStyle` in rust/core/src/style/layout.rs.
 struct KeylineStyle {
+	// Colours have straight alpha. The node's modulation is in the first three already, but where a
+	// material colours the line, it is only in the alpha of that.
 	vec4 color;
 	vec4 fill;
 	vec4 glow;
-	// Width, placement, least and greatest width.
-	vec4 line;
-	// Outer and inner glow width, art tint, and whether it adds.
-	vec4 glows;
-	// Dash length, gap, speed, and whether the line is smooth.
-	vec4 dash;
-	// Amount, size and frames a second. Then the shape's radius in the style's unit, or 0 if that is
-	// not known.
-	vec4 wobble;
+	vec4 flash;
+	vec4 modulate;
+	float width;
+	// `placement`, `corners` and `unit` hold the values of OutlineStyle's constants.
+	float placement;
+	float min_width;
+	float max_width;
+	bool is_smooth;
+	float corners;
+	// 1 if the ink adds its light.
+	float adds;
+	float opacity;
+	float glow_width;
+	float inner_glow_width;
+	float art_tint;
+	float wobble;
+	// 0 for an unbroken line.
+	float dash_length;
+	float dash_gap;
+	float dash_speed;
+	float unit;
+	float wobble_size;
+	float wobble_fps;
+	float fade_begin;
+	float fade_end;
 };
+
+KeylineStyle keyline_unpack_style(vec4 rows_[KEYLINE_STYLE_ROWS]) {
+	KeylineStyle style_;
+	style_.color = rows_[0];
+	style_.fill = rows_[1];
+	style_.glow = rows_[2];
+	style_.flash = rows_[3];
+	style_.modulate = rows_[4];
+	style_.width = rows_[5].x;
+	style_.placement = rows_[5].y;
+	style_.min_width = rows_[5].z;
+	style_.max_width = rows_[5].w;
+	style_.is_smooth = rows_[6].x > 0.0;
+	style_.corners = rows_[6].y;
+	style_.adds = rows_[6].z;
+	style_.opacity = rows_[6].w;
+	style_.glow_width = rows_[7].x;
+	style_.inner_glow_width = rows_[7].y;
+	style_.art_tint = rows_[7].z;
+	style_.wobble = rows_[7].w;
+	style_.dash_length = rows_[8].x;
+	style_.dash_gap = rows_[8].y;
+	style_.dash_speed = rows_[8].z;
+	style_.unit = rows_[8].w;
+	style_.wobble_size = rows_[9].x;
+	style_.wobble_fps = rows_[9].y;
+	style_.fade_begin = rows_[9].z;
+	style_.fade_end = rows_[9].w;
+	return style_;
+}
 
 // A pixel's place beside an edge. Lengths are in the pixels that the edge was found among.
 struct KeylineEdge {
@@ -51,7 +103,14 @@ struct KeylineEdge {
 	vec2 position;
 	vec4 art;
 	float time;
+	// The shape's, in the style's unit, or 0 if that is not known.
+	float radius;
 };
+
+// The place `gap_` from an edge, of which nothing else is known yet.
+KeylineEdge keyline_edge(float gap_, float pixel_, float unit_) {
+	return KeylineEdge(gap_, gap_, pixel_, unit_, vec2(0.0), vec2(1.0, 0.0), vec2(0.0), vec4(1.0), 0.0, 0.0);
+}
 
 struct KeylinePoint {
 	float gap;
@@ -73,15 +132,15 @@ KeylinePoint keyline_point(vec4 pixel_) {
 #define LINE_ART keyline_point(FRAGCOORD).art
 
 // How far the line reaches inside and outside the edge. The odd pixel of a hard one goes inside.
-vec2 keyline_reach(vec4 line_, bool is_smooth_, float unit_, float pixel_) {
-	float width_ = min(max(line_.x * unit_, line_.z * pixel_), line_.w * pixel_);
-	float half_ = is_smooth_ ? 0.5 * width_ : floor(0.5 * width_);
-	float outside_ = line_.y < 1.5 ? line_.y * width_ : half_;
+vec2 keyline_reach(KeylineStyle style_, float unit_, float pixel_) {
+	float width_ = min(max(style_.width * unit_, style_.min_width * pixel_), style_.max_width * pixel_);
+	float half_ = style_.is_smooth ? 0.5 * width_ : floor(0.5 * width_);
+	float outside_ = style_.placement < KEYLINE_CENTERED ? style_.placement * width_ : half_;
 	return vec2(width_ - outside_, outside_);
 }
 
 vec2 keyline_reach_of(KeylineStyle style_, KeylineEdge edge_) {
-	return keyline_reach(style_.line, style_.dash.w > 0.0, edge_.unit, edge_.pixel);
+	return keyline_reach(style_, edge_.unit, edge_.pixel);
 }
 
 // Four unrelated numbers from -1 to 1.
@@ -104,12 +163,12 @@ float keyline_noise(vec2 at_, int seed_) {
 // How far outward a hand-drawn line has strayed.
 float keyline_stray(KeylineStyle style_, KeylineEdge edge_) {
 	float stray_ = 0.0;
-	if (style_.wobble.x > 0.0) {
-		int frame_ = int(edge_.time * style_.wobble.z);
+	if (style_.wobble > 0.0) {
+		int frame_ = int(edge_.time * style_.wobble_fps);
 		// Turned, so that no upright edge runs along the noise's own grid.
-		vec2 at_ = mat2(vec2(0.8, 0.6), vec2(-0.6, 0.8)) * edge_.place / style_.wobble.y;
+		vec2 at_ = mat2(vec2(0.8, 0.6), vec2(-0.6, 0.8)) * edge_.place / style_.wobble_size;
 		float noise_ = keyline_noise(at_, frame_) + 0.35 * keyline_noise(at_ * 2.3, frame_ + 977);
-		stray_ = sin(clamp(noise_ * 1.3, -0.5 * PI, 0.5 * PI)) * style_.wobble.x * edge_.unit;
+		stray_ = sin(clamp(noise_ * 1.3, -0.5 * PI, 0.5 * PI)) * style_.wobble * edge_.unit;
 	}
 	return stray_;
 }
@@ -117,20 +176,20 @@ float keyline_stray(KeylineStyle style_, KeylineEdge edge_) {
 // How much of the pixel is in a dash. No pixel knows how far along the edge it is, so dashes are
 // counted along the two nearest of eight directions, and those counts are blended as waves.
 float keyline_dash(KeylineStyle style_, KeylineEdge edge_, float middle_) {
-	float period_ = style_.dash.x + style_.dash.y;
+	float period_ = style_.dash_length + style_.dash_gap;
 	vec2 on_line_ = edge_.place - edge_.outward * (edge_.gap - middle_) / edge_.unit;
 	float turn_ = atan(edge_.outward.x, -edge_.outward.y) * 4.0 / PI;
 	vec2 angles_ = (floor(turn_) + vec2(0.0, 1.0)) * PI / 4.0;
 	// Around a ball, each count takes over where the last one leaves off.
-	float radius_ = style_.wobble.w > 0.0 ? style_.wobble.w + middle_ / edge_.unit : 0.0;
+	float radius_ = edge_.radius > 0.0 ? edge_.radius + middle_ / edge_.unit : 0.0;
 	vec2 before_ = angles_ / TAU * round(6.1229 * radius_ / period_);
 	vec2 phases_ = TAU * fract((on_line_.x * cos(angles_) + on_line_.y * sin(angles_)) / period_ + before_);
 	float second_ = smoothstep(0.3, 0.7, fract(turn_));
 	vec2 weights_ = vec2(1.0 - second_, second_);
 	float phase_ = atan(dot(weights_, sin(phases_)), dot(weights_, cos(phases_))) / TAU;
-	phase_ -= fract(edge_.time * style_.dash.z / period_) + 0.5 * style_.dash.x / period_;
-	float within_ = (0.5 * style_.dash.x - abs(fract(phase_ + 0.5) - 0.5) * period_) * edge_.unit;
-	return style_.dash.w > 0.0 ? clamp(within_ / edge_.pixel + 0.5, 0.0, 1.0) : step(0.0, within_);
+	phase_ -= fract(edge_.time * style_.dash_speed / period_) + 0.5 * style_.dash_length / period_;
+	float within_ = (0.5 * style_.dash_length - abs(fract(phase_ + 0.5) - 0.5) * period_) * edge_.unit;
+	return style_.is_smooth ? clamp(within_ / edge_.pixel + 0.5, 0.0, 1.0) : step(0.0, within_);
 }
 
 // How much of the pixel lies between two distances from the edge.
@@ -143,11 +202,11 @@ float keyline_coverage(KeylineStyle style_, KeylineEdge edge_) {
 	vec2 reach_ = keyline_reach_of(style_, edge_);
 	float gap_ = edge_.gap - keyline_stray(style_, edge_);
 	// A hard line that keeps to its edge is measured between the centres of pixels.
-	float slack_ = style_.wobble.x > 0.0 ? 0.0 : 0.4999;
-	float coverage_ = style_.dash.w > 0.0
+	float slack_ = style_.wobble > 0.0 ? 0.0 : 0.4999;
+	float coverage_ = style_.is_smooth
 			? keyline_overlap(gap_, edge_.pixel, -reach_.x, reach_.y)
 			: float(gap_ > slack_ - reach_.x && gap_ <= reach_.y - slack_);
-	if (style_.dash.x > 0.0) {
+	if (style_.dash_length > 0.0) {
 		coverage_ *= keyline_dash(style_, edge_, 0.5 * (reach_.y - reach_.x));
 	}
 	return coverage_;
@@ -155,12 +214,12 @@ float keyline_coverage(KeylineStyle style_, KeylineEdge edge_) {
 
 // How much of the pixel is in the shape.
 float keyline_inside(KeylineStyle style_, KeylineEdge edge_) {
-	return style_.dash.w > 0.0 ? clamp(0.5 - edge_.gap / edge_.pixel, 0.0, 1.0) : float(edge_.gap < 0.0);
+	return style_.is_smooth ? clamp(0.5 - edge_.gap / edge_.pixel, 0.0, 1.0) : float(edge_.gap < 0.0);
 }
 
 // How strong the glow is. It is full under the line, and ends with no slope, so it shows no rim.
 float keyline_glow(KeylineStyle style_, KeylineEdge edge_) {
-	vec2 widths_ = style_.glows.yx * edge_.unit;
+	vec2 widths_ = vec2(style_.inner_glow_width, style_.glow_width) * edge_.unit;
 	vec2 beyond_ = vec2(-1.0, 1.0) * edge_.soft_gap - keyline_reach_of(style_, edge_);
 	vec2 left_ = clamp(1.0 - beyond_ / max(widths_, 0.0001), 0.0, 1.0) * step(0.0001, widths_);
 	return mix(left_.y * left_.y, left_.x * left_.x, keyline_inside(style_, edge_));
@@ -168,7 +227,7 @@ float keyline_glow(KeylineStyle style_, KeylineEdge edge_) {
 
 // Premultiplied ink. Ink that adds has no alpha.
 vec4 keyline_layer(KeylineStyle style_, vec4 color_, float coverage_) {
-	return vec4(color_.rgb, 1.0 - style_.glows.w) * color_.a * coverage_;
+	return vec4(color_.rgb, 1.0 - style_.adds) * color_.a * coverage_;
 }
 
 vec4 keyline_over(vec4 top_, vec4 under_) {
@@ -183,12 +242,17 @@ vec4 keyline_glow_ink(KeylineStyle style_, KeylineEdge edge_, vec2 screen_) {
 	return vec4(max(ink_.rgb + noise_ / 255.0 * min(255.0 * glow_ * style_.glow.a, 1.0), 0.0), ink_.a);
 }
 
-// The line over its glow over its fill, premultiplied.
+vec4 keyline_flash(KeylineStyle style_, KeylineEdge edge_) {
+	return vec4(style_.flash.rgb, 1.0) * style_.flash.a * keyline_inside(style_, edge_);
+}
+
+// The line over the flash over the glow over the fill, premultiplied.
 vec4 keyline_ink(KeylineStyle style_, KeylineEdge edge_, float coverage_, vec2 screen_) {
 	vec4 ink_ = keyline_layer(style_, style_.fill, keyline_inside(style_, edge_));
-	if (style_.glows.x + style_.glows.y > 0.0) {
+	if (style_.glow_width + style_.inner_glow_width > 0.0) {
 		ink_ = keyline_over(keyline_glow_ink(style_, edge_, screen_), ink_);
 	}
+	ink_ = keyline_over(keyline_flash(style_, edge_), ink_);
 	return keyline_over(keyline_layer(style_, style_.color, coverage_), ink_);
 }
 
@@ -203,15 +267,15 @@ KeylinePoint keyline_point_of(KeylineStyle style_, KeylineEdge edge_) {
 #ifdef KEYLINE_USER_FRAGMENT
 #define KEYLINE_COLOR(style_, edge_) { \
 		KeylinePoint keyline_here = keyline_point_of(style_, edge_); \
-		vec4 keyline_color = vec4(style_.color.rgb * mix(vec3(1.0), edge_.art.rgb, style_.glows.z), 1.0); \
+		vec4 keyline_color = vec4(style_.color.rgb * mix(vec3(1.0), edge_.art.rgb, style_.art_tint), 1.0); \
 		KEYLINE_USER_FRAGMENT \
 		float keyline_fade = clamp(keyline_color.a, 0.0, 1.0); \
-		style_.color = vec4(keyline_color.rgb, style_.color.a * keyline_fade); \
+		style_.color = vec4(keyline_color.rgb * style_.modulate.rgb, style_.color.a * keyline_fade); \
 		style_.glow.a *= keyline_fade; \
 		style_.fill.a *= keyline_fade; \
 	}
 #else
-#define KEYLINE_COLOR(style_, edge_) style_.color.rgb *= mix(vec3(1.0), edge_.art.rgb, style_.glows.z);
+#define KEYLINE_COLOR(style_, edge_) style_.color.rgb *= mix(vec3(1.0), edge_.art.rgb, style_.art_tint);
 #define KEYLINE_USER_VERTEX
 #endif
 

@@ -8,6 +8,7 @@ mod editor;
 mod engine;
 mod entry;
 mod outline;
+mod scene2d;
 mod scene3d;
 mod sprites;
 mod style;

@@ -6,6 +6,7 @@ const VALUES := {
 	"outline_enabled": [false, true],
 	"outline_shape": [0, 1],
 	"outline_opacity": [0.5, 1.0],
+	"outline_modulate": [Color.RED, Color.WHITE],
 	"min_hole_size": [3, 0],
 	"outline_color": [Color.RED, Color.BLUE],
 	"outline_width": [2.0, 3.0],
@@ -60,6 +61,8 @@ func toggle(layer: TileMapLayer, cell := Vector2i.ZERO):
 
 
 func use_every_member(layer: OutlineTileMapLayer, turn: int):
+	# Setting what a style replaces would warn.
+	layer.outline_style = null
 	for property in values:
 		layer.set(property, values[property][turn % 2])
 		layer.get(property)
@@ -187,6 +190,7 @@ func test_thread_groups_may_use_their_own_layer_and_ask_others():
 	var on_main_thread := {}
 	for index in 3:
 		layers.append(add_layer())
+		expect_log("outline_width has no effect")
 		var note := func(_chunk):
 			on_main_thread[OS.get_thread_caller_id() == OS.get_main_thread_id()] = 1
 		layers[index].chunk_changed.connect(note)
@@ -209,6 +213,7 @@ func test_thread_groups_may_use_their_own_layer_and_ask_others():
 
 func test_a_thread_may_set_properties_while_the_layer_updates():
 	var layer := add_layer()
+	expect_log("has no effect while the node has an outline_style")
 	var set_all := func():
 		for turn in 400:
 			for property in values:

@@ -288,3 +288,19 @@ func test_grouping_by_tile_parts_tiles_and_alternatives_but_not_turns():
 			expected, line_of(layer, mask_of([pixels_of(layer, cells)])), INK
 		)
 	check_image(await capture(viewport), expected, "", 2)
+
+
+func test_modulate_tints_one_user_of_a_style():
+	var layer := add_scattered_layer()
+	var tint := Color(0.5, 1.0, 1.0, 0.5)
+	var seen := await reference([layer])
+	var line := BruteForce.outline(seen.mask, 2, OUTSIDE)
+	layer.outline_modulate = tint
+	layer.outline_style = style_with({width = 2, placement = OUTSIDE})
+	var expected := BruteForce.paint(seen.picture, line, INK * tint)
+	check_image(await capture(viewport), expected, "plain", 2)
+	layer.outline_style.fill_color = FILL
+	layer.outline_style.material = material_of(HEAD + "void fragment() { COLOR.rgb = vec3(1.0); }")
+	expected = BruteForce.paint(seen.picture, seen.mask, FILL * tint)
+	expected = BruteForce.paint(expected, line, Color(1, 1, 1, INK.a) * tint)
+	check_image(await capture(viewport), expected, "with a fill and a material", 2)

@@ -2,7 +2,7 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use crate::style::{Reach, Rgba, Style, Unit};
+use crate::style::{GpuStyle, Reach, Rgba, Style, Unit};
 
 /// The widest line, in rendered pixels.
 pub const MAX_WIDTH: f32 = 64.0;
@@ -23,7 +23,6 @@ pub enum Parts {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Pen {
     pub style: Style,
-    pub opacity: f32,
     pub parts: Parts,
     pub priority: i32,
     /// In degrees; 0 is off.
@@ -47,7 +46,6 @@ impl Default for Pen {
     fn default() -> Self {
         Self {
             style: Style::default(),
-            opacity: 1.0,
             parts: Parts::Visible,
             priority: 0,
             crease_angle: 0.0,
@@ -62,9 +60,21 @@ impl Default for Pen {
     }
 }
 
+crate::gpu_struct! {
+    /// What the table holds of a pen before its [`GpuStyle`]: the twin of pen.gdshaderinc. The first
+    /// row of numbers is all that a search needs.
+    pub struct GpuPen {
+        colors: [hidden_color, hidden_fill, crease_color],
+        numbers: [
+            corners, is_smooth, crease_width, pixels_per_unit,
+            painter, under, stays_on_screen,
+        ],
+    }
+}
+
 impl Pen {
     /// How many texels it takes in the table.
-    pub const TEXELS: usize = 12;
+    pub const TEXELS: usize = GpuPen::ROWS + GpuStyle::ROWS;
 
     /// Tells pens apart, so that a frame need not compare them.
     pub fn fingerprint(&self) -> u64 {
@@ -117,8 +127,10 @@ impl Pen {
     }
 
     fn bounded_style(&self) -> Style {
+        // A line that has faded away must not keep others off while its target flashes.
+        let widest = MAX_WIDTH * f32::from(self.style.opacity > 0.0 || self.under.is_some());
         Style {
-            max_width: self.style.max_width.min(MAX_WIDTH),
+            max_width: self.style.max_width.min(widest),
             ..self.style
         }
     }
@@ -150,37 +162,32 @@ impl Pen {
         }
     }
 
-    /// After the rows of its style:
-    ///
-    /// - 9: the colour of creases
-    /// - 10: their width, the unit or 0 for metres, the corners, and 1 if smooth plus 2 if it stays
-    ///   on screen
-    /// - 11: where the fade begins and ends, the painter, and the place of the pen under it or 0
-    ///
-    /// The spare number of row 6 is the opacity. `first` is the place of the table's first pen.
+    /// `linear` converts the colours from sRGB. `first` is the place of the table's first pen.
     pub fn texels(&self, linear: bool, first: usize) -> [[f32; 4]; Self::TEXELS] {
-        let style = self.bounded_style();
-        let mut texels = [[0.0; 4]; Self::TEXELS];
-        texels[..9].copy_from_slice(&style.rows(self.opacity, linear));
-        texels[6][3] = self.opacity;
-        texels[9] = match self.crease_color[3] > 0.0 {
-            true => crate::style::for_shader(self.crease_color, self.opacity, linear),
-            false => texels[0],
+        let (style, is_painted) = (self.bounded_style(), self.painter != 0);
+        let crease_color = match self.crease_color[3] > 0.0 {
+            true => self.crease_color,
+            false => style.color,
         };
-        let flags = f32::from(style.smooth) + 2.0 * f32::from(self.stays_on_screen());
-        let under = self.under.map_or(0, |pen| first + pen * Self::TEXELS);
-        texels[10] = [
-            self.crease_pixels(),
-            self.unit().unwrap_or(0.0),
-            style.corners as i32 as f32,
-            flags,
-        ];
-        texels[11] = [
-            style.fade_begin,
-            style.fade_end,
-            self.painter as f32,
-            under as f32,
-        ];
+        let own = GpuPen {
+            hidden_color: GpuStyle::line_color(&style, style.hidden_color, is_painted),
+            hidden_fill: style.modulated(style.hidden_fill_color),
+            crease_color: GpuStyle::line_color(&style, crease_color, is_painted),
+            corners: style.corners as i32 as f32,
+            is_smooth: style.smooth.into(),
+            crease_width: self.crease_pixels(),
+            pixels_per_unit: self.unit().unwrap_or(0.0),
+            painter: self.painter as f32,
+            under: self.under.map_or(0, |pen| first + pen * Self::TEXELS) as f32,
+            stays_on_screen: self.stays_on_screen().into(),
+        };
+        let convert = match linear {
+            true => crate::style::linear,
+            false => std::convert::identity,
+        };
+        let mut texels = [[0.0; 4]; Self::TEXELS];
+        texels[..GpuPen::ROWS].copy_from_slice(&own.rows(convert));
+        texels[GpuPen::ROWS..].copy_from_slice(&GpuStyle::new(&style, is_painted).rows(convert));
         texels
     }
 }

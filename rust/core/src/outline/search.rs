@@ -7,6 +7,7 @@
 
 use glam::IVec2;
 
+use crate::raster::squared_length;
 use crate::style::Corners;
 
 /// Lines that reach no farther than this test every neighbour, and are exact in any crowd.
@@ -28,11 +29,7 @@ pub fn neighbors() -> Vec<IVec2> {
 
 /// How many of the [`neighbors`] it takes to hold all within `limit` pixels.
 pub fn neighbor_count(neighbors: &[IVec2], limit: f32, corners: Corners) -> usize {
-    let span = |offset: &IVec2| match corners {
-        Corners::Round => offset.as_vec2().length(),
-        Corners::Square => offset.abs().max_element() as f32,
-        Corners::Diamond => offset.abs().element_sum() as f32,
-    };
+    let span = |&offset: &IVec2| (squared_length(offset, corners) as f32).sqrt();
     neighbors
         .iter()
         .rposition(|offset| span(offset) <= limit)

@@ -81,6 +81,7 @@ pub struct Needs {
     /// Some shape belongs to another layer.
     pub has_foreign: bool,
     pub has_fills: bool,
+    pub has_flashes: bool,
     pub has_order: bool,
     pub has_groups: bool,
     pub has_joins: bool,
@@ -121,6 +122,7 @@ impl Needs {
             matches!(pen.parts, Parts::All | Parts::Hidden) || pen.stays_on_screen();
         self.has_uncut |= pen.parts == Parts::Uncut;
         self.has_fills |= style.fill_color[3] > 0.0 || style.hidden_fill_color[3] > 0.0;
+        self.has_flashes |= style.has_flash();
         self.has_joins |= pen.joins_flush;
         self.has_creases |= pen.crease_angle > 0.0;
         self.has_jumps |= pen.depth_threshold > 0.0;

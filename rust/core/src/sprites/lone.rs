@@ -3,14 +3,19 @@
 use glam::IVec2;
 
 use crate::raster::{Area, squared_length};
-use crate::style::{Style, Unit};
+use crate::style::{Features, Style, Unit};
 
 /// The searches that lone.gdshaderinc is compiled for. They are few, so that a tweened width
 /// compiles little.
-const LIMITS: [i32; 4] = [1, 2, 4, 9];
+const LIMITS: [(i32, Features); 4] = [
+    (1, Features::empty()),
+    (2, Features::WITHIN_2),
+    (4, Features::WITHIN_4),
+    (9, Features::WITHIN_9),
+];
 
-/// The squared distance within which the shader must look at texels, if it can draw this style.
-pub fn search_limit(style: &Style) -> Option<i32> {
+/// Names the squared distance within which the shader must look at texels, if it can draw this style.
+pub fn search_limit(style: &Style) -> Option<Features> {
     let is_plain = !(style.smooth || style.adds || style.has_effects());
     let is_unbounded = style.min_width == 0.0 && style.max_width >= 16.0 * style.width;
     if !(is_plain && is_unbounded && style.unit == Unit::Pixels) {
@@ -21,7 +26,8 @@ pub fn search_limit(style: &Style) -> Option<i32> {
     let offsets = Area::new(IVec2::ZERO, IVec2::splat(5)).points();
     let inked = offsets.filter(|&it| squared_length(it, style.corners) as f32 <= reach * reach);
     let farthest = inked.map(IVec2::length_squared).max()?;
-    LIMITS.into_iter().find(|&limit| limit >= farthest)
+    let (_, features) = LIMITS.into_iter().find(|&(limit, _)| limit >= farthest)?;
+    Some(features)
 }
 
 #[cfg(test)]
@@ -32,11 +38,12 @@ mod tests {
     #[test]
     fn the_search_takes_in_the_corners_of_the_line() {
         let limit = |width, corners| {
-            search_limit(&Style {
+            let features = search_limit(&Style {
                 width,
                 corners,
                 ..Style::default()
-            })
+            })?;
+            Some(LIMITS.iter().find(|it| it.1 == features)?.0)
         };
         let widths = [0.0, 1.0, 2.0, 3.0, 4.0];
         assert_eq!(

@@ -1,9 +1,13 @@
 //! How a line looks, and what its placement, corners and width mean, for every feature.
 
-mod look;
+mod features;
+mod layout;
 pub mod paint;
+mod values;
 
-pub use look::{Rgba, Style, Unit, for_shader};
+pub use features::Features;
+pub use layout::{GpuStyle, linear};
+pub use values::{Rgba, Style, Unit, in_range, over};
 
 /// The side of a shape's edge that the line lies on. The values are those of the public constants.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

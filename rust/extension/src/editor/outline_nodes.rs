@@ -12,12 +12,16 @@ pub fn applies_to(node: &Gd<Node>) -> bool {
     node.is_class("Node3D") && !node.get_children().iter_shared().any(is_target)
 }
 
-/// A smooth line around the model's own silhouette, which leaves its halos out.
+/// A smooth line around the model's own silhouette, which leaves its halos out. It has no style,
+/// which would replace the colour and width that a user tries first.
 pub fn plan_outline(nodes: &[Gd<Node>], edit: &mut Edit) {
-    let style =
-        styled(vdict! { "width" => 2.0, "smooth" => true, "width_unit" => Unit::Screen as i32 });
-    let target =
-        vdict! { "outline_style" => &style, "cut_edges" => false, "skip_additive" => true };
+    let target = vdict! {
+        "outline_width" => 2.0,
+        "outline_width_unit" => Unit::Screen as i32,
+        "outline_smooth" => true,
+        "cut_edges" => false,
+        "skip_additive" => true,
+    };
     plan(nodes, edit, &target, &VarDictionary::new());
 }
 

@@ -1,16 +1,14 @@
 //! Shows a live picture of an `OutlineStyle` in the inspector.
 
-use std::sync::Arc;
-
 use godot::classes::{
     ColorRect, EditorInspectorPlugin, EditorInterface, EditorPlugin, IEditorInspectorPlugin,
     IEditorPlugin,
 };
 use godot::prelude::*;
-use keyline_core::style::Unit;
+use keyline_core::style::{Features, Style, Unit};
 
 use crate::engine::connection::Connection;
-use crate::style::{LineMaterial, OutlineStyle, SharedStyle, set_style};
+use crate::style::{LineMaterial, LookSource, OutlineStyle, ShaderVariant, StyleSlot, Uniform};
 
 /// In the editor's pixels at a display scale of 100%.
 const HEIGHT: f32 = 112.0;
@@ -81,9 +79,8 @@ impl IEditorInspectorPlugin for KeylineStyleInspector {
 
 struct Swatch {
     rect: Gd<ColorRect>,
-    shared: Arc<SharedStyle>,
-    /// With whether it moves, and whether the style has a material.
-    material: Option<((bool, bool), LineMaterial)>,
+    source: LookSource,
+    material: LineMaterial,
     _redraw: Connection,
 }
 
@@ -101,29 +98,15 @@ impl Swatch {
         rect.set_name("OutlineStyleSwatch");
         Self {
             rect,
-            shared: style.bind().shared(),
-            material: None,
+            source: StyleSlot::of(Some(&style)).source(Style::default()),
+            material: LineMaterial::default(),
             _redraw: redraw,
         }
     }
 
     fn draw(&mut self) {
-        let shared = &self.shared;
-        let (style, painter) = shared.get();
-        let kind = (style.moves(), painter.is_some());
-        self.material.take_if(|(old, _)| *old != kind);
-        let (_, line) = self.material.get_or_insert_with(|| {
-            let defines = ["UNSHADED", "MOVES"];
-            let defines = &defines[..1 + usize::from(style.moves())];
-            let painter = painter.map(|_| Arc::clone(shared));
-            (
-                kind,
-                LineMaterial::new("internal/swatch.gdshaderinc", defines, painter),
-            )
-        });
-        let mut material = line.material.clone();
-        set_style(&mut material, &style);
-
+        let look = self.source.resolve();
+        let style = look.style;
         let scale = EditorInterface::singleton().get_editor_scale();
         let is_pixel_art = !style.smooth && style.unit == Unit::Pixels;
         let pixel = if is_pixel_art {
@@ -139,19 +122,24 @@ impl Swatch {
         // A dark line needs a light backdrop.
         let is_dark = style.color[..3].iter().sum::<f32>() < 0.6 && !style.adds;
         let grey = if is_dark { 0.75 } else { 0.11 };
-        for (name, value) in [
-            ("swatch_size", (self.rect.get_size() / pixel).to_variant()),
-            ("swatch_unit", (unit / pixel).to_variant()),
-            ("swatch_corners", (style.corners as i32).to_variant()),
+        let size = self.rect.get_size() / pixel;
+        let uniforms = [
+            ("swatch_size", Uniform::vector([size.x, size.y, 0.0, 0.0])),
+            ("swatch_unit", Uniform::float(unit / pixel)),
             (
                 "swatch_backdrop",
-                Color::from_rgb(grey, grey, grey * 1.1).to_variant(),
+                Uniform::vector([grey, grey, grey * 1.1, 1.0]),
             ),
-        ] {
-            material.set_shader_parameter(name, &value);
-        }
-        if self.rect.get_material() != Some(material.clone().upcast()) {
-            self.rect.set_material(&material);
+        ];
+        // It draws its own backdrop, so it blends its ink itself.
+        let blending = Features::PREMULTIPLIED | Features::UNSHADED;
+        let variant = ShaderVariant {
+            host: "internal/swatch.gdshaderinc",
+            features: (look.features() & (Features::MOVES | Features::SMOOTH)) | blending,
+            painter: look.painter,
+        };
+        if self.material.set(variant, &style, &uniforms) {
+            self.rect.set_material(self.material.material());
         }
     }
 }

@@ -1,9 +1,11 @@
 //! Plumbing over Godot that every feature shares.
 
 pub mod connection;
+pub mod exclusion;
 pub mod frame;
 #[cfg(all(target_os = "linux", debug_assertions))]
 mod hot_reload;
+pub mod offscreen;
 pub mod path_list;
 pub mod property;
 pub mod render_thread;

@@ -1,5 +1,7 @@
 //! The value of a target's `exclude`.
 
+use std::sync::Arc;
+
 use godot::prelude::*;
 use godot::register::property::SimpleVar;
 
@@ -32,7 +34,7 @@ impl PathList {
     }
 
     /// As any thread can read them, without the inspector's empty rows.
-    pub fn texts(&self) -> Vec<String> {
+    pub fn texts(&self) -> Arc<[String]> {
         let texts = self
             .0
             .iter_shared()

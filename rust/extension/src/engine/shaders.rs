@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use godot::classes::{Engine, RenderingServer, Shader, Texture};
+use godot::classes::{Engine, RenderingServer, Shader, ShaderMaterial, Texture};
 use godot::prelude::*;
 use keyline_core::shader::Assembly;
 pub use keyline_core::shader::SHADERS;
@@ -12,6 +12,14 @@ use super::render_thread::ask;
 /// Loads a shader by its path under [`SHADERS`]. Godot reports a missing file itself.
 pub fn load(path: &str) -> Option<Gd<Shader>> {
     try_load(&format!("{SHADERS}/{path}")).ok()
+}
+
+/// A new material with one of the shader files, by its path under [`SHADERS`] with no ending.
+pub fn material(shader: &str) -> Gd<ShaderMaterial> {
+    let path = format!("{shader}.gdshader");
+    let mut material = ShaderMaterial::new_gd();
+    material.set_shader(shared(&path, || load(&path)).as_ref());
+    material
 }
 
 /// One of our own shaders, which are few. It lasts, so that a change of scene compiles nothing again.

@@ -14,16 +14,16 @@ use keyline_core::outline::pen::{MAX_WIDTH, Pen};
 use keyline_core::style::{Corners, Placement, Style};
 
 use super::hosts::{GROUP, Rigs};
-use super::render::ViewNode;
 use super::rig::ViewNodes;
 use super::server_geometry::ServerGeometry;
 use super::settings::{Ink, Outline, Settings};
 use super::target::{ALL_VIEWS, OutlineTarget3D};
 use crate::engine::frame::{self, BeforeDraw, Phase};
+use crate::engine::offscreen::ViewNode;
 use crate::engine::property::{assign, choose, clamp, recheck, relist};
 use crate::engine::warning::Warning;
 use crate::scene3d::materials::DRAWN_BY_STAND_INS;
-use crate::style::{OutlineStyle, SharedStyle, rgba};
+use crate::style::{OutlineStyle, StyleSlot, rgba};
 
 const SECOND: &str = "OutlineCompositor: there are two compositors in this viewport, and only the \
     first one draws. Remove or disable one.";
@@ -64,6 +64,13 @@ pub struct OutlineCompositor {
     #[var(set)]
     #[init(val = 1.0)]
     outline_opacity: f32,
+
+    /// Multiplies the lines on [member outline_cull_mask], their glow and their fill, with or without
+    /// a style.
+    #[export]
+    #[var(set)]
+    #[init(val = Color::WHITE)]
+    outline_modulate: Color,
 
     /// The colour of the lines on [member outline_cull_mask]. Targets have their own.
     #[export]
@@ -163,7 +170,7 @@ pub struct OutlineCompositor {
     #[init(val = Some(Rigs::default()))]
     rigs: Option<Rigs>,
     views: Option<ViewNodes>,
-    shared: Option<Arc<SharedStyle>>,
+    slot: StyleSlot,
     wants_refresh: bool,
     wants_warm_up: bool,
     was_second: bool,
@@ -339,7 +346,7 @@ impl OutlineCompositor {
     /// Sets [member outline_style].
     #[func]
     fn set_outline_style(&mut self, style: Option<Gd<OutlineStyle>>) {
-        self.shared = style.as_ref().map(|style| style.bind().shared());
+        self.slot.set(style.as_ref());
         if assign(&mut self.outline_style, style) {
             frame::request();
             relist(&mut self.base_mut());
@@ -398,44 +405,60 @@ impl OutlineCompositor {
         }
     }
 
+    /// Sets [member outline_modulate].
+    #[func]
+    fn set_outline_modulate(&mut self, value: Color) {
+        redraw_if(assign(&mut self.outline_modulate, value));
+    }
+
     /// Sets [member outline_color].
     #[func]
     fn set_outline_color(&mut self, color: Color) {
-        redraw_if(assign(&mut self.outline_color, color));
+        self.edit_own("OutlineCompositor.outline_color", |this| {
+            assign(&mut this.outline_color, color)
+        });
     }
 
     /// Sets [member outline_width].
     #[func]
     fn set_outline_width(&mut self, width: f32) {
-        redraw_if(clamp(&mut self.outline_width, width, 0.0..=MAX_WIDTH));
+        self.edit_own("OutlineCompositor.outline_width", |this| {
+            clamp(&mut this.outline_width, width, 0.0..=MAX_WIDTH)
+        });
     }
 
     /// Sets [member outline_placement].
     #[func]
     fn set_outline_placement(&mut self, placement: i64) {
-        redraw_if(choose(
-            &mut self.outline_placement,
-            placement,
-            Self::PLACEMENT_CENTERED,
-            "OutlineCompositor.outline_placement",
-        ));
+        self.edit_own("OutlineCompositor.outline_placement", |this| {
+            choose(
+                &mut this.outline_placement,
+                placement,
+                Self::PLACEMENT_CENTERED,
+                "OutlineCompositor.outline_placement",
+            )
+        });
     }
 
     /// Sets [member outline_corners].
     #[func]
     fn set_outline_corners(&mut self, corners: i64) {
-        redraw_if(choose(
-            &mut self.outline_corners,
-            corners,
-            Self::CORNERS_DIAMOND,
-            "OutlineCompositor.outline_corners",
-        ));
+        self.edit_own("OutlineCompositor.outline_corners", |this| {
+            choose(
+                &mut this.outline_corners,
+                corners,
+                Self::CORNERS_DIAMOND,
+                "OutlineCompositor.outline_corners",
+            )
+        });
     }
 
     /// Sets [member outline_smooth].
     #[func]
     fn set_outline_smooth(&mut self, smooth: bool) {
-        redraw_if(assign(&mut self.outline_smooth, smooth));
+        self.edit_own("OutlineCompositor.outline_smooth", |this| {
+            assign(&mut this.outline_smooth, smooth)
+        });
     }
 
     /// Sets [member outline_cull_mask].
@@ -482,6 +505,15 @@ fn redraw_if(changed: bool) {
 }
 
 impl OutlineCompositor {
+    /// For a property that a style replaces. `edit` returns whether it changed.
+    fn edit_own(&mut self, property: &str, edit: impl FnOnce(&mut Self) -> bool) {
+        let changed = edit(self);
+        redraw_if(changed);
+        if changed && self.before_draw.is_some() {
+            self.slot.note_change(property);
+        }
+    }
+
     fn start(&mut self) {
         self.views();
         self.base_mut().add_to_group(GROUP);
@@ -572,11 +604,12 @@ impl OutlineCompositor {
                 .unwrap_or(Placement::Outside),
             corners: Corners::from_constant(self.outline_corners as i32).unwrap_or(Corners::Round),
             smooth: self.outline_smooth,
+            opacity: self.outline_opacity,
+            modulate: rgba(self.outline_modulate),
             ..Style::default()
         };
         let pen = Pen {
             style,
-            opacity: self.outline_opacity,
             ..Pen::default()
         };
         Settings {
@@ -586,11 +619,11 @@ impl OutlineCompositor {
             outline_layers: self.outline_cull_mask as u32,
             occluder_layers: self.occluder_cull_mask as u32,
             outline: Arc::new(Outline {
-                ink: Ink::new(pen, self.shared.clone()),
+                ink: Ink::new(pen, &self.slot),
                 view_mask: u32::MAX,
                 ..Outline::default()
             }),
-            style: self.shared.as_ref().map_or(style, |shared| shared.get().0),
+            style: self.slot.source(style).resolve().style,
             view_mask: self.view_mask as u32,
             in_scene: self.draw_stage == Self::STAGE_SCENE,
             high_quality: self.smooth_quality == Self::QUALITY_HIGH,

@@ -7,11 +7,10 @@ use godot::prelude::*;
 use keyline_core::outline::table::StyleTable;
 use keyline_core::scene3d::lens::Lens;
 
-use super::render::{
-    IdViews, Lines, Picture, Placement, Sampling, Scene, SceneStage, ViewNode, Wanted,
-};
+use super::render::{IdViews, Lines, Picture, Placement, Sampling, Scene, SceneStage, Wanted};
 use super::select::Selection;
 use super::settings::Settings;
+use crate::engine::offscreen::ViewNode;
 use crate::scene3d::camera::CameraState;
 
 /// The lines use the views, so they are freed first.

@@ -1,11 +1,13 @@
 //! Which nodes have targets, and what those ask for. Targets write here from any thread, and frames
 //! read, so a frame never has to visit a target.
 
+use std::hash::BuildHasher;
 use std::rc::Rc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use godot::prelude::*;
+use keyline_core::style::{Rgba, over};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
@@ -18,8 +20,8 @@ type ByParent = FxHashMap<InstanceId, SmallVec<[Arc<Mark>; 1]>>;
 static BY_PARENT: Mutex<ByParent> = Mutex::new(FxHashMap::with_hasher(FxBuildHasher));
 static CHANGES: AtomicU64 = AtomicU64::new(1);
 static GAINS: AtomicU64 = AtomicU64::new(1);
-/// Whether any target has ever had an `exclude`.
-static USES_PATHS: AtomicBool = AtomicBool::new(false);
+/// Whether any target has ever left nodes out.
+static EXCLUDES: AtomicBool = AtomicBool::new(false);
 
 fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
@@ -38,7 +40,7 @@ impl Mark {
 
     pub fn set(&self, outline: Option<Outline>) {
         if outline.as_ref().is_some_and(|it| !it.excluded.is_empty()) {
-            USES_PATHS.store(true, Ordering::Release);
+            EXCLUDES.store(true, Ordering::Release);
         }
         let new = outline.map(Arc::new);
         let old = std::mem::replace(&mut *locked(&self.0), new.clone());
@@ -113,9 +115,9 @@ pub fn note_change() {
     frame::request();
 }
 
-/// A target's `exclude` holds paths, which may now lead to other nodes.
-pub fn note_rename() {
-    if USES_PATHS.load(Ordering::Acquire) {
+/// A target's `exclude` or `exclude_group` may now name other nodes.
+pub fn note_exclusions() {
+    if EXCLUDES.load(Ordering::Acquire) {
         note_gain();
     }
 }
@@ -143,18 +145,29 @@ pub struct Claim {
     pub child: i64,
     /// Copies of what every frame reads: the outlines lie far apart in memory, and claims do not.
     pub silhouettes: Silhouettes,
-    pub ink_keys: (u64, u64),
+    /// The flashes of all that parent's targets, whichever of them has the line.
+    pub flash_color: Rgba,
+    pub ink_keys: [u64; 3],
 }
 
 impl Claim {
     pub fn of(outline: Arc<Outline>) -> Rc<Self> {
-        Self::new(outline, None, 0)
+        let flash_color = outline.ink.pen.style.flash_color;
+        Self::new(outline, None, 0, flash_color)
     }
 
-    fn new(outline: Arc<Outline>, under: Option<Arc<Outline>>, child: i64) -> Rc<Self> {
+    fn new(
+        outline: Arc<Outline>,
+        under: Option<Arc<Outline>>,
+        child: i64,
+        flash_color: Rgba,
+    ) -> Rc<Self> {
+        let flash_key = FxBuildHasher.hash_one(flash_color.map(f32::to_bits));
+        let under_key = under.as_ref().map_or(0, |it| it.ink.key);
         Rc::new(Self {
             silhouettes: outline.silhouettes.clone(),
-            ink_keys: (outline.ink.key, under.as_ref().map_or(0, |it| it.ink.key)),
+            flash_color,
+            ink_keys: [outline.ink.key, under_key, flash_key],
             outline,
             under,
             child,
@@ -167,9 +180,11 @@ pub fn nearest(lineage: &[InstanceId], view_mask: u32) -> Option<Rc<Claim>> {
     let node_of =
         |outline: &Outline| Gd::<Node>::try_from_instance_id(outline.silhouettes.target?).ok();
     let excludes = |outline: &Outline| {
-        let mut nodes =
-            (outline.excluded.iter()).filter_map(|path| node_of(outline)?.get_node_or_null(path));
-        nodes.any(|node| lineage.contains(&node.instance_id()))
+        let target = outline
+            .silhouettes
+            .target
+            .filter(|_| !outline.excluded.is_empty());
+        target.is_some_and(|it| lineage.iter().copied().any(outline.excluded.names(it)))
     };
     let all = locked(&BY_PARENT);
     lineage.iter().enumerate().find_map(|(level, node)| {
@@ -181,12 +196,18 @@ pub fn nearest(lineage: &[InstanceId], view_mask: u32) -> Option<Rc<Claim>> {
         on.sort_by_key(|outline| {
             let index = node_of(outline).map(|it| it.get_index_ex().include_internal(true).done());
             let pen = &outline.ink.pen;
-            (pen.opacity == 0.0, std::cmp::Reverse(pen.priority), index)
+            (
+                pen.style.opacity == 0.0,
+                std::cmp::Reverse(pen.priority),
+                index,
+            )
         });
+        let flashes = on.iter().map(|it| it.ink.pen.style.flash_color);
+        let flash_color = flashes.fold([0.0; 4], over);
         let mut on = on.into_iter();
         let outline = on.next()?;
-        let under = on.next().filter(|_| outline.ink.pen.opacity < 1.0);
+        let under = on.next().filter(|_| outline.ink.pen.style.opacity < 1.0);
         let child = lineage[level.saturating_sub(1)].to_i64();
-        Some(Claim::new(outline, under, child))
+        Some(Claim::new(outline, under, child, flash_color))
     })
 }

@@ -4,11 +4,12 @@ use godot::classes::{Camera3D, Viewport, World3D};
 use godot::prelude::*;
 
 use super::layers::{Frame, Layers};
-use super::render::{ColorView, Placement, Probe, View, ViewNode};
+use super::render::{ColorView, Placement, Probe};
 use super::select::{Selector, Sight};
 use super::server_geometry::ServerGeometry;
 use super::settings::Settings;
 use super::stand_ins::StandIns;
+use crate::engine::offscreen::{Offscreen, ViewNode};
 use crate::engine::warning::Warning;
 use crate::scene3d::camera::{CameraState, camera_of, is_drawing, pixel_size};
 use crate::scene3d::tree::{TreeWatch, in_tree};
@@ -135,7 +136,7 @@ impl Rig {
         let color = self.color.as_ref().map(|color| color.view.rid);
         let order: Vec<Rid> = self.layers.viewports().chain(color).collect();
         if order != self.order {
-            order.iter().copied().for_each(View::draw_last);
+            order.iter().copied().for_each(Offscreen::draw_last);
             self.order = order;
         }
     }

@@ -7,7 +7,8 @@ use godot::prelude::*;
 use keyline_core::outline::pen::Pen;
 use keyline_core::style::Style;
 
-use crate::style::SharedStyle;
+use crate::engine::exclusion::Exclusion;
+use crate::style::{LookSource, StyleSlot};
 
 /// A compositor's properties.
 #[derive(Clone)]
@@ -42,25 +43,25 @@ pub enum Split {
 pub struct Ink {
     /// Equal for inks that draw alike.
     pub key: u64,
+    /// With the node's own style.
     pub pen: Box<Pen>,
-    /// It replaces the pen's own style.
-    pub shared: Option<Arc<SharedStyle>>,
+    pub look: Box<LookSource>,
 }
 
 impl Ink {
-    pub fn new(pen: Pen, shared: Option<Arc<SharedStyle>>) -> Self {
-        let address = shared.as_ref().map_or(0, |style| Arc::as_ptr(style).addr());
+    pub fn new(pen: Pen, slot: &StyleSlot) -> Self {
+        let look = slot.source(pen.style);
         Self {
-            key: pen.fingerprint() ^ address as u64,
+            key: pen.fingerprint() ^ look.resource().map_or(0, |it| it.to_i64() as u64),
             pen: pen.into(),
-            shared,
+            look: look.into(),
         }
     }
 }
 
 impl Default for Ink {
     fn default() -> Self {
-        Self::new(Pen::default(), None)
+        Self::new(Pen::default(), &StyleSlot::default())
     }
 }
 
@@ -70,8 +71,7 @@ pub struct Outline {
     pub is_enabled: bool,
     pub ink: Ink,
     pub view_mask: u32,
-    /// Paths from the target.
-    pub excluded: Vec<String>,
+    pub excluded: Exclusion,
     pub silhouettes: Silhouettes,
 }
 

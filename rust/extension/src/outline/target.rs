@@ -10,17 +10,18 @@ use godot::classes::{CompressedTexture2D, Engine, GridMap, MultiMeshInstance3D, 
 use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 use keyline_core::outline::pen::{MAX_WIDTH, Parts, Pen};
-use keyline_core::style::Style;
+use keyline_core::style::{Style, Unit};
 
 use super::hosts::GROUP;
 use super::marks::{self, Attachment, Mark};
 use super::settings::{Ink, Outline, Silhouettes, Split};
 use crate::engine::connection::Connection;
+use crate::engine::exclusion::Exclusion;
 use crate::engine::path_list::PathList;
 use crate::engine::property::{assign, choose, clamp, recheck, relist};
 use crate::scene3d::nodes::has_geometry;
 use crate::scene3d::tree::at_or_under;
-use crate::style::{OutlineStyle, SharedStyle, rgba};
+use crate::style::{OutlineStyle, StyleSlot, rgba};
 
 const NO_COMPOSITOR: &str = "OutlineTarget3D: there is no compositor to draw its outline. Add an \
     OutlineCompositor to this scene, or to the one that it is used in.";
@@ -44,7 +45,7 @@ static UNSERVED: AtomicUsize = AtomicUsize::new(0);
 /// Outlines its parent and everything under it, in its own style.
 ///
 /// The scene needs one [OutlineCompositor]. A target with no [member outline_style] takes its
-/// placement, corners and smoothing from that. Geometry under several enabled targets takes the
+/// placement and corners from that. Geometry under several enabled targets takes the
 /// nearest one.
 ///
 /// ```gdscript
@@ -69,7 +70,7 @@ pub struct OutlineTarget3D {
     #[var(set)]
     priority: i64,
 
-    /// The look of the line, in place of this node's colours and width.
+    /// The look of the line, in place of this node's colours, width, unit and smoothing.
     #[export_group(name = "Style")]
     #[export]
     #[var(set)]
@@ -81,23 +82,48 @@ pub struct OutlineTarget3D {
     #[init(val = 1.0)]
     outline_opacity: f32,
 
+    /// Multiplies this node's line, glow and fill, with or without a style: a team's colour on a shared
+    /// style.
+    #[export]
+    #[var(set)]
+    #[init(val = Color::WHITE)]
+    outline_modulate: Color,
+
     /// The colour of the line.
     #[export]
     #[var(set)]
     #[init(val = Color::WHITE)]
     outline_color: Color,
 
-    /// The width of the line in rendered pixels, up to 64.
-    #[export(range = (0.0, 64.0, 0.1, suffix = "px"))]
+    /// The width of the line, in [member outline_width_unit]. Up to 64.
+    #[export(range = (0.0, 64.0, 0.1))]
     #[var(set)]
     #[init(val = 1.0)]
     outline_width: f32,
+
+    /// What [member outline_width] is measured in: one of the units of [OutlineStyle].
+    #[export(enum = (Pixels, World, Screen))]
+    #[var(set)]
+    outline_width_unit: i32,
+
+    /// Anti-aliases the line. It is smooth too if the compositor's
+    /// [member OutlineCompositor.outline_smooth] is on.
+    #[export]
+    #[var(set)]
+    outline_smooth: bool,
 
     /// A colour laid over the parts that are outlined. Clear by default.
     #[export]
     #[var(set)]
     #[init(val = Color::TRANSPARENT_WHITE)]
     fill_color: Color,
+
+    /// A colour laid over the silhouette and its fill. Neither a style nor [member outline_opacity]
+    /// touches it, so a hit flash is one tween. Clear by default.
+    #[export]
+    #[var(set)]
+    #[init(val = Color::TRANSPARENT_WHITE)]
+    flash_color: Color,
 
     /// Whether the line goes around the parts in view, those behind something, or both.
     #[export_group(name = "Occlusion")]
@@ -169,6 +195,11 @@ pub struct OutlineTarget3D {
     #[var(get, set, hint = TYPE_STRING, hint_string = "22:", usage_flags = [STORAGE, EDITOR])]
     exclude: PathList,
 
+    /// Nodes in this group are left out with their children, whenever they join it.
+    #[export]
+    #[var(set)]
+    exclude_group: StringName,
+
     /// Leaves out surfaces that add their light, such as halos and beams.
     #[export]
     #[var(set)]
@@ -180,9 +211,9 @@ pub struct OutlineTarget3D {
     #[init(val = ALL_VIEWS)]
     view_mask: i64,
 
-    shared: Option<Arc<SharedStyle>>,
-    /// `exclude` as it was last published.
-    excluded: Vec<String>,
+    slot: StyleSlot,
+    /// `exclude` and `exclude_group`, as they were last published.
+    excluded: Exclusion,
     /// The GridMap cells to outline, once any has been named.
     cells: Option<Arc<BTreeSet<[i32; 3]>>>,
     /// The MultiMesh instances to outline, once any has been named.
@@ -250,6 +281,8 @@ impl INode for OutlineTarget3D {
         let look = [
             "outline_color",
             "outline_width",
+            "outline_width_unit",
+            "outline_smooth",
             "fill_color",
             "hidden_color",
         ];
@@ -383,7 +416,7 @@ impl OutlineTarget3D {
     /// Sets [member outline_style].
     #[func]
     fn set_outline_style(&mut self, style: Option<Gd<OutlineStyle>>) {
-        self.shared = style.as_ref().map(|style| style.bind().shared());
+        self.slot.set(style.as_ref());
         if self.edit(|this| assign(&mut this.outline_style, style)) {
             relist(&mut self.base_mut());
         }
@@ -393,7 +426,7 @@ impl OutlineTarget3D {
     #[func]
     fn set_exclude(&mut self, paths: PathList) {
         self.exclude = paths.typed();
-        self.edit(|this| assign(&mut this.excluded, this.exclude.texts()));
+        self.edit(|this| assign(&mut this.excluded.paths, this.exclude.texts()));
     }
 
     /// Gets [member exclude].
@@ -494,28 +527,77 @@ impl OutlineTarget3D {
         self.edit(|this| assign(&mut this.enabled, enabled));
     }
 
+    /// Sets [member outline_modulate].
+    #[func]
+    fn set_outline_modulate(&mut self, value: Color) {
+        self.edit(|this| assign(&mut this.outline_modulate, value));
+    }
+
+    /// Sets [member flash_color].
+    #[func]
+    fn set_flash_color(&mut self, value: Color) {
+        self.edit(|this| assign(&mut this.flash_color, value));
+    }
+
+    /// Sets [member exclude_group].
+    #[func]
+    fn set_exclude_group(&mut self, value: StringName) {
+        self.excluded.set_group(&value);
+        self.edit(|this| assign(&mut this.exclude_group, value));
+    }
+
+    /// Sets [member outline_width_unit].
+    #[func]
+    fn set_outline_width_unit(&mut self, value: i32) {
+        let name = "OutlineTarget3D.outline_width_unit";
+        self.edit_own("OutlineTarget3D.outline_width_unit", |this| {
+            choose(
+                &mut this.outline_width_unit,
+                value,
+                Unit::Screen as i32,
+                name,
+            )
+        });
+    }
+
+    /// Sets [member outline_smooth].
+    #[func]
+    fn set_outline_smooth(&mut self, value: bool) {
+        self.edit_own("OutlineTarget3D.outline_smooth", |this| {
+            assign(&mut this.outline_smooth, value)
+        });
+    }
+
     /// Sets [member outline_color].
     #[func]
     fn set_outline_color(&mut self, color: Color) {
-        self.edit(|this| assign(&mut this.outline_color, color));
+        self.edit_own("OutlineTarget3D.outline_color", |this| {
+            assign(&mut this.outline_color, color)
+        });
     }
 
     /// Sets [member outline_width].
     #[func]
     fn set_outline_width(&mut self, width: f32) {
-        self.edit(|this| clamp(&mut this.outline_width, width, 0.0..=MAX_WIDTH));
+        self.edit_own("OutlineTarget3D.outline_width", |this| {
+            clamp(&mut this.outline_width, width, 0.0..=MAX_WIDTH)
+        });
     }
 
     /// Sets [member fill_color].
     #[func]
     fn set_fill_color(&mut self, color: Color) {
-        self.edit(|this| assign(&mut this.fill_color, color));
+        self.edit_own("OutlineTarget3D.fill_color", |this| {
+            assign(&mut this.fill_color, color)
+        });
     }
 
     /// Sets [member hidden_color].
     #[func]
     fn set_hidden_color(&mut self, color: Color) {
-        self.edit(|this| assign(&mut this.hidden_color, color));
+        self.edit_own("OutlineTarget3D.hidden_color", |this| {
+            assign(&mut this.hidden_color, color)
+        });
     }
 
     /// Sets [member split].
@@ -555,6 +637,13 @@ impl OutlineTarget3D {
         });
     }
 
+    /// For a property that a style replaces.
+    fn edit_own(&mut self, property: &str, edit: impl FnOnce(&mut Self) -> bool) {
+        if self.edit(edit) && self.attachment.is_some() {
+            self.slot.note_change(property);
+        }
+    }
+
     /// `edit` and this return whether anything changed.
     fn edit(&mut self, edit: impl FnOnce(&mut Self) -> bool) -> bool {
         let changed = edit(self);
@@ -572,9 +661,13 @@ impl OutlineTarget3D {
                 fill_color: rgba(self.fill_color),
                 hidden_fill_color: rgba(self.fill_color),
                 width: self.outline_width,
+                unit: Unit::from_constant(self.outline_width_unit).unwrap_or(Unit::Pixels),
+                smooth: self.outline_smooth,
+                opacity: self.outline_opacity,
+                modulate: rgba(self.outline_modulate),
+                flash_color: rgba(self.flash_color),
                 ..Style::default()
             },
-            opacity: self.outline_opacity,
             parts: match self.visibility {
                 Self::ALL_PARTS => Parts::All,
                 Self::HIDDEN_PARTS => Parts::Hidden,
@@ -591,7 +684,7 @@ impl OutlineTarget3D {
         };
         self.mark.set(Some(Outline {
             is_enabled: self.enabled,
-            ink: Ink::new(pen, self.shared.clone()),
+            ink: Ink::new(pen, &self.slot),
             view_mask: self.view_mask as u32,
             excluded: self.excluded.clone(),
             silhouettes: Silhouettes {

@@ -1,22 +1,27 @@
 //! Which nodes enter and leave the tree, and whether any is renamed.
 
+use std::cell::RefCell;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use godot::prelude::*;
 use rustc_hash::FxHashSet;
 
 use crate::engine::connection::Connection;
+use crate::engine::exclusion::GroupWatch;
 
 /// A node that was moved is in both sets.
 #[derive(Default)]
 pub struct Changes {
     pub added: FxHashSet<InstanceId>,
     pub removed: FxHashSet<InstanceId>,
-    pub has_renames: bool,
+    /// A node was renamed, or has joined or left a group that some node excludes.
+    pub may_exclude_others: bool,
 }
 
 pub struct TreeWatch {
     pending: Arc<Mutex<Changes>>,
+    tree: Gd<SceneTree>,
+    groups: RefCell<GroupWatch>,
     _connections: [Connection; 3],
 }
 
@@ -44,17 +49,24 @@ impl TreeWatch {
                     changes.removed.insert(id);
                 }
             }),
-            listen("node_renamed", |changes, _| changes.has_renames = true),
+            listen("node_renamed", |changes, _| {
+                changes.may_exclude_others = true
+            }),
         ];
         Self {
             pending,
+            tree: tree.clone(),
+            groups: RefCell::default(),
             _connections: connections,
         }
     }
 
     /// The changes since the last call.
     pub fn take(&self) -> Changes {
-        std::mem::take(&mut self.pending.lock().unwrap_or_else(PoisonError::into_inner))
+        let mut changes: Changes =
+            std::mem::take(&mut self.pending.lock().unwrap_or_else(PoisonError::into_inner));
+        changes.may_exclude_others |= !self.groups.borrow_mut().take(&self.tree).is_empty();
+        changes
     }
 }
 

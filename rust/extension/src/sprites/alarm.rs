@@ -4,10 +4,10 @@ use godot::classes::{CanvasItem, RenderingServer};
 use godot::prelude::*;
 use keyline_core::sprites::Bounds;
 
-use super::convert::rect;
 use super::draw::item::Item;
 use super::inbox;
 use crate::engine::connection::closure;
+use crate::scene2d::convert::rect;
 
 pub fn wake(root: InstanceId) {
     inbox::note(|changes| changes.woken.insert(root));

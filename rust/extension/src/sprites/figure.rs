@@ -7,9 +7,8 @@ use keyline_core::sprites::{Bounds, Claim};
 use keyline_core::style::Unit;
 
 use super::alarm::{Alarm, wake};
-use super::convert::{affine, zoom};
 use super::draw::layers::PrivateLayers;
-use super::draw::lone::{Lone, LoneMaterials};
+use super::draw::lone::Lone;
 use super::draw::searched::Searched;
 use super::inbox::Visibility;
 use super::look::Look;
@@ -19,6 +18,7 @@ use super::read::scope::Scope;
 use super::read::shaders::Shaders;
 use super::stage::{Bed, Stage, Stages, WAKE_MARGIN};
 use crate::engine::connection::Connection;
+use crate::scene2d::convert::{affine, zoom};
 use crate::tiles::PlainLayer;
 
 /// A lone sprite is looked at once in this many frames, unless it reports a change.
@@ -30,7 +30,6 @@ const TILE_WIDTH: f32 = 32.0;
 #[derive(Default)]
 pub struct Shared {
     pub shaders: Shaders,
-    materials: LoneMaterials,
 }
 
 pub enum Visit {
@@ -100,7 +99,7 @@ impl Figure {
     }
 
     /// Returns whether it needs a visit.
-    pub fn restyle(&mut self, look: Look, shared: &mut Shared) -> bool {
+    pub fn restyle(&mut self, look: Look) -> bool {
         let reaches_as_far = |old: &Look| {
             let extent = |it: &Look| (it.style.extent(1.0, 1.0), it.style.unit, it.bounds);
             extent(old) == extent(&look)
@@ -108,7 +107,7 @@ impl Figure {
         let mut is_done = reaches_as_far(&self.look);
         self.look = look;
         if let Drawing::Lone(lone) = &mut self.drawing {
-            is_done &= lone.restyle(&self.look, &mut shared.materials);
+            is_done &= lone.restyle(&self.look);
         }
         self.patience *= u8::from(is_done);
         !is_done
@@ -196,7 +195,7 @@ impl Figure {
         let global = affine(root.get_global_transform());
         let unit = self.unit_on_canvas(global, stage);
         self.reach = self.reach_of(reading.bounds, global, unit, stage);
-        let is_lone = self.show_lone(is_new, (unit - zoom(global)).abs() <= 1e-4 * unit, shared);
+        let is_lone = self.show_lone(is_new, (unit - zoom(global)).abs() <= 1e-4 * unit);
         if !self.stays_awake(global, is_new, stage) {
             return Visit::Asleep;
         }
@@ -265,7 +264,7 @@ impl Figure {
     }
 
     /// Has the root draw its own line if it can, and returns whether it does.
-    fn show_lone(&mut self, is_new: bool, is_own_pixel: bool, shared: &mut Shared) -> bool {
+    fn show_lone(&mut self, is_new: bool, is_own_pixel: bool) -> bool {
         let Some(parts) = &self.parts else {
             return false;
         };
@@ -277,10 +276,9 @@ impl Figure {
                 None
             }
         };
-        let (root, materials) = (&self.scope.root, &mut shared.materials);
+        let root = &self.scope.root;
         let centre = parts.lone_centre().filter(|_| is_own_pixel);
-        let lone =
-            centre.and_then(|it| Lone::show(old, root, it, &self.look, was_touched, materials));
+        let lone = centre.and_then(|it| Lone::show(old, root, it, &self.look, was_touched));
         lone.map(|lone| self.drawing = Drawing::Lone(lone))
             .is_some()
     }

@@ -1,14 +1,14 @@
 //! What has changed since the last frame. Targets and signals write here from any thread, so a frame
 //! never has to visit a target.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use godot::prelude::*;
-use keyline_core::style::Style;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
+use crate::engine::exclusion::Exclusion;
 use crate::engine::frame;
-use crate::style::SharedStyle;
+use crate::style::LookSource;
 
 /// The values are those of the public constants.
 #[derive(Clone, Copy, PartialEq)]
@@ -22,14 +22,11 @@ pub enum Visibility {
 #[derive(Clone)]
 pub struct Request {
     pub parent: InstanceId,
-    pub own_style: Style,
-    /// Its `OutlineStyle`.
-    pub style: Option<(InstanceId, Arc<SharedStyle>)>,
-    pub opacity: f32,
+    pub look: LookSource,
     pub alpha_threshold: f32,
     pub visibility: Visibility,
     pub splits: bool,
-    pub exclude: Vec<String>,
+    pub exclude: Exclusion,
     pub bounds: Rect2,
 }
 

@@ -5,7 +5,6 @@
 //! ([`read`]) and has its line drawn in the cheapest way that is exact ([`draw`]).
 
 mod alarm;
-mod convert;
 mod draw;
 mod figure;
 mod inbox;

@@ -16,6 +16,7 @@ use super::look::Look;
 use super::read::scope::{Exclude, Scope};
 use super::stage::Stages;
 use crate::engine::connection::{Connection, closure};
+use crate::engine::exclusion::{Exclusion, GroupWatch};
 use crate::engine::frame::{self, BeforeDraw, Phase};
 use crate::engine::singleton::Singleton;
 use crate::scene3d::tree::lineage;
@@ -80,6 +81,7 @@ struct State {
     layers: PrivateLayers,
     /// Held once any target has an `exclude`.
     node_renamed: Option<Connection>,
+    groups: GroupWatch,
     has_warned: bool,
 }
 
@@ -89,7 +91,9 @@ impl State {
         let Some(tree) = tree.and_then(|it| it.try_cast::<SceneTree>().ok()) else {
             return;
         };
-        self.take(inbox::take());
+        let mut changes = inbox::take();
+        changes.renamed.extend(self.groups.take(&tree));
+        self.take(changes);
         self.stages.begin(&tree);
         self.shared.shaders.begin_frame();
         self.wake_those_in_view();
@@ -248,9 +252,9 @@ impl State {
             let is_same = parent.chosen.replace(target.instance_id()) == parent.chosen;
             let exclude = Exclude {
                 target: target.instance_id(),
-                paths: request.exclude.as_slice().into(),
+                nodes: request.exclude.clone(),
             };
-            if !exclude.paths.is_empty() && self.node_renamed.is_none() {
+            if !exclude.nodes.paths.is_empty() && self.node_renamed.is_none() {
                 self.node_renamed = target.get_tree_or_null().map(|it| hear_renames(&it));
             }
             let look = Look::new(request);
@@ -304,7 +308,7 @@ impl State {
             .filter(|it| it.chosen == Some(id));
         for root in parent.iter().flat_map(|it| &it.roots) {
             if let Some((_, figure)) = self.figures.get_mut(root)
-                && figure.restyle(look.clone(), &mut self.shared)
+                && figure.restyle(look.clone())
             {
                 self.awake.insert(*root);
             }
@@ -327,7 +331,7 @@ impl Parent {
 
 impl Target {
     fn new(id: InstanceId, request: Request, old: Option<Self>) -> Self {
-        let style = |request: &Request| request.style.as_ref().map(|(id, _)| *id);
+        let style = |request: &Request| request.look.resource();
         let kept = old.filter(|old| style(&old.request) == style(&request));
         let listen = || {
             let style = Gd::<Object>::try_from_instance_id(style(&request)?).ok()?;
@@ -350,7 +354,7 @@ fn hear_renames(tree: &Gd<SceneTree>) -> Connection {
 }
 
 /// What decides which nodes a request takes in.
-fn grouping(request: &Request) -> (InstanceId, bool, &[String]) {
+fn grouping(request: &Request) -> (InstanceId, bool, &Exclusion) {
     (request.parent, request.splits, &request.exclude)
 }
 

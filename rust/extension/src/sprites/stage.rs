@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use godot::classes::{CanvasItem, CanvasLayer, SceneTree, Viewport};
+use godot::classes::{CanvasItem, CanvasLayer, SceneTree};
 use godot::prelude::*;
 use keyline_core::sprites::Bounds;
 use rustc_hash::FxHashMap;
@@ -13,7 +13,7 @@ use super::draw::layers::PrivateLayers;
 use super::draw::offscreen::Offscreens;
 use super::draw::pages::Pages;
 use super::read::views::{self, View};
-use crate::engine::viewports;
+use crate::scene2d::Viewports;
 
 /// How near to a view a figure wakes, in the canvas's pixels. It is then ready when it comes in.
 pub const WAKE_MARGIN: f32 = 96.0;
@@ -98,7 +98,7 @@ impl Stage {
         next
     }
 
-    fn look(&mut self, viewports: &[Gd<Viewport>]) {
+    fn look(&mut self, viewports: &Viewports) {
         self.shown = self.views.iter().map(|view| view.area).collect();
         self.views = views::of(self.canvas, self.layer.as_ref(), viewports);
     }
@@ -107,14 +107,14 @@ impl Stage {
 #[derive(Default)]
 pub struct Stages {
     all: FxHashMap<Rid, Stage>,
-    viewports: Vec<Gd<Viewport>>,
+    viewports: Viewports,
     /// Physics interpolation is on.
     pub interpolates: bool,
 }
 
 impl Stages {
     pub fn begin(&mut self, tree: &Gd<SceneTree>) {
-        self.viewports = viewports::shown(tree);
+        self.viewports = Viewports::of(tree);
         self.interpolates = tree.is_physics_interpolation_enabled();
         self.all.retain(|_, stage| {
             stage.look(&self.viewports);
@@ -151,7 +151,9 @@ impl Stages {
     pub fn finish(&mut self, layers: &mut PrivateLayers) {
         for stage in self.all.values_mut() {
             stage.pages.finish();
-            stage.offscreens.precede(&stage.views, self.viewports.len());
+            stage
+                .offscreens
+                .precede(&stage.views, self.viewports.count());
             if std::mem::take(&mut stage.uses_layers) {
                 stage
                     .views

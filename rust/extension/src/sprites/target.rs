@@ -6,22 +6,24 @@ use godot::classes::Engine;
 use godot::classes::notify::NodeNotification;
 use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
-use keyline_core::style::{Corners, Placement, Style};
+use keyline_core::style::{Corners, Placement, Style, Unit};
 
 use super::inbox::{self, Request, Visibility};
 use super::outlines::Outlines;
+use crate::engine::exclusion::Exclusion;
 use crate::engine::path_list::PathList;
 use crate::engine::property::{assign, choose, clamp, recheck, relist};
-use crate::style::{OutlineStyle, rgba};
+use crate::style::{OutlineStyle, StyleSlot, rgba};
 
 const MAX_WIDTH: f32 = 64.0;
 const NO_CANVAS_ITEM: &str = "has nothing to outline, since its parent is not a CanvasItem. Make it a \
     child of a Node2D or a Control.";
 
 /// The properties that an `OutlineStyle` replaces.
-const OWN_LOOK: [&str; 7] = [
+const OWN_LOOK: [&str; 8] = [
     "outline_color",
     "outline_width",
+    "outline_width_unit",
     "outline_placement",
     "outline_corners",
     "outline_smooth",
@@ -61,17 +63,29 @@ pub struct OutlineTarget2D {
     #[init(val = 1.0)]
     outline_opacity: f32,
 
+    /// Multiplies this node's line, glow and fill, with or without a style: a team's colour on a shared
+    /// style.
+    #[export]
+    #[var(set)]
+    #[init(val = Color::WHITE)]
+    outline_modulate: Color,
+
     /// The colour of the line.
     #[export]
     #[var(set)]
     #[init(val = Color::WHITE)]
     outline_color: Color,
 
-    /// The width of the line in the parent's pixels, up to 64.
-    #[export(range = (0.0, 64.0, 0.1, suffix = "px"))]
+    /// The width of the line, in [member outline_width_unit]. Up to 64.
+    #[export(range = (0.0, 64.0, 0.1))]
     #[var(set)]
     #[init(val = 1.0)]
     outline_width: f32,
+
+    /// What [member outline_width] is measured in: one of the units of [OutlineStyle].
+    #[export(enum = (Pixels, World, Screen))]
+    #[var(set)]
+    outline_width_unit: i32,
 
     /// The side of the silhouette's edge that the line lies on.
     #[export(enum = (Inside, Outside, Centered))]
@@ -94,6 +108,13 @@ pub struct OutlineTarget2D {
     #[var(set)]
     #[init(val = Color::TRANSPARENT_WHITE)]
     fill_color: Color,
+
+    /// A colour laid over the silhouette and its fill. Neither a style nor [member outline_opacity]
+    /// touches it, so a hit flash is one tween. Clear by default.
+    #[export]
+    #[var(set)]
+    #[init(val = Color::TRANSPARENT_WHITE)]
+    flash_color: Color,
 
     /// Whether the line also shows through what is drawn over it, or only there.
     #[export_group(name = "Occlusion")]
@@ -123,14 +144,20 @@ pub struct OutlineTarget2D {
     #[var(get, set, hint = TYPE_STRING, hint_string = "22:", usage_flags = [STORAGE, EDITOR])]
     exclude: PathList,
 
+    /// Nodes in this group are left out with their children, whenever they join it.
+    #[export]
+    #[var(set)]
+    exclude_group: StringName,
+
     /// A rectangle that holds all the art, in the parent's pixels. Set it where `_draw` or a vertex
     /// shader reaches far from its node. With no area, the art is measured.
     #[export]
     #[var(set)]
     bounds: Rect2,
 
-    /// `exclude` as it was last published.
-    excluded: Vec<String>,
+    /// `exclude` and `exclude_group`, as they were last published.
+    excluded: Exclusion,
+    slot: StyleSlot,
     /// Held while it is in the tree.
     outlines: Option<Rc<Outlines>>,
     /// Its parent, while it is in the tree and that is a CanvasItem.
@@ -219,6 +246,7 @@ impl OutlineTarget2D {
     /// Sets [member outline_style].
     #[func]
     fn set_outline_style(&mut self, style: Option<Gd<OutlineStyle>>) {
+        self.slot.set(style.as_ref());
         if self.edit(|it| assign(&mut it.outline_style, style)) {
             relist(&mut self.base_mut());
         }
@@ -230,23 +258,55 @@ impl OutlineTarget2D {
         self.edit(|it| clamp(&mut it.outline_opacity, opacity, 0.0..=1.0));
     }
 
+    /// Sets [member outline_modulate].
+    #[func]
+    fn set_outline_modulate(&mut self, value: Color) {
+        self.edit(|it| assign(&mut it.outline_modulate, value));
+    }
+
+    /// Sets [member flash_color].
+    #[func]
+    fn set_flash_color(&mut self, value: Color) {
+        self.edit(|it| assign(&mut it.flash_color, value));
+    }
+
+    /// Sets [member exclude_group].
+    #[func]
+    fn set_exclude_group(&mut self, value: StringName) {
+        self.excluded.set_group(&value);
+        self.edit(|it| assign(&mut it.exclude_group, value));
+    }
+
+    /// Sets [member outline_width_unit].
+    #[func]
+    fn set_outline_width_unit(&mut self, value: i32) {
+        let name = "OutlineTarget2D.outline_width_unit";
+        self.edit_own("OutlineTarget2D.outline_width_unit", |it| {
+            choose(&mut it.outline_width_unit, value, Unit::Screen as i32, name)
+        });
+    }
+
     /// Sets [member outline_color].
     #[func]
     fn set_outline_color(&mut self, color: Color) {
-        self.edit(|it| assign(&mut it.outline_color, color));
+        self.edit_own("OutlineTarget2D.outline_color", |it| {
+            assign(&mut it.outline_color, color)
+        });
     }
 
     /// Sets [member outline_width].
     #[func]
     fn set_outline_width(&mut self, width: f32) {
-        self.edit(|it| clamp(&mut it.outline_width, width, 0.0..=MAX_WIDTH));
+        self.edit_own("OutlineTarget2D.outline_width", |it| {
+            clamp(&mut it.outline_width, width, 0.0..=MAX_WIDTH)
+        });
     }
 
     /// Sets [member outline_placement].
     #[func]
     fn set_outline_placement(&mut self, placement: i32) {
         let name = "OutlineTarget2D.outline_placement";
-        self.edit(|it| {
+        self.edit_own("OutlineTarget2D.outline_placement", |it| {
             choose(
                 &mut it.outline_placement,
                 placement,
@@ -260,7 +320,7 @@ impl OutlineTarget2D {
     #[func]
     fn set_outline_corners(&mut self, corners: i32) {
         let name = "OutlineTarget2D.outline_corners";
-        self.edit(|it| {
+        self.edit_own("OutlineTarget2D.outline_corners", |it| {
             choose(
                 &mut it.outline_corners,
                 corners,
@@ -273,13 +333,17 @@ impl OutlineTarget2D {
     /// Sets [member outline_smooth].
     #[func]
     fn set_outline_smooth(&mut self, smooth: bool) {
-        self.edit(|it| assign(&mut it.outline_smooth, smooth));
+        self.edit_own("OutlineTarget2D.outline_smooth", |it| {
+            assign(&mut it.outline_smooth, smooth)
+        });
     }
 
     /// Sets [member fill_color].
     #[func]
     fn set_fill_color(&mut self, color: Color) {
-        self.edit(|it| assign(&mut it.fill_color, color));
+        self.edit_own("OutlineTarget2D.fill_color", |it| {
+            assign(&mut it.fill_color, color)
+        });
     }
 
     /// Sets [member visibility].
@@ -294,7 +358,9 @@ impl OutlineTarget2D {
     /// Sets [member hidden_color].
     #[func]
     fn set_hidden_color(&mut self, color: Color) {
-        self.edit(|it| assign(&mut it.hidden_color, color));
+        self.edit_own("OutlineTarget2D.hidden_color", |it| {
+            assign(&mut it.hidden_color, color)
+        });
     }
 
     /// Sets [member alpha_threshold].
@@ -319,7 +385,7 @@ impl OutlineTarget2D {
     #[func]
     fn set_exclude(&mut self, paths: PathList) {
         self.exclude = paths.typed();
-        self.edit(|it| assign(&mut it.excluded, it.exclude.texts()));
+        self.edit(|it| assign(&mut it.excluded.paths, it.exclude.texts()));
     }
 
     /// Gets [member exclude].
@@ -365,6 +431,13 @@ impl OutlineTarget2D {
         }
     }
 
+    /// For a property that a style replaces.
+    fn edit_own(&mut self, property: &str, edit: impl FnOnce(&mut Self) -> bool) {
+        if self.edit(edit) && self.outlines.is_some() {
+            self.slot.note_change(property);
+        }
+    }
+
     /// `edit` and this return whether anything changed.
     fn edit(&mut self, edit: impl FnOnce(&mut Self) -> bool) -> bool {
         let changed = edit(self);
@@ -378,9 +451,13 @@ impl OutlineTarget2D {
         let visibility = [Visibility::Visible, Visibility::All, Visibility::Hidden];
         let request = |parent| Request {
             parent,
-            own_style: Style {
+            look: self.slot.source(Style {
                 color: rgba(self.outline_color),
                 width: self.outline_width,
+                unit: Unit::from_constant(self.outline_width_unit).unwrap_or(Unit::Pixels),
+                opacity: self.outline_opacity,
+                modulate: rgba(self.outline_modulate),
+                flash_color: rgba(self.flash_color),
                 placement: Placement::from_constant(self.outline_placement)
                     .unwrap_or(Placement::Outside),
                 corners: Corners::from_constant(self.outline_corners).unwrap_or(Corners::Round),
@@ -388,9 +465,7 @@ impl OutlineTarget2D {
                 fill_color: rgba(self.fill_color),
                 hidden_color: rgba(self.hidden_color),
                 ..Style::default()
-            },
-            style: (self.outline_style.as_ref()).map(|it| (it.instance_id(), it.bind().shared())),
-            opacity: self.outline_opacity,
+            }),
             alpha_threshold: self.alpha_threshold,
             visibility: visibility[self.visibility as usize],
             splits: self.split == Self::SPLIT_CHILDREN,

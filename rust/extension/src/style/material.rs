@@ -1,127 +1,202 @@
-//! Materials that draw a line: one of our shaders, with a style's own material worked into it.
+//! The one cache of the materials that draw lines. Lines that look alike share one, and so a batch.
 
 use std::cell::RefCell;
-use std::sync::Arc;
+use std::collections::VecDeque;
+use std::rc::{Rc, Weak};
 
-use godot::classes::{Shader, ShaderMaterial};
+use godot::classes::{RenderingServer, ShaderMaterial};
 use godot::prelude::*;
-use keyline_core::shader::Assembly;
-use keyline_core::style::paint::{Paint, prefixed};
+use keyline_core::style::{GpuStyle, Style};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
-use super::shared::SharedStyle;
-use crate::engine::frame::{BeforeDraw, Phase};
-use crate::engine::shaders::{self, DefaultTextures};
-use crate::engine::watch::Watch;
+use super::build::{Build, ShaderVariant};
+use crate::engine::singleton::Singleton;
 
-/// A canvas_item material for the main thread. It follows edits to the style's material, and to
-/// that one's shader, by itself.
-pub struct LineMaterial {
-    pub material: Gd<ShaderMaterial>,
-    _following: Option<BeforeDraw>,
+/// How many unused builds are kept, so that a style's material that comes and goes compiles once.
+const SPARES: usize = 8;
+
+thread_local! {
+    static CACHE: Singleton<RefCell<Cache>> = const { Singleton::new() };
 }
+
+/// A uniform's value. Numbers are kept as bits, so that it can be hashed.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Uniform {
+    Flag(bool),
+    Float(u32),
+    Vector([u32; 4]),
+    Texture(Rid),
+}
+
+impl Uniform {
+    pub fn float(value: f32) -> Self {
+        Self::Float(value.to_bits())
+    }
+
+    /// A `vec2` or a `vec3` takes the first of these.
+    pub fn vector(values: [f32; 4]) -> Self {
+        Self::Vector(values.map(f32::to_bits))
+    }
+
+    fn to_variant(self) -> Variant {
+        match self {
+            Self::Flag(is_on) => is_on.to_variant(),
+            Self::Float(bits) => f32::from_bits(bits).to_variant(),
+            Self::Vector(bits) => Vector4::from_array(bits.map(f32::from_bits)).to_variant(),
+            Self::Texture(rid) => rid.to_variant(),
+        }
+    }
+}
+
+type Rows = [[u32; 4]; GpuStyle::ROWS];
+
+/// All that a shared material holds.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Contents {
+    variant: ShaderVariant,
+    rows: Rows,
+    uniforms: SmallVec<[(&'static str, Uniform); 4]>,
+}
+
+#[derive(Default)]
+struct Cache {
+    shared: FxHashMap<Contents, Weak<Entry>>,
+    spares: VecDeque<(ShaderVariant, Build)>,
+}
+
+struct Entry {
+    variant: ShaderVariant,
+    /// Taken only as it is dropped.
+    build: Option<Build>,
+    /// Its key, if it is shared.
+    contents: RefCell<Option<Contents>>,
+    cache: Rc<RefCell<Cache>>,
+}
+
+impl Entry {
+    fn new(variant: ShaderVariant) -> Rc<Self> {
+        let cache = CACHE.with(|it| it.get_or_make(RefCell::default));
+        let spare = {
+            let spares = &mut cache.borrow_mut().spares;
+            let index = spares.iter().position(|(other, _)| *other == variant);
+            index.and_then(|index| spares.remove(index))
+        };
+        Rc::new(Self {
+            build: Some(spare.map_or_else(|| Build::new(&variant), |(_, build)| build)),
+            variant,
+            contents: RefCell::default(),
+            cache,
+        })
+    }
+
+    fn material(&self) -> &Gd<ShaderMaterial> {
+        &self.build.as_ref().expect("held until the drop").material
+    }
+
+    /// Sets uniforms on the server alone: nothing reads them back, and many change in every frame.
+    fn fill(self: &Rc<Self>, new: Contents) {
+        let (mut server, rid) = (RenderingServer::singleton(), self.material().get_rid());
+        let old = self.contents.replace(Some(new.clone()));
+        if old.as_ref().is_none_or(|old| old.rows != new.rows) {
+            server.material_set_param(rid, "style_rows", &rows_of(&new.rows).to_variant());
+        }
+        // A new texture costs Forward+ a new set of uniforms, so only what differs is set.
+        for uniform in &new.uniforms {
+            if !old.iter().any(|old| old.uniforms.contains(uniform)) {
+                server.material_set_param(rid, uniform.0, &uniform.1.to_variant());
+            }
+        }
+        let shared = &mut self.cache.borrow_mut().shared;
+        old.and_then(|old| shared.remove(&old));
+        shared.insert(new, Rc::downgrade(self));
+    }
+}
+
+impl Drop for Entry {
+    fn drop(&mut self) {
+        let mut cache = self.cache.borrow_mut();
+        (self.contents.take()).and_then(|it| cache.shared.remove(&it));
+        let build = self.build.take().filter(|_| self.variant.painter.is_some());
+        (cache.spares).extend(build.map(|build| (self.variant.clone(), build)));
+        let oldest = (cache.spares.len() > SPARES).then(|| cache.spares.pop_front());
+        // Freeing a user's shader may run a script.
+        drop(cache);
+        drop(oldest);
+    }
+}
+
+/// Godot converts the elements that are colours to the space of each viewport.
+fn rows_of(rows: &Rows) -> VarArray {
+    let row = |(index, bits): (usize, &[u32; 4])| match bits.map(f32::from_bits) {
+        [r, g, b, a] if index < GpuStyle::COLORS.len() => Color::from_rgba(r, g, b, a).to_variant(),
+        numbers => Vector4::from_array(numbers).to_variant(),
+    };
+    rows.iter().enumerate().map(row).collect()
+}
+
+/// Holds a material, for the main thread. The default holds none yet.
+#[derive(Default)]
+pub struct LineMaterial(Option<Rc<Entry>>);
 
 impl LineMaterial {
-    /// `host` is an include under the shaders' folder that has `vertex()` and `fragment()`, and uses
-    /// line.gdshaderinc. It is compiled with each of `defines`. A host that can be lit leaves its
-    /// `unshaded` mode to the define `UNSHADED`.
+    /// One that nothing shares, for a holder that sets all its uniforms itself.
+    pub fn private(variant: ShaderVariant) -> (Self, Gd<ShaderMaterial>) {
+        let entry = Entry::new(variant);
+        let material = entry.material().clone();
+        (Self(Some(entry)), material)
+    }
+
+    pub fn material(&self) -> Option<&Gd<ShaderMaterial>> {
+        self.0.as_deref().map(Entry::material)
+    }
+
+    pub fn rid(&self) -> Rid {
+        self.material().map_or(Rid::Invalid, |it| it.get_rid())
+    }
+
+    /// Holds the one that has `style` in the uniforms of style.gdshaderinc, and these others. The
+    /// last is changed to suit if nothing else holds it, as under a tween.
     ///
-    /// Give `painter` only if that style has a material.
-    pub fn new(host: &str, defines: &[&str], painter: Option<Arc<SharedStyle>>) -> Self {
-        let mut material = ShaderMaterial::new_gd();
-        let host = Host {
-            defines: defines.iter().map(|&name| name.to_owned()).collect(),
-            path: host.to_owned(),
+    /// Returns whether it now has another RID.
+    pub fn set(
+        &mut self,
+        variant: ShaderVariant,
+        style: &Style,
+        uniforms: &[(&'static str, Uniform)],
+    ) -> bool {
+        let whole = Style {
+            opacity: 1.0,
+            ..*style
         };
-        let Some(style) = painter else {
-            material.set_shader(&host.plain());
-            return Self {
-                material,
-                _following: None,
-            };
+        let packed = GpuStyle {
+            opacity: style.opacity,
+            ..GpuStyle::new(&whole, variant.painter.is_some())
         };
-        let mut follower = Follower {
-            material: material.clone(),
-            host,
-            style,
-            source: None,
-            uniforms: Vec::new(),
+        let rows = packed.rows(std::convert::identity);
+        let wanted = Contents {
+            variant,
+            rows: rows.map(|row| row.map(f32::to_bits)),
+            uniforms: uniforms.into(),
         };
-        follower.update();
-        let follower = RefCell::new(follower);
-        let following = BeforeDraw::new(Phase::Screen, move || follower.borrow_mut().update());
-        Self {
-            material,
-            _following: Some(following),
+        if (self.0.iter()).any(|it| it.contents.borrow().as_ref() == Some(&wanted)) {
+            return false;
         }
-    }
-}
-
-struct Host {
-    defines: Vec<String>,
-    path: String,
-}
-
-impl Host {
-    fn code(&self, paint: &Paint) -> Assembly {
-        let unshaded = paint.unshaded && !self.defines.iter().any(|name| name == "UNSHADED");
-        Assembly::canvas_item()
-            .define(&self.defines)
-            .define(unshaded.then_some("UNSHADED"))
-            .text(&paint.macros)
-            .include("line.gdshaderinc")
-            .text(&paint.declarations)
-            .include(&self.path)
-    }
-
-    fn plain(&self) -> Gd<Shader> {
-        shaders::stock(self.code(&Paint::default()))
-    }
-}
-
-struct Follower {
-    material: Gd<ShaderMaterial>,
-    host: Host,
-    style: Arc<SharedStyle>,
-    /// The user's shader that was worked in.
-    source: Option<(InstanceId, Watch)>,
-    /// Each of its uniforms: the user's name, ours, and the value that was last passed on.
-    uniforms: Vec<(StringName, StringName, Variant)>,
-}
-
-impl Follower {
-    fn update(&mut self) {
-        let Some((theirs, shader)) = self.style.paint() else {
-            if self.source.take().is_some() || self.material.get_shader().is_none() {
-                self.material.set_shader(&self.host.plain());
+        let cache = CACHE.with(Singleton::get);
+        let known = cache.and_then(|it| it.borrow().shared.get(&wanted)?.upgrade());
+        let entry = match (known, &self.0) {
+            (Some(known), _) => known,
+            (None, Some(own)) if Rc::strong_count(own) == 1 && own.variant == wanted.variant => {
+                own.fill(wanted);
+                return false;
             }
-            return;
-        };
-        let is_current =
-            |(id, watch): &(_, Watch)| *id == shader.instance_id() && !watch.has_changed();
-        if !self.source.as_ref().is_some_and(is_current) {
-            self.work_in(&shader);
-        }
-        for (name, ours, last) in &mut self.uniforms {
-            let value = shaders::snapshot(theirs.get_shader_parameter(&*name));
-            if value != *last {
-                self.material.set_shader_parameter(&*ours, &value);
-                *last = value;
+            (None, _) => {
+                let entry = Entry::new(wanted.variant.clone());
+                entry.fill(wanted);
+                entry
             }
-        }
-    }
-
-    fn work_in(&mut self, theirs: &Gd<Shader>) {
-        self.source = Some((theirs.instance_id(), Watch::new(theirs)));
-        let paint = Paint::new(&shaders::preprocessed_code(theirs));
-        let names = paint.uniforms.iter();
-        self.uniforms = names
-            .map(|name| (name.into(), (&prefixed(name)).into(), Variant::nil()))
-            .collect();
-        let textures = DefaultTextures::of(theirs, &paint.uniforms).renamed(prefixed);
-        let shader = shaders::copy(self.host.code(&paint), &textures);
-        // A shader that does not compile has no uniforms. Godot has reported why.
-        let works = !shader.get_shader_uniform_list().is_empty();
-        let shader = if works { shader } else { self.host.plain() };
-        self.material.set_shader(&shader);
+        };
+        self.0 = Some(entry);
+        true
     }
 }

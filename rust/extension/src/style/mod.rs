@@ -1,13 +1,18 @@
 //! `OutlineStyle`, and what every feature needs in order to draw one.
+//!
+//! A node keeps a [`StyleSlot`], which makes a [`LookSource`] of its own properties. Each frame
+//! resolves that into a [`Look`], and draws it with a [`LineMaterial`] of some [`ShaderVariant`].
 
+mod build;
+mod look;
 mod material;
 mod resource;
 mod shared;
-mod uniforms;
 mod units;
 
-pub use material::LineMaterial;
+pub use build::ShaderVariant;
+pub use look::{Look, LookSource, Painter, StyleSlot};
+pub use material::{LineMaterial, Uniform};
 pub use resource::OutlineStyle;
-pub use shared::{SharedStyle, rgba};
-pub use uniforms::set_style;
+pub use shared::rgba;
 pub use units::screen_unit;

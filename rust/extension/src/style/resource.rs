@@ -203,7 +203,8 @@ impl OutlineStyle {
     /// node's scale.
     #[constant]
     const UNIT_WORLD: i32 = Unit::World as i32;
-    /// Pixels of the project's base resolution, at any zoom or window size.
+    /// Pixels of the project's base resolution, at any zoom. In 2D they grow with the window only as the
+    /// stretch mode grows the art.
     #[constant]
     const UNIT_SCREEN: i32 = Unit::Screen as i32;
     /// The line covers what is under it.
@@ -396,7 +397,7 @@ impl OutlineStyle {
 
 impl OutlineStyle {
     /// Its values, now and after every edit. Each edit also emits `changed`.
-    pub fn shared(&self) -> Arc<SharedStyle> {
+    pub(super) fn shared(&self) -> Arc<SharedStyle> {
         self.publish();
         self.shared.clone()
     }
@@ -413,7 +414,7 @@ impl OutlineStyle {
         let style = Style {
             placement: Placement::from_constant(self.placement).unwrap_or(Placement::Outside),
             corners: Corners::from_constant(self.corners).unwrap_or(Corners::Round),
-            unit: [Unit::Pixels, Unit::World, Unit::Screen][self.width_unit as usize],
+            unit: Unit::from_constant(self.width_unit).unwrap_or(Unit::Pixels),
             adds: self.blend_mode == Self::BLEND_ADD,
             color: rgba(self.color),
             fill_color: rgba(self.fill_color),
@@ -435,6 +436,7 @@ impl OutlineStyle {
             wobble_fps: self.wobble_fps,
             fade_begin: self.fade_begin,
             fade_end: self.fade_end,
+            ..Style::default()
         };
         self.shared
             .set(style, self.material.as_ref().map(Gd::instance_id));

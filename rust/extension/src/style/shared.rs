@@ -29,7 +29,7 @@ impl SharedStyle {
     }
 
     /// The style, and its material if it has one.
-    pub fn get(&self) -> (Style, Option<InstanceId>) {
+    pub(super) fn get(&self) -> (Style, Option<InstanceId>) {
         let state = self.state();
         (state.style, state.material)
     }

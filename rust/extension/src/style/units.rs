@@ -1,4 +1,4 @@
-//! The length of `UNIT_SCREEN`.
+//! The length of `UNIT_SCREEN` in 3D, where the picture grows with the window whatever the stretch mode.
 
 use godot::classes::{Engine, SubViewportContainer, Viewport, Window};
 use godot::prelude::*;

@@ -1,6 +1,6 @@
 //! Between Godot's vectors and the core's.
 
-use glam::{DAffine2, DVec2, IVec2};
+use glam::{DVec2, IVec2};
 use godot::prelude::*;
 use keyline_core::raster::Area;
 
@@ -22,9 +22,4 @@ pub fn to_point(vector: Vector2) -> DVec2 {
 
 pub fn to_vector(point: DVec2) -> Vector2 {
     Vector2::new(point.x as f32, point.y as f32)
-}
-
-pub fn to_affine(transform: Transform2D) -> DAffine2 {
-    let Transform2D { a, b, origin } = transform;
-    DAffine2::from_cols(to_point(a), to_point(b), to_point(origin))
 }

@@ -12,23 +12,23 @@ use godot::register::info::{PropertyHint, PropertyHintInfo, PropertyInfo, Proper
 use keyline_core::style::{Corners, Placement, Style};
 use keyline_core::tiles::{MAX_WIDTH, Role, SideCodes, Stacking};
 
+use super::appearance::Appearance;
 use super::chunk_signals::ChunkSignals;
 use super::convert::{to_area, to_glam, to_godot};
 use super::edit_hook::advice_if_swallowed;
 use super::links::layer_list::LayerList;
 use super::links::stacking::{Outlined, stacking_of};
-use super::look::Look;
 use super::pending_changes::PendingChanges;
 use super::problems::Problems;
 use super::read::tile_rules::data_layer_names;
-use super::regions::{HeldStyle, RegionList};
+use super::regions::RegionList;
 use super::rules::{Grouping, Rules, Shape};
 use super::session::Session;
 use super::settings::Settings;
 use super::side_query::read_codes;
 use crate::engine::connection::Connection;
 use crate::engine::property::{assign, choose, clamp, relist};
-use crate::style::{OutlineStyle, rgba};
+use crate::style::{OutlineStyle, StyleSlot, rgba};
 
 const MAX_CHUNK_SIZE: i64 = 256;
 const MAX_HOLE_SIZE: i64 = 4096;
@@ -79,6 +79,13 @@ pub struct OutlineTileMapLayer {
     #[var(set)]
     #[init(val = 1.0)]
     outline_opacity: f32,
+
+    /// Multiplies this layer's line, glow and fill, with or without a style: a team's colour on a shared
+    /// style.
+    #[export]
+    #[var(set)]
+    #[init(val = Color::WHITE)]
+    outline_modulate: Color,
 
     /// The colour of the line, for tiles that have none of their own in `color_data_layer`.
     #[export]
@@ -170,8 +177,7 @@ pub struct OutlineTileMapLayer {
     #[init(val = 16)]
     chunk_size: i64,
 
-    /// `outline_style`, as updates read it.
-    held_style: Option<HeldStyle>,
+    slot: StyleSlot,
     regions: RegionList,
     /// The choices for each of `DATA_LAYERS`, as the inspector last heard.
     listed_layers: [Vec<String>; 3],
@@ -278,7 +284,7 @@ impl OutlineTileMapLayer {
     /// ```
     #[func]
     fn set_region(&mut self, id: Variant, cells: AnyArray, style: Option<Gd<OutlineStyle>>) {
-        self.regions.set(id, &cells, style.map(HeldStyle::from));
+        self.regions.set(id, &cells, style);
         self.queue_update();
     }
 
@@ -341,7 +347,7 @@ impl OutlineTileMapLayer {
     #[func]
     fn set_outline_style(&mut self, style: Option<Gd<OutlineStyle>>) {
         if assign(&mut self.outline_style, style) {
-            self.held_style = self.outline_style.clone().map(HeldStyle::from);
+            self.slot.set(self.outline_style.as_ref());
             self.queue_update_and_relist();
         }
     }
@@ -349,6 +355,13 @@ impl OutlineTileMapLayer {
     #[func]
     fn set_outline_opacity(&mut self, opacity: f32) {
         if clamp(&mut self.outline_opacity, opacity, 0.0..=1.0) {
+            self.queue_update();
+        }
+    }
+
+    #[func]
+    fn set_outline_modulate(&mut self, color: Color) {
+        if assign(&mut self.outline_modulate, color) {
             self.queue_update();
         }
     }
@@ -363,14 +376,14 @@ impl OutlineTileMapLayer {
     #[func]
     fn set_outline_color(&mut self, color: Color) {
         if assign(&mut self.outline_color, color) {
-            self.queue_update();
+            self.queue_own("OutlineTileMapLayer.outline_color");
         }
     }
 
     #[func]
     fn set_outline_width(&mut self, width: f32) {
         if clamp(&mut self.outline_width, width, 0.0..=MAX_WIDTH) {
-            self.queue_update();
+            self.queue_own("OutlineTileMapLayer.outline_width");
         }
     }
 
@@ -383,7 +396,7 @@ impl OutlineTileMapLayer {
             Self::PLACEMENT_CENTERED,
             name,
         ) {
-            self.queue_update();
+            self.queue_own("OutlineTileMapLayer.outline_placement");
         }
     }
 
@@ -396,14 +409,14 @@ impl OutlineTileMapLayer {
             Self::CORNERS_DIAMOND,
             name,
         ) {
-            self.queue_update();
+            self.queue_own("OutlineTileMapLayer.outline_corners");
         }
     }
 
     #[func]
     fn set_outline_smooth(&mut self, smooth: bool) {
         if assign(&mut self.outline_smooth, smooth) {
-            self.queue_update();
+            self.queue_own("OutlineTileMapLayer.outline_smooth");
         }
     }
 
@@ -609,9 +622,11 @@ impl OutlineTileMapLayer {
             placement: Placement::from_constant(self.outline_placement).expect(CHECKED),
             corners: Corners::from_constant(self.outline_corners).expect(CHECKED),
             smooth: self.outline_smooth,
+            opacity: self.outline_opacity,
+            modulate: rgba(self.outline_modulate),
             ..Style::default()
         };
-        let shared = self.held_style.as_ref().map(|style| &style.shared);
+        let source = self.slot.source(own);
         Settings {
             enabled: self.outline_enabled,
             rules: Rules {
@@ -622,12 +637,15 @@ impl OutlineTileMapLayer {
                 exclude_layer: self.exclude_data_layer.clone(),
                 reads_colors: false,
             },
-            look: Look {
+            appearance: Appearance {
+                look: source.resolve(),
+                resource: source.resource(),
+                alpha_threshold: self.alpha_threshold,
                 unshaded: self.outline_unshaded,
                 min_hole_size: self.min_hole_size as u16,
-                ..Look::new(shared, own, self.outline_opacity, self.alpha_threshold)
             },
-            style: self.held_style.clone(),
+            source,
+            style: self.outline_style.clone(),
             regions: self.regions.clone(),
             linked_layers: self.linked_layers.clone(),
             bounds: Some(to_area(self.map_bounds)).filter(|bounds| !bounds.is_empty()),
@@ -648,6 +666,14 @@ impl OutlineTileMapLayer {
 
     fn queue_update(&self) {
         self.pending.iter().for_each(|it| it.queue_update());
+    }
+
+    /// For a property that a style replaces.
+    fn queue_own(&mut self, property: &str) {
+        self.queue_update();
+        if self.pending.is_some() {
+            self.slot.note_change(property);
+        }
     }
 
     /// Also of the layers that link to this one.

@@ -7,15 +7,15 @@
 //! A session finds the layers that count ([`links`]), reads their cells and art into the core's map
 //! ([`read`]), and shows the quads that the core makes of it ([`draw`]).
 //!
-//! [`PlainLayer`] and its [`Look`] do the last two for any TileMapLayer. Other features may use them.
+//! [`PlainLayer`] and its [`Appearance`] do the last two for any TileMapLayer. Other features may use them.
 
+mod appearance;
 mod chunk_signals;
 mod convert;
 mod draw;
 mod edit_hook;
 mod layer;
 mod links;
-mod look;
 mod pending_changes;
 mod plain_layer;
 mod problems;
@@ -27,4 +27,4 @@ mod settings;
 mod side_query;
 
 pub use layer::OutlineTileMapLayer;
-pub use {look::Look, plain_layer::PlainLayer};
+pub use {appearance::Appearance, plain_layer::PlainLayer};

@@ -7,23 +7,22 @@ use godot::classes::TileMapLayer;
 use godot::prelude::*;
 use keyline_core::tiles::{Effects, Role};
 
+use super::appearance::Appearance;
 use super::draw::drawing::{Drawing, Figure};
-use super::draw::viewports::Viewports;
-use super::look::Look;
 use super::pending_changes::PendingChanges;
 use super::problems::{Problems, out_of_memory};
 use super::read::map_reader::{MapReader, Source};
 use super::read::tile_art::reach_of;
 use super::read::tile_rules::lattice_of;
 use super::rules::Rules;
+use crate::scene2d::Viewports;
 
 /// Draws the line around the art of any TileMapLayer, scripted or not, and changes nothing on it.
 ///
 /// ```ignore
 /// let mut plain = PlainLayer::new(&layer);
 /// // Before each frame, from a `BeforeDraw`:
-/// let look = Look::new(shared_style.as_ref(), own_style, opacity, alpha_threshold);
-/// plain.draw(enabled.then_some(look));
+/// plain.draw(enabled.then_some(appearance));
 /// ```
 ///
 /// Such a layer reports no edits, so each call compares the cells in view with what it knows. The
@@ -54,15 +53,15 @@ impl PlainLayer {
     /// Catches up with the layer and every viewport that shows it. `None` hides the line, as does a
     /// layer that is hidden, disabled or out of the tree. Reading a texture may run a script, so no
     /// node may be bound during this.
-    pub fn draw(&mut self, look: Option<Look>) {
+    pub fn draw(&mut self, appearance: Option<Appearance>) {
         let layer = Gd::<TileMapLayer>::try_from_instance_id(self.layer).ok();
         let layer = layer.filter(|it| it.is_visible_in_tree() && it.is_enabled());
-        let Some((layer, look)) = layer.zip(look) else {
+        let Some((layer, appearance)) = layer.zip(appearance) else {
             return self.drawing.hide();
         };
         let (changes, tile_set) = (self.pending.take(), layer.get_tile_set());
         let viewports = Viewports::of(&layer.get_tree());
-        let rules = Rules::of_art(self.drawing.effects_for(&look).contains(Effects::ART));
+        let rules = Rules::of_art(self.drawing.effects_for(&appearance).contains(Effects::ART));
         let sources = vec![Source {
             layer: self.layer,
             tile_set: tile_set.as_ref().map(Gd::instance_id),
@@ -84,7 +83,7 @@ impl PlainLayer {
         }
 
         let figure = Figure::of(reader.rules());
-        self.drawing.show(&layer, &reader.map, look, figure);
+        self.drawing.show(&layer, &reader.map, appearance, figure);
         // An edit out of view also has Godot redraw its row.
         self.drawing.raise();
         let status = self.drawing.draw(&mut reader.map, &viewports);

@@ -5,28 +5,14 @@ use std::sync::Arc;
 use glam::IVec2;
 use godot::classes::TileMapLayer;
 use godot::prelude::*;
-use keyline_core::style::Unit;
+use keyline_core::style::{Style, Unit};
 use keyline_core::tiles::{Map, QUARTERS, Region, Status};
 
+use super::appearance::Appearance;
 use super::convert::to_glam;
 use super::draw::drawing::{Drawing, Figure};
-use super::draw::viewports::Viewports;
-use super::look::Look;
-use crate::style::{OutlineStyle, SharedStyle};
-
-/// An `OutlineStyle`, and its values for whoever must not bind it.
-#[derive(Clone)]
-pub struct HeldStyle {
-    pub resource: Gd<OutlineStyle>,
-    pub shared: Arc<SharedStyle>,
-}
-
-impl From<Gd<OutlineStyle>> for HeldStyle {
-    fn from(resource: Gd<OutlineStyle>) -> Self {
-        let shared = resource.bind().shared();
-        Self { resource, shared }
-    }
-}
+use crate::scene2d::Viewports;
+use crate::style::{LookSource, OutlineStyle, StyleSlot};
 
 #[derive(Clone)]
 struct Entry {
@@ -34,7 +20,8 @@ struct Entry {
     /// Tells it from every other region that the layer has had.
     serial: u64,
     cells: Arc<[IVec2]>,
-    style: Option<HeldStyle>,
+    style: Option<Gd<OutlineStyle>>,
+    slot: StyleSlot,
 }
 
 /// What `set_region` was given, from the bottom up.
@@ -46,7 +33,7 @@ pub struct RegionList {
 
 impl RegionList {
     /// A region that is there already keeps its place among the others.
-    pub fn set(&mut self, id: Variant, cells: &AnyArray, style: Option<HeldStyle>) {
+    pub fn set(&mut self, id: Variant, cells: &AnyArray, style: Option<Gd<OutlineStyle>>) {
         let to_cell = |cell: Variant| match cell.get_type() {
             VariantType::VECTOR2I | VariantType::VECTOR2 => cell.try_to_relaxed().ok().map(to_glam),
             _ => None,
@@ -55,8 +42,9 @@ impl RegionList {
             godot_error!("OutlineTileMapLayer.set_region: each of the cells must be a Vector2i.");
             return;
         };
+        let slot = StyleSlot::of(style.as_ref());
         match self.entries.iter_mut().find(|entry| entry.id == id) {
-            Some(entry) => (entry.cells, entry.style) = (cells, style),
+            Some(entry) => (entry.cells, entry.style, entry.slot) = (cells, style, slot),
             None => {
                 self.count += 1;
                 self.entries.push(Entry {
@@ -64,6 +52,7 @@ impl RegionList {
                     serial: self.count,
                     cells,
                     style,
+                    slot,
                 });
             }
         }
@@ -73,7 +62,7 @@ impl RegionList {
         self.entries.retain(|entry| entry.id != *id);
     }
 
-    pub fn styles(&self) -> impl Iterator<Item = &HeldStyle> {
+    pub fn styles(&self) -> impl Iterator<Item = &Gd<OutlineStyle>> {
         self.entries.iter().filter_map(|entry| entry.style.as_ref())
     }
 }
@@ -91,12 +80,12 @@ struct Drawn {
 pub struct Regions(Vec<Drawn>);
 
 impl Regions {
-    /// `own` is the layer's look, and `ground` its map.
+    /// `source` and `own` are the layer's, and `ground` is its map.
     pub fn show(
         &mut self,
         (layer, ground): (&Gd<TileMapLayer>, &Map),
         list: &RegionList,
-        own: &Look,
+        (source, own): (&LookSource, &Appearance),
         ground_changed: bool,
     ) {
         let mut old = std::mem::take(&mut self.0);
@@ -108,12 +97,18 @@ impl Regions {
                 drawing: Drawing::new(layer),
                 laid: None,
             });
-            let shared = entry.style.as_ref().map(|style| &style.shared);
-            let look = Look {
+            let source = source.with(&entry.slot);
+            let appearance = Appearance {
+                look: source.resolve(),
+                resource: source.resource(),
+                alpha_threshold: 0.5,
                 unshaded: own.unshaded,
-                ..Look::new(shared.or(own.source.as_ref()), own.style, own.opacity, 0.5)
+                min_hole_size: 0,
             };
-            let laid = (Arc::clone(&entry.cells), lowering(layer, ground, &look));
+            let laid = (
+                Arc::clone(&entry.cells),
+                lowering(layer, ground, &appearance.look.style),
+            );
             if ground_changed || drawn.laid.as_ref() != Some(&laid) {
                 drawn.region.lay_on(ground, &laid.0, laid.1);
                 drawn.laid = Some(laid);
@@ -122,7 +117,7 @@ impl Regions {
                 rank,
                 ..Figure::default()
             };
-            (drawn.drawing).show(layer, &drawn.region.map, look, figure);
+            (drawn.drawing).show(layer, &drawn.region.map, appearance, figure);
             self.0.push(drawn);
         }
     }
@@ -138,9 +133,9 @@ impl Regions {
 
 /// On a y-sorted layer, the tiles of the next rows would cover what is drawn outside a region. So
 /// such a region is sorted with the last row that it reaches.
-fn lowering(layer: &Gd<TileMapLayer>, ground: &Map, look: &Look) -> i32 {
-    let outside = match look.style.extent(1.0, 1.0).outside {
-        outside if look.style.unit == Unit::Pixels => outside,
+fn lowering(layer: &Gd<TileMapLayer>, ground: &Map, style: &Style) -> i32 {
+    let outside = match style.extent(1.0, 1.0).outside {
+        outside if style.unit == Unit::Pixels => outside,
         outside => outside.min(1.0),
     };
     if !layer.is_y_sort_enabled() || outside <= 0.0 {

@@ -12,7 +12,6 @@ use rustc_hash::FxHashMap;
 
 use super::draw::drawing::{Drawing, Figure};
 use super::draw::scheduler::{Turns, ViewFollower};
-use super::draw::viewports::Viewports;
 use super::links::placement::resolve;
 use super::links::stacking::{sources, subscribe, watch_order};
 use super::pending_changes::PendingChanges;
@@ -24,6 +23,7 @@ use super::rules::Rules;
 use super::settings::Settings;
 use crate::engine::connection::Connection;
 use crate::engine::frame::BeforeDraw;
+use crate::scene2d::Viewports;
 
 pub struct Session {
     this: Weak<RefCell<Self>>,
@@ -94,16 +94,15 @@ impl Session {
 
         let mut watched = std::mem::take(&mut self.style_watches);
         for style in settings.style.iter().chain(settings.regions.styles()) {
-            let id = style.resource.instance_id();
-            let watch = || {
-                (watched.remove(&id))
-                    .unwrap_or_else(|| pending.update_on(&style.resource, "changed"))
-            };
+            let id = style.instance_id();
+            let watch =
+                || (watched.remove(&id)).unwrap_or_else(|| pending.update_on(style, "changed"));
             self.style_watches.entry(id).or_insert_with(watch);
         }
 
-        let look = &settings.look;
-        let effects = (self.drawing.as_ref()).map_or(look.effects(), |it| it.effects_for(look));
+        let appearance = &settings.appearance;
+        let effects =
+            (self.drawing.as_ref()).map_or(appearance.effects(), |it| it.effects_for(appearance));
         let rules = Rules {
             reads_colors: effects.contains(Effects::ART),
             ..settings.rules.clone()
@@ -125,13 +124,18 @@ impl Session {
             drawing.show(
                 layer,
                 &reader.map,
-                look.clone(),
+                appearance.clone(),
                 Figure::of(&settings.rules),
             );
         } else if let Some(drawing) = &mut self.drawing {
             drawing.hide();
         }
-        (self.regions).show((layer, &reader.map), &settings.regions, look, is_edited);
+        (self.regions).show(
+            (layer, &reader.map),
+            &settings.regions,
+            (&settings.source, appearance),
+            is_edited,
+        );
         if !is_visible {
             self.regions.drawings().for_each(Drawing::hide);
         }

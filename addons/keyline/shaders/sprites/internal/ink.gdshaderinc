@@ -5,14 +5,15 @@
 // the figure.
 
 #include "res://addons/keyline/shaders/internal/style.gdshaderinc"
-#include "res://addons/keyline/shaders/sprites/internal/metric.gdshaderinc"
+#include "res://addons/keyline/shaders/internal/metric.gdshaderinc"
 
 uniform sampler2D field : filter_linear, repeat_disable;
 uniform sampler2D art : filter_nearest, repeat_disable;
 // The figure's first and last texel in both.
 uniform vec4 slot;
 // From the item's own pixels, or if `from_world` from the world's.
-uniform mat3 to_texels;
+uniform vec4 texel_axes;
+uniform vec2 texel_origin;
 uniform bool from_world;
 // The style's unit in texels, the corners, the art's texels in one of ours, and how far the line
 // goes under the art.
@@ -20,7 +21,8 @@ uniform vec4 framing;
 
 #ifdef HIDDEN
 uniform sampler2D cover : filter_nearest, repeat_disable;
-uniform mat3 to_cover;
+uniform vec4 cover_axes;
+uniform vec2 cover_origin;
 #endif
 
 // In texels, and in the world.
@@ -34,6 +36,7 @@ varying flat vec4 axes;
 void vertex() {
 	vec2 world = (MODEL_MATRIX * vec4(VERTEX, 0.0, 1.0)).xy;
 	mat3 model = mat3(vec3(MODEL_MATRIX[0].xy, 0.0), vec3(MODEL_MATRIX[1].xy, 0.0), vec3(MODEL_MATRIX[3].xy, 1.0));
+	mat3 to_texels = mat3(vec3(texel_axes.xy, 0.0), vec3(texel_axes.zw, 0.0), vec3(texel_origin, 1.0));
 	mat3 from_item = from_world ? to_texels * model : to_texels;
 	mat4 whole = CANVAS_MATRIX * MODEL_MATRIX;
 	float pixel = max(length(from_item[0].xy), length(from_item[1].xy)) / max(max(length(whole[0].xy), length(whole[1].xy)), 0.0001);
@@ -54,13 +57,15 @@ vec4 art_at(vec2 texel_) {
 
 void fragment() {
 	KeylineStyle style = uniform_style();
-	bool is_smooth = style.dash.w > 0.0;
+	bool is_smooth = style.is_smooth;
 	vec2 texel = is_smooth ? places.xy : floor(places.xy) + 0.5;
 	vec3 found = field_at(texel);
 	// Half floats hold a hard edge's offset exactly, but not its length.
-	float gap = is_smooth ? found.r : sign(found.r) * (keyline_span(round(found.gb), framing.y) - 0.5);
+	float gap = is_smooth ? found.r : sign(found.r) * (span(round(found.gb), int(style.corners)) - 0.5);
 	mat2 turn = mat2(axes.xy, axes.zw);
-	KeylineEdge edge = KeylineEdge(gap, gap, origin.z, framing.x, (texel - origin.xy) * turn / framing.x, vec2(0.0, -1.0), places.zw, vec4(1.0), 0.0);
+	KeylineEdge edge = keyline_edge(gap, origin.z, framing.x);
+	edge.place = (texel - origin.xy) * turn / framing.x;
+	edge.position = places.zw;
 #ifdef MOVES
 	edge.time = TIME;
 #endif
@@ -95,9 +100,9 @@ void fragment() {
 		edge.gap = max(gap, is_smooth ? 0.5 * edge.pixel : 0.5);
 	}
 #ifdef HIDDEN
-	shows *= step(0.5, textureLod(cover, (to_cover * vec3(places.zw, 1.0)).xy, 0.0).a);
+	shows *= step(0.5, textureLod(cover, mat2(cover_axes.xy, cover_axes.zw) * places.zw + cover_origin, 0.0).a);
 #endif
 	KEYLINE_COLOR(style, edge)
-	vec4 ink = keyline_ink(style, edge, keyline_coverage(style, edge), FRAGCOORD.xy);
-	COLOR = straight(ink * shows) * tint;
+	vec4 ink = faded_ink(style, edge, keyline_coverage(style, edge), FRAGCOORD.xy);
+	COLOR = for_blending(ink * shows, tint);
 }

@@ -1,14 +1,12 @@
 // Draws a lone sprite and its thin, hard line in one quad, so that a crowd of them stays one batch.
 // It grows the quad, and searches only inside the frame, so an atlas needs no padding.
 //
-// LIMIT is the squared distance within which texels are looked at.
+// WITHIN_2, WITHIN_4 or WITHIN_9 is the squared distance within which texels are looked at.
 
-uniform vec4 line_color : source_color;
-uniform vec4 fill_color : source_color;
-// How far the line reaches inside and outside, in texels.
-uniform vec2 reach;
-// 1 for the corners that are wanted: round, square or diamond.
-uniform vec3 metric;
+#include "../../internal/metric.gdshaderinc"
+#include "../../internal/style.gdshaderinc"
+#include "../../internal/texel.gdshaderinc"
+
 uniform float threshold;
 // Any point inside the sprite's rectangle. A flip shows only in which side of it a vertex is on.
 uniform vec2 centre;
@@ -19,6 +17,7 @@ varying flat vec4 tint;
 varying flat vec4 search;
 
 void vertex() {
+	vec2 reach = keyline_reach(uniform_style(), 1.0, 1.0);
 	mat4 whole = CANVAS_MATRIX * MODEL_MATRIX;
 	float footprint = 1.0 / max(min(length(whole[0].xy), length(whole[1].xy)), 0.001);
 	// Zoomed out, the line stays one screen pixel wide.
@@ -43,10 +42,13 @@ void vertex() {
 #define ALPHA_AT(at) (textureLod(TEXTURE, (floor(at) + 0.5) * TEXTURE_PIXEL_SIZE, 0.0).a * IN_FRAME(floor(at) + 0.5))
 #define LOOK(x, y) float((ALPHA_AT(texel + vec2(x, y) * search.z) >= threshold) != is_solid)
 #define LOOK_AROUND(x, y) (LOOK(x, y) + LOOK(-(y), x) + LOOK(-(x), -(y)) + LOOK(y, -(x)))
-#define IN_REACH(x, y) step(dot(metric, vec3(length(vec2(x, y)), max(x, y), x + y)), own_reach)
+#define IN_REACH(x, y) step(span(vec2(x, y), ROUNDED(style.corners)), own_reach)
 #define RING(x, y) LOOK_AROUND(x, y) * IN_REACH(x, y)
 
 void fragment() {
+	KeylineStyle style = uniform_style();
+	style.glow_width = 0.0;
+	style.inner_glow_width = 0.0;
 	vec2 half_size = 0.5 * abs(REGION_RECT.zw) / TEXTURE_PIXEL_SIZE;
 	vec2 middle = REGION_RECT.xy / TEXTURE_PIXEL_SIZE + half_size;
 	vec4 art = vec4(COLOR.rgb, COLOR.a * IN_FRAME(floor(texel) + 0.5));
@@ -55,25 +57,24 @@ void fragment() {
 	float own_reach = (is_solid ? search.x : search.y) + 0.0001;
 	float beside = LOOK_AROUND(1.0, 0.0);
 	float found = beside * step(1.0, own_reach);
-#if LIMIT >= 2
+#if defined(WITHIN_2) || defined(WITHIN_4) || defined(WITHIN_9)
 	float aslant = LOOK_AROUND(1.0, 1.0);
 	found += aslant * IN_REACH(1.0, 1.0);
 	beside += aslant;
 #endif
-#if LIMIT >= 4
+#if defined(WITHIN_4) || defined(WITHIN_9)
 	found += RING(2.0, 0.0);
 #endif
-#if LIMIT >= 9
+#ifdef WITHIN_9
 	found += RING(2.0, 1.0) + RING(1.0, 2.0) + RING(2.0, 2.0) + RING(3.0, 0.0);
 #endif
 
-	vec4 line = vec4(line_color.rgb, 1.0) * line_color.a;
+	vec4 line = keyline_layer(style, style.color, style.opacity);
 	vec4 sum = vec4(art.rgb, 1.0) * art.a;
 	// Filtering thins the art along its edge, where the line must show rather than the background.
 	if (is_solid && beside > 0.0 && search.y >= 1.0 && search.x < 1.0 && art.a < own_alpha - 0.01) {
 		sum += line * (1.0 - art.a / own_alpha);
 	}
-	sum = keyline_over(vec4(fill_color.rgb, 1.0) * fill_color.a * float(is_solid), sum);
-	sum = keyline_over(line * min(found, 1.0), sum);
-	COLOR = vec4(sum.rgb / max(sum.a, 0.00001), sum.a) * tint;
+	sum = keyline_over(faded_ink(style, keyline_edge(is_solid ? -1.0 : 1.0, 1.0, 1.0), min(found, 1.0), vec2(0.0)), sum);
+	COLOR = straight(sum) * tint;
 }

@@ -4,7 +4,7 @@ shader_type canvas_item;
 render_mode blend_disabled, unshaded;
 
 #include "../../internal/texel.gdshaderinc"
-#include "metric.gdshaderinc"
+#include "../../internal/metric.gdshaderinc"
 #include "search.gdshaderinc"
 
 uniform sampler2D columns : filter_nearest, repeat_disable;
@@ -30,9 +30,9 @@ void fragment() {
 				offset.x -= 0.5;
 			}
 			last[side] = other.b == own.b ? other.g : last[side];
-			float span = keyline_span(offset, task.z);
-			if (span < best) {
-				best = span;
+			float apart = span(offset, ROUNDED(task.z));
+			if (apart < best) {
+				best = apart;
 				way = vec2(toward * offset.x, offset.y);
 			}
 		}

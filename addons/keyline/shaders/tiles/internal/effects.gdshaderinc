@@ -1,5 +1,5 @@
-// The part of outline.gdshaderinc's fragment() that only effects need. It makes `look` and `edge`,
-// and puts the wobble and the dashes into `coverage`.
+// The part of outline.gdshaderinc's fragment() that only effects need. It colours `look`, makes
+// `edge`, and puts the wobble and the dashes into `coverage`.
 //
 // Below a page's distances lie up to three more planes:
 //
@@ -9,30 +9,34 @@
 
 	vec2 plane = vec2(0.0, round(1.0 / TEXTURE_PIXEL_SIZE.x));
 	bool is_zoomed_in = footprint < 0.9;
-	KeylineStyle look = uniform_style();
-	look.color = sizes.w < 0.0 ? vec4(1.0) : look.color;
-	KeylineEdge edge = KeylineEdge(gap, gap, footprint, abs(sizes.z), spot.zw, vec2(1.0, 0.0), vec2(0.0), vec4(1.0), 0.0);
+	if (sizes.w < 0.0) {
+		// The tile's own colour takes the place of the line's.
+#ifdef PAINTED
+		look.color = vec4(vec3(1.0), look.modulate.a);
+#else
+		look.color = look.modulate;
+#endif
+	}
+	KeylineEdge edge = keyline_edge(gap, footprint, abs(sizes.z));
+	edge.place = spot.zw;
 #ifdef MOVES
 	edge.time = TIME;
 #endif
 
 	// Constants let the compiler drop what this style has no use for.
-#ifdef SMOOTH
-	look.dash.w = 1.0;
-#else
-	look.dash.w = 0.0;
-#endif
 #ifndef FILL
 	look.fill = vec4(0.0);
+	look.flash = vec4(0.0);
 #endif
 #ifndef WOBBLE
-	look.wobble.x = 0.0;
+	look.wobble = 0.0;
 #endif
 #ifndef DIRECTION
-	look.dash.x = 0.0;
+	look.dash_length = 0.0;
 #endif
 #ifndef GLOW
-	look.glows.xy = vec2(0.0);
+	look.glow_width = 0.0;
+	look.inner_glow_width = 0.0;
 #endif
 
 #if defined(GLOW) || defined(WOBBLE)
@@ -51,16 +55,19 @@
 #ifdef SEAMS
 	if (guide >= 32768) {
 		// Each group keeps to its own side of a seam, where an outside line's distances are positive.
-		bool is_outside = style_line.y == 1.0;
-		look.glows.xy *= is_outside ? vec2(1.0, 0.0) : vec2(0.0, 1.0);
-		look.line.xzw *= style_line.y == 2.0 ? 0.5 : 1.0;
-		look.line.y = float(is_outside);
-		edge.gap += (is_outside ? -1.0 : 1.0) * look.wobble.x * edge.unit;
+		look.glow_width *= float(is_outside);
+		look.inner_glow_width *= float(!is_outside);
+		float own_share = look.placement == KEYLINE_CENTERED ? 0.5 : 1.0;
+		look.width *= own_share;
+		look.min_width *= own_share;
+		look.max_width *= own_share;
+		look.placement = float(is_outside);
+		edge.gap += (is_outside ? -1.0 : 1.0) * look.wobble * edge.unit;
 	}
 #endif
 #endif
 #if defined(SEAMS) && defined(SMOOTH)
-	look.fill.a *= float((own & SEAM) == 0 || style_line.y != 1.0);
+	look.fill.a *= float((own & SEAM) == 0 || !is_outside);
 #endif
 
 #if defined(DIRECTION) || defined(ART)
@@ -75,7 +82,7 @@
 	}
 #endif
 	edge.outward = vec2(cos(turn * TAU / 256.0), sin(turn * TAU / 256.0));
-	look.dash.z *= sign(sizes.z);
+	look.dash_speed *= sign(sizes.z);
 #endif
 #ifdef ART
 	int green_and_blue = FETCH(texel + 3.0 * plane);
@@ -83,22 +90,25 @@
 #endif
 
 #ifdef SMOOTH
-	look.line.z = max(look.line.z, band.z);
+	look.min_width = max(look.min_width, band.z);
 	edge.place /= edge.unit;
 #else
-	look.line.z = max(look.line.z, float(band.w == THIN));
+	look.min_width = max(look.min_width, float(band.w == THIN));
 	if (band.w == FINE) {
 		// Its whole pixels are those of the screen.
-		edge = KeylineEdge(edge.gap / footprint, edge.soft_gap / footprint, 1.0, edge.unit / footprint,
-				edge.place / edge.unit, edge.outward, edge.position, edge.art, edge.time);
+		edge.place /= edge.unit;
+		edge.gap /= footprint;
+		edge.soft_gap /= footprint;
+		edge.unit /= footprint;
+		edge.pixel = 1.0;
 	} else {
 		edge.place = (floor(edge.place + NUDGE) + 0.5) / edge.unit;
 	}
 #endif
 
-	if (look.wobble.x > 0.0) {
+	if (look.wobble > 0.0) {
 		coverage = keyline_coverage(look, edge);
-	} else if (look.dash.x > 0.0) {
+	} else if (look.dash_length > 0.0) {
 		vec2 sides = keyline_reach_of(look, edge);
 		coverage *= keyline_dash(look, edge, 0.5 * (sides.y - sides.x));
 	}

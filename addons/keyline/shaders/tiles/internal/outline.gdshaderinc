@@ -11,12 +11,11 @@
 //
 // A page is square. The planes that effects need lie below it, and effects.gdshaderinc reads them.
 
+#include "../../internal/metric.gdshaderinc"
 #include "../../internal/style.gdshaderinc"
 #include "../../internal/texel.gdshaderinc"
 
-// The style's constants for its unit and corners, and rendered pixels to a pixel of UNIT_SCREEN.
-uniform int width_unit;
-uniform int corners;
+// Rendered pixels to a pixel of UNIT_SCREEN.
 uniform float screen_unit = 1.0;
 // Whether the art is filtered linearly, and whether its vertices are snapped to screen pixels.
 uniform bool filtered = false;
@@ -40,6 +39,10 @@ varying vec4 world;
 varying flat float share;
 #endif
 
+// The values of the style's `unit`.
+const float PIXELS = 0.0;
+const float WORLD = 1.0;
+const float SCREEN = 2.0;
 const int OWNED = 32768;
 const int SEAM = 16384;
 const float HARD_ZERO = 1023.5;
@@ -68,6 +71,7 @@ float bilinear(vec4 four, vec2 weight) {
 }
 
 void vertex() {
+	KeylineStyle look = uniform_style();
 	// Each source coordinate holds 9 bits of texel, 6 of inset and 1 that marks the far side. Then
 	// come the piece's least distance in y, and in x a flag and the piece's resolution.
 	ivec2 bits = ivec2(round(UV / TEXTURE_PIXEL_SIZE));
@@ -84,22 +88,22 @@ void vertex() {
 	mat2 to_screen = mat2(whole[0].xy * coarseness, whole[1].xy * coarseness);
 	float footprint = 1.0 / max(min(length(to_screen[0]), length(to_screen[1])), 0.001);
 	float growth = max(min(length(MODEL_MATRIX[0].xy), length(MODEL_MATRIX[1].xy)), 0.00001);
-	float unit = width_unit == 2 ? screen_unit * footprint : 1.0 / (coarseness * (width_unit == 1 ? growth : 1.0));
+	float unit = look.unit == SCREEN ? screen_unit * footprint : 1.0 / (coarseness * (look.unit == WORLD ? growth : 1.0));
 	// Zoomed out, the line widens on this side to one screen pixel, or it would fall between them.
-	vec2 widening = style_line.y != 1.0 ? vec2(1.0, 0.0) : vec2(0.0, 1.0);
+	vec2 widening = look.placement != KEYLINE_OUTSIDE ? vec2(1.0, 0.0) : vec2(0.0, 1.0);
 
 #ifdef SMOOTH
-	vec2 reach = keyline_reach(style_line, true, unit, footprint);
-	float least = width_unit == 2 ? 0.0 : min(min((reach.x + reach.y) * coarseness, 1.0), style_line.w);
+	vec2 reach = keyline_reach(look, unit, footprint);
+	float least = look.unit == SCREEN ? 0.0 : min(min((reach.x + reach.y) * coarseness, 1.0), look.max_width);
 	reach += widening * max(least * footprint - reach.x - reach.y, 0.0);
 	band = vec4(-reach.x, reach.y, least, 0.0);
 	float needed = floor(max(reach.x, reach.y) + 0.5 * footprint + 1.5);
 #else
-	float on_screen = style_line.x * unit / footprint;
-	bool by_art = width_unit == 0 && on_screen >= style_line.z && on_screen <= style_line.w;
+	float on_screen = look.width * unit / footprint;
+	bool by_art = look.unit == PIXELS && on_screen >= look.min_width && on_screen <= look.max_width;
 	vec2 reach = by_art
-			? keyline_reach(style_line, false, 1.0, footprint * coarseness) / coarseness
-			: keyline_reach(style_line, false, 1.0001 * unit / footprint, 1.0) * footprint;
+			? keyline_reach(look, 1.0, footprint * coarseness) / coarseness
+			: keyline_reach(look, 1.0001 * unit / footprint, 1.0) * footprint;
 	float shows = step(min(by_art ? 1.0 : 0.999 * footprint * coarseness, 1.0), (reach.x + reach.y) * coarseness);
 	float needed;
 	bool is_fine = false;
@@ -124,7 +128,7 @@ void vertex() {
 	share = 1.0 - dot(floor(reach), widening.yx) / footprint;
 #endif
 #ifdef EFFECTS
-	vec2 extent = reach + (style_glows.yx + 2.0 * style_wobble.x) * unit;
+	vec2 extent = reach + (vec2(look.inner_glow_width, look.glow_width) + 2.0 * look.wobble) * unit;
 	needed = max(needed, floor(max(extent.x, extent.y) + 0.5 * footprint + 1.5));
 #endif
 
@@ -146,7 +150,8 @@ void vertex() {
 #ifdef EFFECTS
 	ink = COLOR;
 #else
-	ink = has_own_color ? COLOR : COLOR * style_color;
+	ink = COLOR * (has_own_color ? look.modulate : look.color);
+	ink.a *= look.opacity;
 #endif
 #ifdef PAINTED
 	world = vec4((MODEL_MATRIX * vec4(VERTEX, 0.0, 1.0)).xy, normalize(MODEL_MATRIX[0].xy));
@@ -169,7 +174,7 @@ bool crosses(vec2 from, vec2 texels, vec2 scale, vec4 toward, float squared) {
 // the edge is a seam, across which the values have the same sign and grow again.
 vec2 by_way_of(vec2 beside, vec2 within, vec2 scale, vec3 values) {
 	vec2 off = abs(beside) * mix(within, 1.0 - within, max(beside, 0.0)) / scale;
-	float path = corners == 0 ? length(off) : (corners == 1 ? max(off.x, off.y) : off.x + off.y);
+	float path = span(off, ROUNDED(uniform_style().corners));
 	float by_edge = values.x * values.y < 0.0 ? path : path + sqrt(abs(values.x) + 0.5);
 	bool is_seam = abs(values.x) < 1.0 && abs(values.z) > 3.0 && beside.x * beside.y == 0.0;
 	return vec2(by_edge, is_seam ? path : by_edge);
@@ -178,6 +183,8 @@ vec2 by_way_of(vec2 beside, vec2 within, vec2 scale, vec3 values) {
 #endif
 
 void fragment() {
+	KeylineStyle look = uniform_style();
+	bool is_outside = look.placement == KEYLINE_OUTSIDE;
 	vec2 texel = spot.xy;
 	float footprint = abs(sizes.w);
 	vec2 first = floor(texel - 0.5);
@@ -212,13 +219,13 @@ void fragment() {
 		// The other group inks the rest of this screen pixel. Blended one over the other, in
 		// either order, the two parts must add up to the line's alpha.
 		vec2 pixel = gap + vec2(-0.5, 0.5) * footprint;
-		pixel = style_line.y != 1.0 ? min(pixel, 0.0) : max(pixel, 0.0);
+		pixel = is_outside ? max(pixel, 0.0) : min(pixel, 0.0);
 		float boost = 1.0;
 #ifndef ADDS
 		float part = max((pixel.y - pixel.x) / footprint, 0.001);
 		float alpha = ink.a;
 #ifdef EFFECTS
-		alpha *= sizes.w < 0.0 ? 1.0 : style_color.a;
+		alpha *= look.opacity * (sizes.w < 0.0 ? look.modulate.a : look.color.a);
 #endif
 		alpha = clamp(alpha, 0.01, 0.98);
 		boost = (1.0 - pow(1.0 - alpha, part)) / (alpha * part);
@@ -238,7 +245,7 @@ void fragment() {
 	ivec2 part = ROUNDED(filtered ? step(0.5, within) : step(within, vec2(2.0 * NUDGE)));
 	int marks = (own >> 11) & ROUNDED(band.z);
 	bool inked = (value > band.x && value < band.y) || ((marks >> (part.x + 2 * part.y)) & 1) == 1;
-	if (band.w == THIN && !inked && (value < HARD_ZERO) == (style_line.y != 1.0)) {
+	if (band.w == THIN && !inked && (value < HARD_ZERO) != is_outside) {
 		// Ink this screen pixel if the next on any side may lie across the edge. That is the line of
 		// width 1 around the art as the screen shows it.
 		vec2 scale = sizes.xy;
@@ -272,11 +279,11 @@ void fragment() {
 	float coverage = float(inked);
 #endif
 
+	vec4 modulation = vec4(ink.rgb, own >= OWNED ? ink.a * showing : 0.0);
 #ifdef EFFECTS
 #include "effects.gdshaderinc"
-	COLOR = ink * straight(keyline_ink(look, edge, coverage, FRAGCOORD.xy));
+	COLOR = for_blending(faded_ink(look, edge, coverage, FRAGCOORD.xy), modulation);
 #else
-	COLOR = vec4(ink.rgb, ink.a * coverage);
+	COLOR = vec4(modulation.rgb, modulation.a * coverage);
 #endif
-	COLOR.a *= own >= OWNED ? showing : 0.0;
 }

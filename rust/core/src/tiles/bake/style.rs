@@ -33,7 +33,7 @@ impl Effects {
     /// `painted` tells whether the style has a material.
     pub fn of(style: &Style, painted: bool) -> Self {
         let all = [
-            (Self::FILL, style.fill_color[3] > 0.0),
+            (Self::FILL, style.fill_color[3] > 0.0 || style.has_flash()),
             (Self::OUTER_GLOW, style.glow_width > 0.0),
             (Self::INNER_GLOW, style.inner_glow_width > 0.0),
             (Self::WOBBLE, style.wobble > 0.0),

@@ -4,9 +4,9 @@ use glam::IVec2;
 use godot::classes::{Camera3D, RenderingServer, SubViewport, Viewport, World3D};
 use godot::prelude::*;
 
-use super::canvas::CanvasPass;
 use super::placement::{Placement, canvas_background};
-use super::view::{View, ViewNode};
+use crate::engine::offscreen::CanvasPass;
+use crate::engine::offscreen::{Offscreen, ViewNode};
 use crate::engine::rid::OwnedRid;
 use crate::scene3d::camera::CameraState;
 
@@ -37,7 +37,7 @@ const PICTURE_PROPERTIES: [&str; 22] = [
 ];
 
 pub struct ColorView {
-    pub view: View,
+    pub view: Offscreen,
     pub world: Gd<World3D>,
     /// That of the lines within it.
     pub placement: Placement,
@@ -51,7 +51,7 @@ pub struct ColorView {
 impl ColorView {
     pub fn new(host: Gd<Viewport>, node: ViewNode, world: Gd<World3D>) -> Self {
         let mut server = RenderingServer::singleton();
-        let view = View::new(host.get_viewport_rid(), Some(node.clone()));
+        let view = Offscreen::new(host.get_viewport_rid(), Some(node.clone()));
         let camera = OwnedRid::new(server.camera_create());
         server.viewport_attach_camera(view.rid, camera.rid());
         server.viewport_set_scenario(view.rid, world.get_scenario());
@@ -60,7 +60,7 @@ impl ColorView {
             world,
             placement: Placement::new(node.node.clone().upcast()),
             node: node.node,
-            picture: CanvasPass::new(host.get_viewport_rid(), "lines/copy"),
+            picture: CanvasPass::new(host.get_viewport_rid(), "outline/internal/lines/copy"),
             host,
             camera,
             properties: PICTURE_PROPERTIES.map(StringName::from),

@@ -5,7 +5,7 @@ use godot::classes::{RenderingServer, Viewport};
 use godot::prelude::*;
 
 use super::cameras::{Cameras, ViewKind};
-use super::view::{View, ViewNode};
+use crate::engine::offscreen::{Offscreen, ViewNode};
 use crate::engine::rid::OwnedRid;
 use crate::scene3d::camera::CameraState;
 
@@ -27,14 +27,14 @@ impl Sampling {
 
 /// A viewport and a camera that keep what is drawn as it is: no sky, glow, fog or tonemapping.
 pub struct IdCamera {
-    pub view: View,
+    pub view: Offscreen,
     pub camera: OwnedRid,
     sampling: Option<Sampling>,
     _environment: OwnedRid,
 }
 
 impl IdCamera {
-    pub fn new(view: View, scenario: Rid, layer: Cameras) -> Self {
+    pub fn new(view: Offscreen, scenario: Rid, layer: Cameras) -> Self {
         let mut server = RenderingServer::singleton();
         let environment = OwnedRid::new(server.environment_create());
         server.environment_set_background(environment.rid(), EnvironmentBg::COLOR);
@@ -98,7 +98,7 @@ impl IdViews {
     pub fn new(host: Rid, scenario: Rid, layer: usize, node: Option<ViewNode>) -> Self {
         let borrow = |node| {
             IdCamera::new(
-                View::new(host, Some(node)),
+                Offscreen::new(host, Some(node)),
                 scenario,
                 Cameras::of(layer, ViewKind::Visible),
             )
@@ -128,7 +128,7 @@ impl IdViews {
                     .for_each(|id_camera| id_camera.view.run(None));
                 return None;
             }
-            let make = || IdCamera::new(View::new(self.host, None), self.scenario, layers);
+            let make = || IdCamera::new(Offscreen::new(self.host, None), self.scenario, layers);
             let id_camera = slot.get_or_insert_with(make);
             id_camera.run(state, if index == 4 { 2 } else { 1 }, sampling);
             if index == 0 {

@@ -1,80 +1,52 @@
 //! The passes that turn edges into colour: one for each stage and material.
 
-use std::sync::Arc;
-
 use godot::prelude::*;
 use keyline_core::outline::table::Needs;
+use keyline_core::style::Features;
 
-use super::canvas::CanvasPass;
-use crate::style::{LineMaterial, SharedStyle};
+use crate::engine::offscreen::CanvasPass;
+use crate::style::{LineMaterial, Painter, ShaderVariant};
 
-/// A build of one of the two ink shaders.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Variant {
-    pub is_styled: bool,
-    pub has_effects: bool,
-    pub moves: bool,
-    pub in_scene: bool,
-    /// A material, and the address of the style that it is followed through.
-    pub painter: Option<(InstanceId, usize)>,
-}
+const PLAIN: &str = "outline/internal/lines/plain_ink.gdshaderinc";
+const STYLED: &str = "outline/internal/lines/styled_ink.gdshaderinc";
 
-impl Variant {
-    pub fn new(
-        needs: &Needs,
-        in_scene: bool,
-        painter: Option<&(InstanceId, Arc<SharedStyle>)>,
-    ) -> Self {
-        Self {
-            is_styled: needs.is_styled,
-            has_effects: needs.has_effects,
-            moves: needs.moves,
-            in_scene,
-            painter: painter.map(|(material, style)| (*material, Arc::as_ptr(style).addr())),
-        }
-    }
-
-    /// Itself, and those that a frame with only some of its lines may take.
-    pub fn and_simpler(self) -> impl Iterator<Item = Self> {
-        let levels = [self.is_styled, self.has_effects, self.moves];
-        let least = if self.painter.is_some() { 2 } else { 0 };
-        (least..=levels.into_iter().filter(|is_on| *is_on).count()).map(move |level| Self {
-            is_styled: level > 0,
-            has_effects: level > 1,
-            moves: level > 2,
-            ..self
-        })
-    }
+/// The builds of the ink shaders that a frame with all or only some of these lines may take, from the
+/// simplest. The last serves them all.
+pub fn variants(
+    needs: &Needs,
+    in_scene: bool,
+    painter: Option<&Painter>,
+) -> impl Iterator<Item = ShaderVariant> {
+    let levels = [
+        (painter.is_none(), PLAIN, Features::empty()),
+        (
+            painter.is_none() && needs.is_styled,
+            STYLED,
+            Features::empty(),
+        ),
+        (needs.has_effects, STYLED, Features::EFFECTS),
+        (needs.moves, STYLED, Features::EFFECTS | Features::MOVES),
+    ];
+    let needed = levels.into_iter().filter(|(is_needed, ..)| *is_needed);
+    needed.map(move |(_, host, features)| ShaderVariant {
+        host,
+        features: features | Features::UNSHADED | Features::IN_SCENE.when(in_scene),
+        painter: painter.cloned(),
+    })
 }
 
 pub struct InkPass {
     pub canvas: CanvasPass,
+    pub variant: ShaderVariant,
     _material: LineMaterial,
 }
 
 impl InkPass {
-    pub fn new(
-        viewport: Rid,
-        variant: Variant,
-        painter: Option<&(InstanceId, Arc<SharedStyle>)>,
-    ) -> Self {
-        let host = match variant.is_styled {
-            true => "outline/internal/lines/styled_ink.gdshaderinc",
-            false => "outline/internal/lines/plain_ink.gdshaderinc",
-        };
-        let defines = [
-            (true, "UNSHADED"),
-            (variant.has_effects, "EFFECTS"),
-            (variant.moves, "MOVES"),
-            (variant.in_scene, "IN_SCENE"),
-        ];
-        let defines: Vec<_> = defines
-            .into_iter()
-            .filter_map(|(is_on, name)| is_on.then_some(name))
-            .collect();
-        let material = LineMaterial::new(host, &defines, painter.map(|(_, style)| style.clone()));
+    pub fn new(viewport: Rid, variant: ShaderVariant) -> Self {
+        let (material, drawn_with) = LineMaterial::private(variant.clone());
         Self {
-            canvas: CanvasPass::with_material(viewport, material.material.clone()),
+            canvas: CanvasPass::with_material(viewport, drawn_with),
+            variant,
             _material: material,
         }
     }

@@ -1,25 +1,21 @@
 //! The passes of one layer of shapes, from its ID views to its ink.
 
-use std::sync::Arc;
-
 use glam::{IVec2, Vec3};
 use godot::classes::image::Format;
 use godot::prelude::*;
 use keyline_core::outline::coverage::Coverage;
 use keyline_core::outline::search::{NEAR_REACH, neighbor_count, neighbors};
 use keyline_core::outline::table::{Needs, StyleTable};
-use keyline_core::style::Corners;
-use rustc_hash::FxHashMap;
+use keyline_core::style::{Corners, Features};
 
-use super::canvas::{CanvasPass, DataTexture};
-use super::ink::{InkPass, Variant};
-use super::pass::{Inputs, Pass};
+use super::data_texture::DataTexture;
+use super::ink::{self, InkPass};
+use super::pass::Inputs;
 use super::search::{self, Found, Search};
-use super::view::View;
-use crate::style::SharedStyle;
-
-/// How many unused ink passes are kept, so that a material that comes and goes compiles once.
-const SPARE_INKS: usize = 8;
+use crate::engine::offscreen::CanvasPass;
+use crate::engine::offscreen::Offscreen;
+use crate::engine::offscreen::Pass;
+use crate::style::Painter;
 
 /// What a layer's lines are made from, and where they go.
 pub struct Picture<'a> {
@@ -34,15 +30,13 @@ pub struct Picture<'a> {
     /// The ID views of each kind.
     pub textures: [Option<Rid>; 5],
     pub coverage: &'a Coverage,
-    pub painters: &'a [(InstanceId, Arc<SharedStyle>)],
+    pub painters: &'a [Painter],
     pub has_text: bool,
 }
 
 pub struct Lines {
     host: Rid,
-    /// Each by its viewport. The first `active` are those of this frame.
-    inks: Vec<((Rid, Variant), InkPass)>,
-    active: usize,
+    inks: Vec<InkPass>,
     debug: Option<CanvasPass>,
     /// Those that find the cracks between pixels, and then the true edges.
     edges: Option<[Pass; 2]>,
@@ -51,7 +45,7 @@ pub struct Lines {
     table: StyleTable,
     styles: (DataTexture, Rid),
     /// Passes that were drawn once, to compile their shaders and keep them.
-    warmed_up: (FxHashMap<Variant, InkPass>, Vec<CanvasPass>, Vec<View>),
+    warmed_up: (Vec<InkPass>, Vec<CanvasPass>, Vec<Offscreen>),
 }
 
 impl Lines {
@@ -61,7 +55,6 @@ impl Lines {
         Self {
             host,
             inks: Vec::new(),
-            active: 0,
             debug: None,
             edges: None,
             search: Search::default(),
@@ -90,8 +83,9 @@ impl Lines {
             .take_if(|canvas| !debug || canvas.viewport != picture.viewport);
         if debug {
             self.stop();
-            let canvas = (self.debug)
-                .get_or_insert_with(|| CanvasPass::new(picture.viewport, "lines/debug"));
+            let canvas = (self.debug).get_or_insert_with(|| {
+                CanvasPass::new(picture.viewport, "outline/internal/lines/debug")
+            });
             inputs.feed(canvas);
             canvas.draw(&[(IVec2::ZERO, picture.size)], None);
             return vec![canvas];
@@ -99,10 +93,9 @@ impl Lines {
         inputs.edgels = self.find_edges(&inputs);
         self.choose_inks(picture, &inputs);
         self.feed_inks(picture, &inputs);
-        let on_screen = self.inks[..self.active]
-            .iter()
-            .filter(|((_, variant), _)| !variant.in_scene);
-        on_screen.map(|(_, ink)| &ink.canvas).collect()
+        let is_on_screen = |ink: &&InkPass| !ink.variant.features.contains(Features::IN_SCENE);
+        let on_screen = self.inks.iter().filter(is_on_screen);
+        on_screen.map(|ink| &ink.canvas).collect()
     }
 
     fn inputs<'a>(&self, picture: &Picture<'a>, needs: &'a Needs) -> Inputs<'a> {
@@ -127,7 +120,13 @@ impl Lines {
                 .for_each(|pass| pass.view.run(None));
             return None;
         }
-        let make = || ["lines/cracks", "lines/edges"].map(|shader| Pass::new(self.host, shader));
+        let make = || {
+            [
+                "outline/internal/lines/cracks",
+                "outline/internal/lines/edges",
+            ]
+            .map(|shader| Pass::new(self.host, shader))
+        };
         let passes = self.edges.get_or_insert_with(make);
         let rectangles = inputs.searched(IVec2::ONE);
         for Pass { canvas, view } in passes.iter_mut() {
@@ -151,26 +150,19 @@ impl Lines {
             picture.scene.map(|view| (view, true)),
             on_screen.then_some((picture.viewport, false)),
         ];
-        let mut count = 0;
+        let mut old = std::mem::take(&mut self.inks);
         for (viewport, in_scene) in stages.into_iter().flatten() {
             for &number in &inputs.needs.painters {
                 let painter = number.checked_sub(1).map(|index| &picture.painters[index]);
-                let key = (viewport, Variant::new(inputs.needs, in_scene, painter));
-                let known = self.inks.iter().position(|(other, _)| *other == key);
-                let index = known.unwrap_or_else(|| {
-                    self.inks
-                        .push((key, InkPass::new(viewport, key.1, painter)));
-                    self.inks.len() - 1
-                });
-                self.inks[count..=index].rotate_right(1);
-                self.inks[count].1.canvas.set("painter", number as i32);
-                count += 1;
+                let Some(variant) = ink::variants(inputs.needs, in_scene, painter).last() else {
+                    continue;
+                };
+                let is_it = |it: &InkPass| it.canvas.viewport == viewport && it.variant == variant;
+                let known = old.iter().position(is_it).map(|it| old.swap_remove(it));
+                let mut ink = known.unwrap_or_else(|| InkPass::new(viewport, variant));
+                ink.canvas.set("painter", number as i32);
+                self.inks.push(ink);
             }
-        }
-        self.active = count;
-        self.inks.truncate(count + SPARE_INKS);
-        for (_, ink) in &mut self.inks[count..] {
-            ink.canvas.draw(&[], None);
         }
     }
 
@@ -202,7 +194,7 @@ impl Lines {
         };
         let has_side = |side: usize| needs.limits[side].max(needs.limits[side + 2]) >= 1.0;
         let rectangles = inputs.inked();
-        for (_, InkPass { canvas, .. }) in &mut self.inks[..self.active] {
+        for InkPass { canvas, .. } in &mut self.inks {
             inputs.feed(canvas);
             found.feed(canvas);
             canvas.set("has_searches", needs.is_wide());
@@ -211,6 +203,7 @@ impl Lines {
                 "neighbor_count",
                 count_within(needs.is_wide(), needs.limit(), inputs.corners()),
             );
+            canvas.set("has_flashes", needs.has_flashes);
             canvas.set("leaves_scene", picture.scene.is_some());
             if needs.is_styled {
                 canvas.set(
@@ -233,20 +226,17 @@ impl Lines {
     /// Draws a pixel, out of sight, with each shader that a frame with only some of this frame's
     /// lines may take. `is_hdr` is the format of the picture.
     pub fn warm_up(&mut self, picture: &Picture, is_hdr: bool) {
-        let views = [is_hdr, true].map(|half_float| View::once(self.host, half_float));
+        let views = [is_hdr, true].map(|half_float| Offscreen::once(self.host, half_float));
         let needs = &self.table.needs;
-        let mut inks = FxHashMap::default();
+        let mut inks = Vec::new();
         for in_scene in [Some(false), picture.scene.map(|_| true)]
             .into_iter()
             .flatten()
         {
             for painter in picture.painters.iter().map(Some).chain([None]) {
-                for variant in Variant::new(needs, in_scene, painter).and_simpler() {
-                    inks.insert(
-                        variant,
-                        InkPass::new(views[usize::from(in_scene)].rid, variant, painter),
-                    );
-                }
+                let viewport = views[usize::from(in_scene)].rid;
+                let variants = ink::variants(needs, in_scene, painter);
+                inks.extend(variants.map(|variant| InkPass::new(viewport, variant)));
             }
         }
         let shaders = [0, 1]
@@ -257,7 +247,7 @@ impl Lines {
             .collect();
         let inputs = self.inputs(picture, needs);
         for canvas in inks
-            .values_mut()
+            .iter_mut()
             .map(|ink| &mut ink.canvas)
             .chain(&mut others)
         {
@@ -278,7 +268,7 @@ impl Lines {
             .iter_mut()
             .flatten()
             .for_each(|pass| pass.view.run(None));
-        let inks = self.inks.iter_mut().map(|(_, ink)| &mut ink.canvas);
+        let inks = self.inks.iter_mut().map(|ink| &mut ink.canvas);
         inks.chain(&mut self.debug)
             .for_each(|canvas| canvas.draw(&[], None));
     }

@@ -6,8 +6,7 @@ use keyline_core::outline::coverage::Coverage;
 use keyline_core::outline::table::Needs;
 use keyline_core::style::Corners;
 
-use super::canvas::{CanvasPass, Rectangle};
-use super::view::View;
+use crate::engine::offscreen::{CanvasPass, Rectangle};
 use crate::scene3d::math::vector2i;
 
 /// The uniforms that take the ID views of each kind.
@@ -86,24 +85,4 @@ impl Inputs<'_> {
 /// What texel.gdshaderinc takes for a texture of this size.
 pub fn per_texel(size: IVec2) -> Vector2 {
     Vector2::from_array(size.as_vec2().recip().into())
-}
-
-/// A half-float view that one shader draws into.
-pub struct Pass {
-    pub canvas: CanvasPass,
-    pub view: View,
-}
-
-impl Pass {
-    pub fn new(host: Rid, shader: &str) -> Self {
-        let view = View::flat(host);
-        Self {
-            canvas: CanvasPass::new(view.rid, shader),
-            view,
-        }
-    }
-
-    pub fn set_shader(&mut self, shader: &str) {
-        self.canvas = CanvasPass::new(self.view.rid, shader);
-    }
 }

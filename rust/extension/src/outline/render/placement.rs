@@ -5,7 +5,7 @@ use godot::classes::{CanvasLayer, RenderingServer, Viewport, World3D};
 use godot::prelude::*;
 use keyline_core::outline::stacking::{Place, Stacking};
 
-use super::canvas::CanvasPass;
+use crate::engine::offscreen::CanvasPass;
 use crate::engine::rid::OwnedRid;
 use crate::scene3d::tree::{Changes, NodesOf};
 

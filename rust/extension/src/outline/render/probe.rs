@@ -10,10 +10,11 @@ use godot::classes::{QuadMesh, RenderingServer, ShaderMaterial};
 use godot::prelude::*;
 
 use super::cameras::{Cameras, ViewKind};
-use super::canvas::{self, CanvasPass};
 use super::id_views::IdCamera;
-use super::view::View;
+use crate::engine::offscreen::CanvasPass;
+use crate::engine::offscreen::Offscreen;
 use crate::engine::rid::OwnedRid;
+use crate::engine::shaders;
 
 /// A column for each level.
 const SIZE: IVec2 = IVec2::new(1024, 32);
@@ -21,7 +22,7 @@ const SIZE: IVec2 = IVec2::new(1024, 32);
 pub struct Probe {
     _comparison: CanvasPass,
     _pattern: IdCamera,
-    verdict: View,
+    verdict: Offscreen,
     _instance: OwnedRid,
     _scenario: OwnedRid,
     _resources: (Gd<QuadMesh>, Gd<ShaderMaterial>),
@@ -31,7 +32,10 @@ impl Probe {
     /// Draws the test pattern with the coming frame, in the format that the ID view has.
     pub fn start(half_float: bool) -> Self {
         let mut server = RenderingServer::singleton();
-        let (quad, material) = (QuadMesh::new_gd(), canvas::material("proxy/probe"));
+        let (quad, material) = (
+            QuadMesh::new_gd(),
+            shaders::material("outline/internal/proxy/probe"),
+        );
         let camera = Cameras::of(0, ViewKind::Visible);
         let scenario = OwnedRid::new(server.scenario_create());
         let instance = OwnedRid::new(server.instance_create2(quad.get_rid(), scenario.rid()));
@@ -39,14 +43,14 @@ impl Probe {
         server.instance_set_layer_mask(instance.rid(), camera.bits());
         server.instance_set_extra_visibility_margin(instance.rid(), 10.0);
         // A viewport is drawn before its parent.
-        let mut verdict = View::new(Rid::Invalid, None);
-        let mut pattern = View::new(verdict.rid, None);
+        let mut verdict = Offscreen::new(Rid::Invalid, None);
+        let mut pattern = Offscreen::new(verdict.rid, None);
         for (view, half_float) in [(&mut pattern, half_float), (&mut verdict, false)] {
             server.viewport_set_use_hdr_2d(view.rid, half_float);
             view.run(Some(SIZE));
             server.viewport_set_update_mode(view.rid, ViewportUpdateMode::ONCE);
         }
-        let mut comparison = CanvasPass::new(verdict.rid, "proxy/probe_verdict");
+        let mut comparison = CanvasPass::new(verdict.rid, "outline/internal/proxy/probe_verdict");
         comparison.set("pattern", pattern.texture);
         comparison.draw(&[(IVec2::ZERO, SIZE)], None);
         Self {

@@ -7,9 +7,10 @@ use godot::classes::rendering_server::{InstanceFlags, ShadowCastingSetting};
 use godot::classes::{Camera3D, Material, QuadMesh, RenderingServer, ShaderMaterial};
 use godot::prelude::*;
 
-use super::canvas::{self, Rectangle};
-use super::view::View;
+use crate::engine::offscreen::Offscreen;
+use crate::engine::offscreen::Rectangle;
 use crate::engine::rid::OwnedRid;
+use crate::engine::shaders;
 use crate::scene3d::camera::CameraState;
 
 /// The first of three render layers that neither the inspector nor the editor's own gizmos use.
@@ -19,7 +20,7 @@ static USERS: [AtomicUsize; 3] = [const { AtomicUsize::new(0) }; 3];
 
 pub struct SceneStage {
     /// The ink is drawn here first.
-    pub view: View,
+    pub view: Offscreen,
     instance: OwnedRid,
     materials: [Gd<ShaderMaterial>; 3],
     _mesh: Gd<QuadMesh>,
@@ -49,11 +50,15 @@ impl SceneStage {
         USERS[layer].fetch_add(1, Ordering::Relaxed);
         let (mut server, view, mesh) = (
             RenderingServer::singleton(),
-            View::flat(host),
+            Offscreen::flat(host),
             QuadMesh::new_gd(),
         );
-        let mut materials =
-            ["lines/scene_add", "lines/scene_color", "lines/scene_depth"].map(canvas::material);
+        let mut materials = [
+            "outline/internal/lines/scene_add",
+            "outline/internal/lines/scene_color",
+            "outline/internal/lines/scene_depth",
+        ]
+        .map(shaders::material);
         for (material, priority) in materials.iter_mut().zip(Material::RENDER_PRIORITY_MIN..) {
             material.set_render_priority(priority);
             material.set_shader_parameter("ink", &view.texture.to_variant());

@@ -4,8 +4,9 @@ use glam::IVec2;
 use godot::prelude::*;
 use keyline_core::outline::search::steps;
 
-use super::canvas::CanvasPass;
-use super::pass::{Inputs, Pass, per_texel};
+use super::pass::{Inputs, per_texel};
+use crate::engine::offscreen::CanvasPass;
+use crate::engine::offscreen::Pass;
 use crate::scene3d::math::vector2i;
 
 /// How many frames the views keep room for searches that no longer run.
@@ -127,9 +128,9 @@ impl Search {
 
 pub fn shader(pass: usize, is_styled: bool) -> &'static str {
     match (pass, is_styled) {
-        (0, false) => "lines/plain_seed",
-        (0, true) => "lines/styled_seed",
-        (_, false) => "lines/spread",
-        (_, true) => "lines/flood",
+        (0, false) => "outline/internal/lines/plain_seed",
+        (0, true) => "outline/internal/lines/styled_seed",
+        (_, false) => "outline/internal/lines/spread",
+        (_, true) => "outline/internal/lines/flood",
     }
 }

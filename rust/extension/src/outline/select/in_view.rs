@@ -121,8 +121,8 @@ impl InView {
         changed.iter().for_each(|id| drop(self.grids.remove(id)));
         self.nodes.remove(changed);
         self.grid_nodes.update(changes);
-        if changes.has_renames {
-            marks::note_rename();
+        if changes.may_exclude_others {
+            marks::note_exclusions();
         }
     }
 

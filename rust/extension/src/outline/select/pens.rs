@@ -1,22 +1,19 @@
 //! The different pens of a frame. A thousand targets that look alike share one.
 
-use std::sync::Arc;
-
-use godot::prelude::*;
 use keyline_core::outline::pen::Pen;
 use keyline_core::style::Style;
 use rustc_hash::FxHashMap;
 
 use crate::outline::marks::Claim;
 use crate::outline::settings::Ink;
-use crate::style::SharedStyle;
+use crate::style::{Look, Painter};
 
 #[derive(Default)]
 pub struct Pens {
     pub list: Vec<Pen>,
-    /// The material of each [`Pen::painter`] from 1, and a style that has it.
-    pub painters: Vec<(InstanceId, Arc<SharedStyle>)>,
-    known: FxHashMap<(u64, u64), usize>,
+    /// The material of each [`Pen::painter`] from 1.
+    pub painters: Vec<Painter>,
+    known: FxHashMap<[u64; 3], usize>,
     compositor: Style,
     screen_unit: f32,
 }
@@ -35,9 +32,11 @@ impl Pens {
             return index;
         }
         let mut pen = self.pen_of(&claim.outline.ink);
+        pen.style.flash_color = claim.flash_color;
         if let Some(under) = &claim.under {
             let mut under = self.pen_of(&under.ink);
-            under.opacity *= 1.0 - pen.opacity;
+            under.style.opacity *= 1.0 - pen.style.opacity;
+            under.style.flash_color = [0.0; 4];
             pen.under = Some(self.list.len());
             self.list.push(under);
         }
@@ -47,34 +46,23 @@ impl Pens {
     }
 
     fn pen_of(&mut self, ink: &Ink) -> Pen {
-        let mut pen = Pen {
+        let Look { mut style, painter } = ink.look.resolve();
+        if ink.look.resource().is_none() {
+            (style.placement, style.corners) = (self.compositor.placement, self.compositor.corners);
+            style.smooth |= self.compositor.smooth;
+        }
+        let number = |painter: Painter| {
+            let known = (self.painters.iter()).position(|it| it.material == painter.material);
+            1 + known.unwrap_or_else(|| {
+                self.painters.push(painter);
+                self.painters.len() - 1
+            })
+        };
+        Pen {
+            style,
+            painter: painter.map_or(0, number),
             screen_unit: self.screen_unit,
             ..*ink.pen
-        };
-        let Some(shared) = &ink.shared else {
-            let Style {
-                placement,
-                corners,
-                smooth,
-                ..
-            } = self.compositor;
-            pen.style = Style {
-                placement,
-                corners,
-                smooth,
-                ..pen.style
-            };
-            return pen;
-        };
-        let material;
-        (pen.style, material) = shared.get();
-        if let Some(material) = material {
-            let known = self.painters.iter().position(|(id, _)| *id == material);
-            pen.painter = 1 + known.unwrap_or_else(|| {
-                self.painters.push((material, shared.clone()));
-                self.painters.len() - 1
-            });
         }
-        pen
     }
 }

@@ -54,6 +54,7 @@ impl<'a> Sorter<'a> {
         let (pen, occludes) = (self.pens.index_of(claim), layers & self.occluding != 0);
         let Pens { list, .. } = &self.pens;
         let fade_end = list[pen].style.fade_end;
+        let has_faded = fade_end > 0.0 && footprint.near > fade_end;
         let has_no_cell = match (&piece.base, &outline.cells) {
             (Base::Cells(.., cells), Some(chosen)) => !cells
                 .iter()
@@ -61,8 +62,8 @@ impl<'a> Sorter<'a> {
             _ => false,
         };
         if has_no_cell
-            || list[pen].opacity == 0.0
-            || (fade_end > 0.0 && footprint.near > fade_end && list[pen].under.is_none())
+            || !list[pen].style.shows()
+            || (has_faded && list[pen].under.is_none() && !list[pen].style.has_flash())
             || (outline.skips_additive && piece.surfaces.iter().all(|shape| shape.adds))
         {
             return self.unlined.extend(occludes.then_some(piece));

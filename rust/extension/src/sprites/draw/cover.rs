@@ -10,7 +10,7 @@ use super::eraser::Eraser;
 use super::item::Order;
 use super::layers::PUBLIC;
 use super::offscreen::{LEAST_SIZE, Offscreen, Step};
-use crate::sprites::convert::vector;
+use crate::scene2d::convert::vector;
 use crate::sprites::look::set_uniform;
 use crate::sprites::stage::Stage;
 

@@ -9,7 +9,7 @@ use keyline_core::sprites::Bounds;
 
 use super::eraser::Eraser;
 use super::item::{Item, Order, material};
-use crate::sprites::convert::rect;
+use crate::scene2d::convert::rect;
 use crate::sprites::read::parts::Parts;
 use crate::sprites::read::place::on_canvas;
 use crate::sprites::read::pose::z_of;

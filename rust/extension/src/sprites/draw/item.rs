@@ -8,7 +8,7 @@ use keyline_core::sprites::Bounds;
 use super::layers::PUBLIC;
 use crate::engine::rid::OwnedRid;
 use crate::engine::shaders;
-use crate::sprites::convert::rect;
+use crate::scene2d::convert::rect;
 
 /// A material with one of the shaders under `sprites/internal/`.
 pub fn material(shader: &str) -> Gd<ShaderMaterial> {

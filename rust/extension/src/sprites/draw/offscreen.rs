@@ -12,7 +12,7 @@ use godot::obj::EngineEnum;
 use godot::prelude::*;
 
 use crate::engine::rid::OwnedRid;
-use crate::sprites::convert::transform;
+use crate::scene2d::convert::transform;
 use crate::sprites::read::views::View;
 
 /// That of one which draws the game's canvas. Compatibility gives a smaller viewport no copy of its

@@ -14,7 +14,7 @@ use keyline_core::sprites::{Framing, Packer};
 use super::item::{Item, material};
 use super::offscreen::{Offscreen, Offscreens, Step};
 use crate::engine::rid::OwnedRid;
-use crate::sprites::convert::{transform, vector};
+use crate::scene2d::convert::{transform, vector};
 use crate::sprites::look::{Look, set_uniform};
 
 /// The side of a page. A figure that needs more gets one of its own size.

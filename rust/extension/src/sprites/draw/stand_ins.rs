@@ -7,7 +7,7 @@ use godot::prelude::*;
 use super::item::Item;
 use super::offscreen::sampling;
 use super::pages::Slot;
-use crate::sprites::convert::{transform, vector};
+use crate::scene2d::convert::{transform, vector};
 use crate::sprites::read::parts::Parts;
 use crate::sprites::read::pose::Pose;
 

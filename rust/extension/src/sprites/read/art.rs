@@ -11,7 +11,7 @@ use keyline_core::sprites::Bounds;
 use super::sprite::Quad;
 use super::textures;
 use crate::engine::render_thread::ask;
-use crate::sprites::convert::{affine, bounds, point};
+use crate::scene2d::convert::{affine, bounds, point};
 
 /// How far from its node drawing is taken to reach, where nothing tells.
 pub const GUESSED_REACH: f32 = 256.0;

@@ -6,7 +6,7 @@ use godot::prelude::*;
 use keyline_core::sprites::Bounds;
 
 use super::scope::ancestors;
-use crate::sprites::convert::{affine, point, snapped};
+use crate::scene2d::convert::{affine, point, snapped};
 
 /// Whether Godot draws it on a whole pixel of its parent's.
 pub fn is_rounded(control: &Gd<Control>) -> bool {

@@ -9,7 +9,7 @@ use keyline_core::sprites::ShaderTraits;
 use super::place::on_canvas;
 use super::scope::ancestors;
 use super::shaders::Shaders;
-use crate::sprites::convert::{affine, snapped};
+use crate::scene2d::convert::{affine, snapped};
 
 /// How a part stands, as seen from the root.
 #[derive(Clone, PartialEq)]

@@ -1,28 +1,17 @@
 //! Which nodes belong to which figure.
 
-use std::rc::Rc;
-
 use godot::classes::CanvasItem;
 use godot::prelude::*;
 use keyline_core::sprites::Bounds;
 
-use crate::sprites::convert::affine;
+use crate::engine::exclusion::Exclusion;
+use crate::scene2d::convert::affine;
 
 /// A target's `exclude`. Its paths are followed at each reading, since nodes come, go and are renamed.
 #[derive(Clone, PartialEq)]
 pub struct Exclude {
     pub target: InstanceId,
-    pub paths: Rc<[String]>,
-}
-
-impl Exclude {
-    fn nodes(&self) -> Vec<InstanceId> {
-        let follow = |path: &String| {
-            let target = Gd::<Node>::try_from_instance_id(self.target).ok()?;
-            Some(target.get_node_or_null(path)?.instance_id())
-        };
-        self.paths.iter().filter_map(follow).collect()
-    }
+    pub nodes: Exclusion,
 }
 
 /// Which nodes a figure takes in.
@@ -50,15 +39,15 @@ impl Scope {
             with_children,
             exclude: exclude.clone(),
         };
-        let excluded = exclude.nodes();
-        if excluded.contains(&parent.instance_id()) {
+        let excluded = exclude.nodes.names(exclude.target);
+        if excluded(parent.instance_id()) {
             return Default::default();
         }
         let mut all = vec![scope(parent.clone(), !splits)];
         let mut folders = Vec::from_iter(splits.then(|| parent.clone().upcast()));
         let mut open: Vec<_> = folders.iter().flat_map(children).collect();
         while let Some(node) = open.pop() {
-            if !(excluded.contains(&node.instance_id()) || is_claimed(node.instance_id())) {
+            if !(excluded(node.instance_id()) || is_claimed(node.instance_id())) {
                 match node.try_cast() {
                     Ok(item) => all.push(scope(item, true)),
                     Err(node) => {
@@ -73,8 +62,8 @@ impl Scope {
 
     /// Tells whether a node under the root is now left to another figure, or to none.
     pub fn leaves_out(&self) -> impl Fn(InstanceId) -> bool {
-        let excluded = self.exclude.nodes();
-        move |node| !self.with_children || excluded.contains(&node)
+        let excluded = self.exclude.nodes.names(self.exclude.target);
+        move |node| !self.with_children || excluded(node)
     }
 
     pub fn is_own_parent(&self) -> bool {

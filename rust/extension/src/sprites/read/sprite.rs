@@ -4,7 +4,7 @@ use godot::classes::{AnimatedSprite2D, AtlasTexture, CanvasItem, Sprite2D, Textu
 use godot::prelude::*;
 use keyline_core::sprites::Bounds;
 
-use crate::sprites::convert::bounds;
+use crate::scene2d::convert::bounds;
 
 /// Textures that draw as one plain rectangle of their own pixels.
 const PLAIN: [&str; 6] = [

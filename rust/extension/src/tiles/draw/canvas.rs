@@ -23,7 +23,8 @@ pub struct Placing {
     pub is_under: bool,
     /// Whether the shader must find their places on the layer in their vertices.
     pub is_anchored: bool,
-    pub opacity: f32,
+    /// Whether the look leaves any ink.
+    pub shows: bool,
 }
 
 /// The quads that a y-sorted layer draws at one height and z-index.
@@ -123,7 +124,6 @@ impl Canvas {
         placing: Placing,
     ) {
         (self.material, self.modulate) = (material, layer.get_self_modulate());
-        self.modulate.a *= placing.opacity;
         self.placing = placing;
         self.y_sorted = layer.is_y_sort_enabled();
         self.set_up_root();
@@ -136,6 +136,12 @@ impl Canvas {
                 self.server.canvas_item_set_light_mask(item.rid(), mask);
             }
         }
+    }
+
+    pub fn set_material(&mut self, material: Rid) {
+        self.material = material;
+        self.server
+            .canvas_item_set_material(self.root.rid(), material);
     }
 
     pub fn hide(&mut self) {
@@ -163,7 +169,7 @@ impl Canvas {
         server.canvas_item_set_sort_children_by_y(root, self.y_sorted);
         server.canvas_item_set_material(root, self.material);
         server.canvas_item_set_modulate(root, self.modulate);
-        server.canvas_item_set_visible(root, self.modulate.a > 0.0);
+        server.canvas_item_set_visible(root, self.modulate.a > 0.0 && self.placing.shows);
     }
 
     fn draw_sector(&mut self, picture: &SectorPicture) {

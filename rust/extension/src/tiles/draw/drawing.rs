@@ -4,7 +4,7 @@ use godot::classes::{CanvasItem, TileMapLayer, Viewport};
 use godot::obj::EngineEnum;
 use godot::prelude::*;
 use keyline_core::raster::Area;
-use keyline_core::style::{Placement, Unit};
+use keyline_core::style::Placement;
 use keyline_core::tiles::{
     BakeStyle, DrawOrder, Effects, FilterSetting, Line, Map, Outliner, Request, Status,
     filters_linearly,
@@ -12,10 +12,11 @@ use keyline_core::tiles::{
 
 use super::budget;
 use super::canvas::{Canvas, Placing};
-use super::material::{Contact, Setting, TileMaterial};
-use super::viewports::Viewports;
-use crate::style::screen_unit;
-use crate::tiles::look::Look;
+use super::material::{self, Contact, Setting};
+use super::views::views_of;
+use crate::scene2d::Viewports;
+use crate::style::LineMaterial;
+use crate::tiles::appearance::Appearance;
 use crate::tiles::rules::{Grouping, Rules, Shape};
 
 /// What is outlined, as far as drawing it goes.
@@ -39,12 +40,15 @@ impl Figure {
         }
     }
 
-    fn contact(self, look: &Look, effects: Effects) -> Contact {
-        if !(self.follows_art && look.style.smooth && look.style.placement == Placement::Outside) {
+    fn contact(self, appearance: &Appearance, effects: Effects) -> Contact {
+        if !(self.follows_art
+            && appearance.look.style.smooth
+            && appearance.look.style.placement == Placement::Outside)
+        {
             return Contact::AtEdge;
         }
         // Art that is no part of the figure would hide a line that lay under it.
-        let is_clear_around = self.has_all_art && look.alpha_threshold <= 0.5;
+        let is_clear_around = self.has_all_art && appearance.alpha_threshold <= 0.5;
         match is_clear_around && !self.has_seams && !effects.intersects(Effects::ON_SHAPE) {
             true => Contact::UnderArt,
             false => Contact::OntoArt,
@@ -56,9 +60,9 @@ pub struct Drawing {
     layer: Gd<CanvasItem>,
     outliner: Outliner,
     canvas: Canvas,
-    material: TileMaterial,
+    material: LineMaterial,
     /// What was last shown.
-    state: Option<(Look, Setting, DrawOrder)>,
+    state: Option<(Appearance, Setting, DrawOrder)>,
     is_shown: bool,
 }
 
@@ -69,7 +73,7 @@ impl Drawing {
             layer: layer.clone().upcast(),
             outliner: Outliner::default(),
             canvas: Canvas::new(layer.get_canvas_item()),
-            material: TileMaterial::default(),
+            material: LineMaterial::default(),
             state: None,
             is_shown: false,
         }
@@ -77,46 +81,56 @@ impl Drawing {
 
     /// The effects that a look is baked with. One that its style has had stays, so that a glow which
     /// pulses to nothing, or a fill which blinks, is baked once.
-    pub fn effects_for(&self, look: &Look) -> Effects {
+    pub fn effects_for(&self, appearance: &Appearance) -> Effects {
         let same = self
             .state
             .as_ref()
-            .filter(|(old, ..)| old.has_source_of(look));
-        same.map_or(Effects::empty(), |(_, setting, _)| setting.bake.effects) | look.effects()
+            .filter(|(old, ..)| old.resource == appearance.resource);
+        same.map_or(Effects::empty(), |(_, setting, _)| setting.bake.effects) | appearance.effects()
     }
 
     /// Takes on the look, and all that the line shares with the layer's tiles.
-    pub fn show(&mut self, layer: &Gd<TileMapLayer>, map: &Map, look: Look, figure: Figure) {
+    pub fn show(
+        &mut self,
+        layer: &Gd<TileMapLayer>,
+        map: &Map,
+        appearance: Appearance,
+        figure: Figure,
+    ) {
         let snapped =
             (layer.get_viewport()).is_some_and(|it| it.is_snap_2d_vertices_to_pixel_enabled());
         // Snapped art lies on whole screen pixels, and has nothing to blend.
         let filtered = !snapped && filters_linearly(filter_settings(layer.clone().upcast()));
-        let effects = self.effects_for(&look);
+        let effects = self.effects_for(&appearance);
         let setting = Setting {
             bake: BakeStyle {
-                placement: look.style.placement,
-                corners: look.style.corners,
-                smooth: look.style.smooth,
-                alpha_cut: BakeStyle::cut_at(look.alpha_threshold),
-                linear: look.style.smooth || filtered,
+                placement: appearance.look.style.placement,
+                corners: appearance.look.style.corners,
+                smooth: appearance.look.style.smooth,
+                alpha_cut: BakeStyle::cut_at(appearance.alpha_threshold),
+                linear: appearance.look.style.smooth || filtered,
                 snapped,
                 effects,
-                min_hole: look.min_hole_size,
+                min_hole: appearance.min_hole_size,
             },
-            contact: figure.contact(&look, effects),
+            contact: figure.contact(&appearance, effects),
             has_seams: figure.has_seams,
             filtered,
-            screen_unit: screen_unit_of(&self.layer, &look),
+            screen_unit: self
+                .state
+                .as_ref()
+                .map_or(1.0, |(_, old, _)| old.screen_unit),
         };
         let placing = Placing {
             rank: figure.rank,
             is_under: setting.contact == Contact::UnderArt,
             is_anchored: effects.intersects(Effects::DIRECTION | Effects::WOBBLE),
-            opacity: look.opacity,
+            shows: appearance.look.style.shows(),
         };
-        let material = self.material.apply(&look, setting);
+        material::apply(&mut self.material, &appearance, setting);
+        let material = self.material.rid();
         self.canvas.show(layer, map.lattice(), material, placing);
-        (self.state, self.is_shown) = (Some((look, setting, draw_order(layer))), true);
+        (self.state, self.is_shown) = (Some((appearance, setting, draw_order(layer))), true);
     }
 
     /// What is drawn is kept, for when it is shown again.
@@ -135,21 +149,24 @@ impl Drawing {
     /// pixels from its cell's centre.
     pub fn slots_seen(&self, map: &Map, viewports: &Viewports, reach: i32) -> Vec<Area> {
         let margin = f64::from(self.outliner.margin());
-        let views = viewports.views_of(&self.layer).into_iter();
+        let views = views_of(&self.layer, viewports).0.into_iter();
         (views.map(|view| map.slots_between(view.min - margin, view.max + margin, reach))).collect()
     }
 
     /// Draws what the viewports see, and with the frame's spare time what they may see next. A
     /// hidden drawing has no status.
     pub fn draw(&mut self, map: &mut Map, viewports: &Viewports) -> Option<Status> {
-        let (look, setting, order) = self.state.as_mut().filter(|_| self.is_shown)?;
-        let screen_unit = screen_unit_of(&self.layer, look);
-        if std::mem::replace(&mut setting.screen_unit, screen_unit) != screen_unit {
-            self.material.apply(look, *setting);
+        let (appearance, setting, order) = self.state.as_mut().filter(|_| self.is_shown)?;
+        let (views, screen_unit) = views_of(&self.layer, viewports);
+        let screen_unit = screen_unit.unwrap_or(setting.screen_unit);
+        if std::mem::replace(&mut setting.screen_unit, screen_unit) != screen_unit
+            && material::apply(&mut self.material, appearance, *setting)
+        {
+            self.canvas.set_material(self.material.rid());
         }
         let Transform2D { a, b, .. } = self.layer.get_global_transform();
         let line = Line {
-            style: look.style,
+            style: appearance.look.style,
             world_unit: a.length().min(b.length()).max(1e-5).recip(),
             screen_unit,
         };
@@ -158,18 +175,11 @@ impl Drawing {
                 style: setting.bake,
                 order: *order,
                 line,
-                views: &viewports.views_of(&self.layer),
+                views: &views,
             };
             (self.outliner).update(map, request, &mut self.canvas, has_time)
         }))
     }
-}
-
-fn screen_unit_of(layer: &Gd<CanvasItem>, look: &Look) -> f32 {
-    let viewport = (look.style.unit == Unit::Screen).then(|| layer.get_viewport());
-    viewport
-        .flatten()
-        .map_or(1.0, |viewport| screen_unit(&viewport))
 }
 
 fn draw_order(layer: &Gd<TileMapLayer>) -> DrawOrder {

@@ -6,4 +6,4 @@ pub mod drawing;
 mod material;
 mod page_textures;
 pub mod scheduler;
-pub mod viewports;
+mod views;

@@ -8,10 +8,10 @@ use std::rc::{Rc, Weak};
 use godot::classes::{Engine, SceneTree};
 use godot::prelude::*;
 
-use super::viewports::Viewports;
 use crate::engine::connection::Connection;
 use crate::engine::frame::{BeforeDraw, Phase};
 use crate::engine::singleton::Singleton;
+use crate::scene2d::Viewports;
 
 thread_local! {
     static SCHEDULER: Singleton<Scheduler> = const { Singleton::new() };

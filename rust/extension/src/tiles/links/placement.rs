@@ -5,7 +5,7 @@ use godot::classes::TileMapLayer;
 use godot::prelude::*;
 use keyline_core::tiles::Lattice;
 
-use crate::tiles::convert::to_affine;
+use crate::scene2d::convert::precise;
 use crate::tiles::read::tile_rules::lattice_of;
 
 /// A layer whose cells lie on ours.
@@ -36,10 +36,9 @@ pub fn resolve(
             return None;
         }
         let relative = if !own.is_inside_tree() || own.get_parent() == layer.get_parent() {
-            to_affine(own.get_transform()).inverse() * to_affine(layer.get_transform())
+            precise(own.get_transform()).inverse() * precise(layer.get_transform())
         } else {
-            to_affine(own.get_global_transform()).inverse()
-                * to_affine(layer.get_global_transform())
+            precise(own.get_global_transform()).inverse() * precise(layer.get_global_transform())
         };
         let upright = relative.matrix2.abs_diff_eq(DMat2::IDENTITY, 1e-4);
         let step = lattice.step_for(relative.translation).filter(|_| upright);

@@ -20,7 +20,7 @@ int fold_between(Spot first, Spot second) {
 	ivec3 lean = (one - other) * ivec3(2053, -4099, 1);
 	int taker = 0;
 	if (one != other && max(one.x, other.x) < 512) {
-		vec2 flattest = vec2(shape(first.id, 2).z, shape(second.id, 2).z);
+		vec2 flattest = vec2(crease_cosine_of(first.id), crease_cosine_of(second.id));
 		bool is_first = lean.x + lean.y + lean.z > 0;
 		float cosine = dot(normalize(vec3(one)), normalize(vec3(other)));
 		if (min(flattest.x, flattest.y) > -1.0 && cosine < (is_first ? flattest.x : flattest.y)) {
@@ -33,7 +33,7 @@ int fold_between(Spot first, Spot second) {
 // Whether the depth jumps from `near` to its neighbour `far` by more than the shape's threshold. A
 // jump is a gap that the slopes on neither side explain, so a floor has none at any angle.
 bool is_jump(Spot near, Spot far) {
-	float threshold = shape(near.id, 2).w;
+	float threshold = depth_threshold_of(near.id);
 	ivec2 side = far.at - near.at;
 	float gap = rise(far.at, near.depth);
 	float expected = max(max(-rise(near.at - side, near.depth), rise(far.at + side, near.depth) - gap), 0.0);

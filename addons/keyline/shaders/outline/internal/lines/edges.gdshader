@@ -173,7 +173,7 @@ void fragment() {
 			best = found.z > best.z ? found : best;
 		}
 		// Where many faces meet at a vertex, two that share no edge may leave a speck.
-		if (layer == 2 && best.z < 2.5 && best.xy == vec2(0.0) && entry(pen_of(visible_at(pixel).x) + 5).w > 0.0) {
+		if (layer == 2 && best.z < 2.5 && best.xy == vec2(0.0) && pen_at(pen_of(visible_at(pixel).x)).is_smooth) {
 			continue;
 		}
 		vec2 normal = normalize(vec2(facing) - best.y * vec2(float(-facing.y), float(facing.x)));

@@ -48,11 +48,11 @@ Finds find_edges(Spot here, int layer) {
 				other = there;
 			}
 			if (owner.id != 0 && differ(owner, other, xray)) {
-				vec4 pen = entry(pen_of(owner.id) + 10);
-				float apart = span(vec2(offset), ROUNDED(pen.z));
+				Pen pen = pen_at(pen_of(owner.id));
+				float apart = span(vec2(offset), pen.corners);
 				float gap = apart;
 				// A soft line is measured from the true edge, which only a pixel beside it knows.
-				if ((ROUNDED(pen.w) & 1) != 0) {
+				if (pen.is_smooth) {
 					int edgel = edgel_at(there.at, layer);
 					gap -= edgel == 0 ? 0.0 : edgel_depth(edgel);
 				}
@@ -88,7 +88,7 @@ Find find_crease(Spot here) {
 		if (edgel != 0) {
 			Spot there = spot_at(at, false);
 			float gap = length(vec2(at - here.at));
-			if (entry(pen_of(here.id) + 5).w > 0.0) {
+			if (pen_at(pen_of(here.id)).is_smooth) {
 				gap = length(from_edgel(edgel, edgel_normal(edgel), vec2(here.at - at)));
 			}
 			if (gap < best.gap && group_of(there.id) == group_of(here.id)) {

@@ -3,11 +3,6 @@
 
 #include "stage.gdshaderinc"
 
-const int LINE = 0;
-const int FILL = 1;
-const int HIDDEN_LINE = 7;
-const int HIDDEN_FILL = 8;
-const int CREASE = 9;
 const uint NO_SHAPE = 0xFFFFFFFFu;
 
 uniform int corners;
@@ -19,11 +14,9 @@ uniform float even_limit;
 // One of the colours of a shape's pen.
 vec4 ink_of(int id, int color) {
 	vec4 ink = vec4(0.0);
-	if (id != 0 && is_of_this_stage(color != HIDDEN_LINE && color != HIDDEN_FILL)) {
+	if (id != 0 && is_of_this_stage(color != PEN_HIDDEN_COLOR && color != PEN_HIDDEN_FILL)) {
 		int pen = pen_of(id);
-		KeylineStyle style;
-		style.glows = entry(pen + 4);
-		ink = keyline_layer(style, entry(pen + color), max(shape(id, 2).y, 0.0));
+		ink = keyline_layer(style_at(pen), entry(pen + color), max(opacity_of(id), 0.0));
 	}
 	return ink;
 }
@@ -130,28 +123,34 @@ void fragment() {
 	} else {
 		line = line_at(top, false);
 	}
-	int color = has_creases && shape(top.id, 2).z > -1.0 && is_crease(top) ? CREASE : FILL;
+	int color = has_creases && crease_cosine_of(top.id) > -1.0 && is_crease(top) ? PEN_CREASE_COLOR : PEN_FILL;
 	top.id *= int(top.depth < text);
 	bool is_outranked = false;
 	if (has_xray) {
 		Spot behind = spot_at(pixel, true);
 		bool hidden = is_hidden(behind);
-		if (hidden && behind.id != 0 && behind.depth < text && entry(pen_of(behind.id) + HIDDEN_FILL).a > 0.0) {
+		if (hidden && behind.id != 0 && behind.depth < text && entry(pen_of(behind.id) + PEN_HIDDEN_FILL).a > 0.0) {
 			top = behind;
-			color = HIDDEN_FILL;
+			color = PEN_HIDDEN_FILL;
 		}
 		Spot through = line_at(behind, true);
 		if (through.id != 0 && through.depth < text) {
 			top = through;
 			// An inside line on the target's visible part keeps the visible colour.
-			color = through.id == behind.id && !hidden ? LINE : HIDDEN_LINE;
-			is_outranked = has_order && shape(through.id, 2).x > shape(line.id, 2).x;
+			color = through.id == behind.id && !hidden ? PEN_COLOR : PEN_HIDDEN_COLOR;
+			is_outranked = has_order && priority_of(through.id) > priority_of(line.id);
 		}
 	}
 	if (line.id != 0 && line.depth < text && !is_outranked) {
 		top = line;
-		color = LINE;
+		color = PEN_COLOR;
 	}
 	vec4 ink = ink_of(top.id, color);
-	FINISH(ink, top.depth, color != FILL)
+	if (has_flashes) {
+		ivec2 seen = visible_at(pixel);
+		vec4 flash = flash_of(seen.y < text ? seen.x : 0);
+		top.depth = ink == vec4(0.0) ? seen.y : top.depth;
+		ink = color == PEN_FILL ? keyline_over(flash, ink) : keyline_over(ink, flash);
+	}
+	FINISH(ink, top.depth, color != PEN_FILL)
 }

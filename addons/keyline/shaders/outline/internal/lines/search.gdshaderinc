@@ -19,6 +19,7 @@
 //   bits 23-25  how far beyond the pixel's centre its edge lies, in sevenths
 //   bits 26-29  the class of its reach
 
+#include "../../../internal/metric.gdshaderinc"
 #include "../../../internal/texel.gdshaderinc"
 #include "words.gdshaderinc"
 

@@ -15,15 +15,15 @@ uniform int searches[6];
 
 int seed(Spot own, float limit, int edgel) {
 	int reach = ROUNDED(ceil(sqrt(2.0 * max(limit - 3.0, 0.0))));
-	vec4 pen = entry(pen_of(own.id) + 10);
+	Pen pen = pen_at(pen_of(own.id));
 	// A hard line is measured from the centres of pixels.
-	float depth = edgel_depth(edgel * (ROUNDED(pen.w) & 1));
+	float depth = edgel_depth(edgel * int(pen.is_smooth));
 	int key = group_of(own.id);
 	// Regions search as shapes of their own.
 	if (has_regions && is_painted(own.id)) {
 		key += int((uint(region_at(own.at)) * 2654435761u) >> 27u);
 	}
-	int word = ((key & 31) << 16) | (ROUNDED(pen.z) << 21) | (ROUNDED(depth * 7.0) << 23) | (reach << 26);
+	int word = ((key & 31) << 16) | (pen.corners << 21) | (ROUNDED(depth * 7.0) << 23) | (reach << 26);
 	return limit < 1.01 ? 0 : word | (128 * X_STEP) | (128 * Y_STEP);
 }
 
@@ -39,7 +39,7 @@ int seed(Spot own, bool in_xray, bool for_inside) {
 	float limit = limit_of(own.id, for_inside);
 	int reach = ROUNDED(floor(limit));
 	int surplus = corners == ROUND ? ROUNDED(floor(limit * limit)) - reach * reach : 0;
-	int rank = ROUNDED(shape(own.id, 1).y);
+	int rank = ROUNDED(rank_or_radius_of(own.id));
 	if (has_regions && !in_xray && is_painted(own.id)) {
 		rank = (rank + int((uint(region_at(own.at)) * 2654435761u) >> 25u)) & 127;
 	}
@@ -65,7 +65,7 @@ void fragment() {
 #ifdef STYLED
 	int edgel = edgel_at(pixel, search >> 1);
 	if (search == CREASES && edgel != 0) {
-		kept.first = seed(here, 0.5 * entry(pen_of(here.id) + 10).x + 2.0, edgel);
+		kept.first = seed(here, 0.5 * pen_at(pen_of(here.id)).crease_width + 2.0, edgel);
 	}
 	sides = search == CREASES || (edgel == 0 && !for_inside) ? 0 : sides;
 #else

@@ -1,4 +1,4 @@
-// Reads the ID views and the style table, and says which of two pixels owns the edge between them.
+// Reads the ID views, and says which of two pixels owns the edge between them.
 //
 // There are two layers of shapes. The visible layer holds what the camera sees. The x-ray layer
 // holds the whole silhouettes of some targets, with nothing else in front of them.
@@ -6,15 +6,14 @@
 // With STYLED, every line around a shape of the x-ray layer comes from that layer.
 
 #include "../../codec.gdshaderinc"
-#include "../../../internal/texel.gdshaderinc"
+#include "../../../internal/metric.gdshaderinc"
+#include "pen.gdshaderinc"
 
 const int VISIBLE_PARTS = 0;
 const int ALL_PARTS = 1;
 const int HIDDEN_PARTS = 2;
 // The visible parts, with no line where something cuts them off.
 const int UNCUT_PARTS = 3;
-const int ROUND = 0;
-const int SQUARE = 1;
 // One step of a depth's code, as a share of the depth.
 const float QUANTUM = 0.00025384;
 
@@ -22,9 +21,6 @@ uniform sampler2D ids : filter_nearest, repeat_disable;
 uniform sampler2D xray_ids : filter_nearest, repeat_disable;
 uniform sampler2D regions : filter_nearest, repeat_disable;
 uniform sampler2D normals : filter_nearest, repeat_disable;
-// The layout is that of rust/core/src/outline/table.rs.
-uniform highp sampler2D styles : filter_nearest, repeat_disable, hint_default_transparent;
-uniform vec2 per_entry;
 uniform ivec2 size;
 uniform vec2 per_pixel;
 // The near plane, the depth of an orthogonal view or else 0, and the pixels to a metre at depth 1.
@@ -43,34 +39,12 @@ struct Spot {
 	int depth;
 };
 
-vec4 entry(int index) {
-	return TEXEL(styles, ivec2(index & 511, index >> 9), per_entry);
-}
-
-vec4 shape(int id, int field) {
-	return entry(id * 4 + field);
-}
-
-int pen_of(int id) {
-	return ROUNDED(shape(id, 1).x);
-}
-
-// No edge matters to a pixel that is farther than this from the pixel across it.
-float limit_of(int id, bool inside) {
-	vec4 line = shape(id, 0);
-	return inside ? line.y : line.x;
-}
-
 int group_of(int id) {
 	int group = id;
 	if (has_groups) {
-		group = ROUNDED(shape(id, 0).z);
+		group = leader_of(id);
 	}
 	return group;
-}
-
-int parts_of(int id) {
-	return ROUNDED(shape(id, 0).w);
 }
 
 int region_at(ivec2 at) {
@@ -80,10 +54,6 @@ int region_at(ivec2 at) {
 
 ivec3 normal_at(ivec2 at) {
 	return keyline_load(TEXEL(normals, at, per_pixel).rgb) - 511;
-}
-
-bool is_painted(int id) {
-	return shape(id, 1).z > 0.0;
 }
 
 ivec2 visible_at(ivec2 at) {
@@ -160,10 +130,10 @@ bool are_apart(Spot own, Spot other, bool xray) {
 		parted = group_of(own.id) != group_of(other.id);
 	}
 #ifdef STYLED
-	if (has_joins && parted && shape(own.id, 3).w * shape(other.id, 3).w > 0.0) {
+	if (has_joins && parted && joins_flush(own.id) && joins_flush(other.id)) {
 		parted = !(leads_to(own, other) && leads_to(other, own));
 		// Over one pixel, depth tells only a sharp fold from none.
-		if (has_creases && !xray && min(shape(own.id, 2).z, shape(other.id, 2).z) > -1.0) {
+		if (has_creases && !xray && min(crease_cosine_of(own.id), crease_cosine_of(other.id)) > -1.0) {
 			parted = parted || dot(normalize(vec3(normal_at(own.at))), normalize(vec3(normal_at(other.at)))) < 0.98;
 		}
 	}
@@ -196,11 +166,11 @@ bool differ(Spot own, Spot other, bool xray) {
 bool is_in_front(Spot own, Spot other) {
 	bool in_front = ((own.depth << 14) | own.id) < ((other.depth << 14) | other.id);
 	if (has_order) {
-		vec2 turns = vec2(shape(own.id, 1).w, shape(other.id, 1).w);
+		vec2 turns = vec2(turn_of(own.id), turn_of(other.id));
 		if (min(turns.x, turns.y) > 0.0 && turns.x != turns.y) {
 			in_front = turns.x > turns.y;
 		}
-		float lead = shape(own.id, 2).x - shape(other.id, 2).x;
+		float lead = priority_of(own.id) - priority_of(other.id);
 		in_front = lead == 0.0 ? in_front : lead > 0.0;
 	}
 	return in_front;

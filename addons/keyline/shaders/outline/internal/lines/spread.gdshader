@@ -21,9 +21,9 @@ int square_left(int candidate) {
 int turn(int candidate) {
 	int x = (candidate & 255) - 128;
 	int spare = (candidate >> 23) - 1;
-	if (corners == 0) {
+	if (corners == ROUND) {
 		spare = ROUNDED(floor(sqrt(float(square_left(candidate)) + 0.5)));
-	} else if (corners == 1) {
+	} else if (corners == SQUARE) {
 		spare += abs(x);
 	}
 	int aside = 255 - 2 * abs(x) - int(x < 0);

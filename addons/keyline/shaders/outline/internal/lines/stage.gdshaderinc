@@ -24,6 +24,17 @@ uniform sampler2D found : filter_nearest, repeat_disable, hint_default_transpare
 uniform vec2 per_found;
 uniform ivec2 found_corners[5];
 uniform bool has_searches;
+uniform bool has_flashes;
+// The material whose lines this pass draws, or 0.
+uniform int painter;
+
+KeylineStyle style_at(int pen) {
+	vec4 rows[KEYLINE_STYLE_ROWS];
+	for (int row = 0; row < KEYLINE_STYLE_ROWS; row++) {
+		rows[row] = entry(pen + PEN_STYLE + row);
+	}
+	return keyline_unpack_style(rows);
+}
 
 ivec2 found_at(ivec2 at, int search) {
 	ivec2 corner = found_corners[search];
@@ -37,6 +48,18 @@ bool is_of_this_stage(bool in_scene) {
 #else
 	return !(in_scene && leaves_scene);
 #endif
+}
+
+// The flash on the shape `id`, premultiplied, if this pass draws that.
+vec4 flash_of(int id) {
+	vec4 ink = vec4(0.0);
+	if (has_flashes && id != 0) {
+		Pen pen = pen_at(pen_of(id));
+		vec4 color = entry(pen_of(id) + PEN_FLASH);
+		bool is_ours = pen.painter == painter && is_of_this_stage(!pen.stays_on_screen);
+		ink = vec4(color.rgb, 1.0) * color.a * max(opacity_of(id), 0.0) * float(is_ours);
+	}
+	return ink;
 }
 
 #ifdef IN_SCENE

@@ -19,8 +19,45 @@ uniform bool is_opaque;
 uniform bool is_blended;
 uniform bool has_inner_lines;
 uniform bool has_fills;
-// The material whose lines this pass draws, or 0.
-uniform int painter;
+
+// An edge that may leave ink on the pixel.
+struct Source {
+	Find find;
+	// The shape that owns the edge, where that is nearest.
+	Spot owner;
+	int layer;
+	bool inside;
+	bool is_crease;
+	// The edge lies behind something. Then its line has the hidden colour, or is gone.
+	bool hidden;
+	bool is_gone;
+	float opacity;
+	vec3 anchor;
+	// Its distance from the camera's plane.
+	float z;
+};
+
+// What the pens of one source leave on the pixel, premultiplied.
+struct Mark {
+	vec4 line;
+	// The fill and the glow.
+	vec4 beneath;
+	float coverage;
+	// How much of the pixel was painted anew with the art's colour.
+	float mended_share;
+};
+
+// The marks so far. Lines replace one another. Under them lie fills and glows, which blend.
+struct Pile {
+	vec4 lines;
+	vec4 under;
+	float cover;
+	Spot top;
+	bool is_top_hidden;
+	// The depth of the strongest ink, for the scene.
+	int depth;
+	float strength;
+};
 
 // The picture a pixel into the side that `inward` leads to, past any that the edge runs through.
 vec4 art_at(ivec2 at, vec2 inward) {
@@ -39,19 +76,56 @@ vec4 art_at(ivec2 at, vec2 inward) {
 #endif
 }
 
-KeylineStyle style_of(int pen, bool hidden) {
-	KeylineStyle style = KeylineStyle(
-			entry(pen + (hidden ? 7 : 0)), entry(pen + (hidden ? 8 : 1)), vec4(0.0),
-			entry(pen + 3), entry(pen + 4), entry(pen + 5), entry(pen + 6));
-#ifdef EFFECTS
-	style.glow = entry(pen + 2);
-#else
+// The shape's own edge is the first of a pixel's turns, and its crease the second.
+Source source_of(ivec2 pixel, Spot shown, Find find, int layer, int turn) {
+	Source source;
+	source.find = find;
+	source.owner = Spot(turn < 2 ? pixel : find.seed, find.id, find.depth);
+	source.layer = layer;
+	source.inside = turn == 0;
+	source.is_crease = turn == 1;
+	source.hidden = false;
+	source.is_gone = false;
+	if (layer == 1 && parts_of(find.id) == UNCUT_PARTS) {
+		source.is_gone = source.inside ? is_hidden(source.owner) : is_covered(pixel, find.seed, find.depth);
+	} else if (layer == 1) {
+		source.hidden = is_hidden(source.owner) || (!source.inside && shown.id != 0 && is_in_front(shown, source.owner));
+	}
+	source.opacity = opacity_of(find.id);
+	source.anchor = anchor_of(find.id);
+	source.z = find.depth == 0 ? source.anchor.z : view_depth(find.depth);
+	return source;
+}
+
+KeylineStyle style_of(int place, Source source) {
+	KeylineStyle style = style_at(place);
+	style.color = entry(place + (source.is_crease ? PEN_CREASE_COLOR : (source.hidden ? PEN_HIDDEN_COLOR : PEN_COLOR)));
+	style.fill = entry(place + (source.hidden ? PEN_HIDDEN_FILL : PEN_FILL));
+	// The visible layer fills what is seen.
+	style.fill.a *= float(!source.is_crease && (source.layer == 1 ? source.hidden : source.inside));
+	// It is laid on once, whatever edges are near.
+	style.flash = vec4(0.0);
+#ifndef EFFECTS
 	// Constants, so that the compiler leaves the effects out.
-	style.glows.xyz = vec3(0.0);
-	style.dash.x = 0.0;
-	style.wobble.x = 0.0;
+	style.glow_width = 0.0;
+	style.inner_glow_width = 0.0;
+	style.art_tint = 0.0;
+	style.dash_length = 0.0;
+	style.wobble = 0.0;
 #endif
 	return style;
+}
+
+// Turns a line's style into that of its creases.
+void narrow_to_crease(inout KeylineStyle style, Pen pen, KeylineEdge edge, vec2 reach) {
+	float width = pen.pixels_per_unit > 0.0 ? pen.crease_width : min(pen.crease_width, reach.x + reach.y);
+	style.width = width / edge.unit;
+	style.placement = KEYLINE_CENTERED;
+	style.min_width = 0.0;
+	style.max_width = FARTHEST;
+	style.glow_width = 0.0;
+	style.inner_glow_width = 0.0;
+	style.wobble = min(style.wobble, 0.5 / edge.unit);
 }
 
 // Where a pixel lies beside the edge of a find.
@@ -74,9 +148,7 @@ KeylineEdge edge_of(ivec2 pixel, Find find, int layer, bool inside, int metric, 
 		way = vec2(hard, 0.0);
 	}
 	float side = inside ? -1.0 : 1.0;
-	KeylineEdge edge;
-	edge.gap = find.gap == NO_EDGE ? -NO_EDGE : side * (is_smooth ? soft : hard);
-	edge.soft_gap = edge.gap;
+	KeylineEdge edge = keyline_edge(find.gap == NO_EDGE ? -NO_EDGE : side * (is_smooth ? soft : hard), 1.0, 1.0);
 	edge.outward = side * normal;
 #ifdef EFFECTS
 	int direction = unpack_words(TEXEL(edgels, find.seed, per_pixel)).w;
@@ -89,40 +161,152 @@ KeylineEdge edge_of(ivec2 pixel, Find find, int layer, bool inside, int metric, 
 		edge.outward = side * normalize(normal * max(way.x, 0.5) + vec2(-normal.y, normal.x) * aside);
 	}
 #endif
-	edge.pixel = 1.0;
 	edge.position = vec2(pixel) + 0.5;
 #ifdef MOVES
 	edge.time = TIME;
-#else
-	edge.time = 0.0;
 #endif
-	edge.art = vec4(1.0);
 	return edge;
 }
 
+// The same, in a pen's unit.
+KeylineEdge measure(ivec2 pixel, Source source, Pen pen) {
+	KeylineEdge edge = edge_of(pixel, source.find, source.is_crease ? 2 : source.layer, source.inside, pen.corners, pen.is_smooth);
+	bool is_in_metres = pen.pixels_per_unit == 0.0;
+	float at_anchor = is_in_metres ? pixels_per_metre(source.anchor.z) : pen.pixels_per_unit;
+	edge.unit = is_in_metres ? pixels_per_metre(source.z) : pen.pixels_per_unit;
+	edge.place = (edge.position - source.anchor.xy) / at_anchor;
+	edge.radius = source.is_crease ? 0.0 : rank_or_radius_of(source.find.id) / at_anchor;
+	return edge;
+}
+
+// Keeps the glows within the search, and takes the creases out of the one at this pixel.
+void soften_glow(ivec2 pixel, Source source, vec2 reach, inout KeylineStyle style, inout KeylineEdge edge) {
+	vec2 room = max(FARTHEST - reach, 0.0) / edge.unit;
+	style.inner_glow_width = min(style.inner_glow_width, room.x);
+	style.glow_width = min(style.glow_width, room.y);
+	float width = source.inside ? style.inner_glow_width : style.glow_width;
+	float limit = (source.inside ? reach.x : reach.y) + width * edge.unit;
+	if (width > 0.0 && abs(edge.soft_gap) < limit) {
+		float softened = soft_gap(pixel, 2 * source.layer + int(source.inside), source.find.seed, abs(edge.soft_gap), limit + 1.5);
+		edge.soft_gap = source.inside ? -softened : softened;
+	}
+}
+
+float distance_fade(KeylineStyle style, KeylineEdge edge, float z) {
+	float fade = 1.0;
+	if (style.fade_end > 0.0) {
+		float away = lens.y > 0.0 ? z : z * length(vec3((edge.position - 0.5 * vec2(size)) / lens.z, 1.0));
+		fade = clamp((style.fade_end - away) / max(style.fade_end - style.fade_begin, 0.0001), 0.0, 1.0);
+	}
+	return fade;
+}
+
+// An edge that runs through the pixel has both its sides painted anew, from the pixels beyond. The
+// picture has only one of them there, or the background too. In the scene, the line covers more.
+vec4 mend(Source source, KeylineStyle style, KeylineEdge edge, vec2 reach, inout float covered) {
+	float within = keyline_overlap(edge.gap, 1.0, -NO_EDGE, -reach.x);
+#ifdef IN_SCENE
+	covered = min(covered + within * float(!source.inside) * step(0.001, covered), 1.0);
+	return vec4(0.0);
+#else
+	float beyond = keyline_overlap(edge.gap, 1.0, reach.y, NO_EDGE) * float(is_opaque && source.inside);
+	vec4 art = keyline_over(flash_of(source.inside ? 0 : source.find.id), edge.art);
+	vec4 mended = art * within + art_at(source.find.seed, edge.outward) * beyond;
+	// The line will be laid over this, which must then fill what it leaves.
+	mended *= style.color.a * (1.0 - style.adds) / max(1.0 - covered * style.color.a, 0.001);
+	return mended / max(mended.a, 1.0);
+#endif
+}
+
+bool is_astride(Source source, Pen pen, KeylineEdge edge) {
+	return pen.is_smooth && !source.is_crease && !source.hidden && abs(edge.gap) < (is_blended ? 1.0 : 0.49);
+}
+
+// Works out all that a style's material can read. `reach` is that of the shape's own line.
+void prepare(ivec2 pixel, Source source, Pen pen, vec2 reach, inout KeylineStyle style, inout KeylineEdge edge) {
+	if (source.is_crease) {
+		narrow_to_crease(style, pen, edge, reach);
+	}
+	bool wants_art = is_astride(source, pen, edge);
+#ifdef EFFECTS
+	wants_art = wants_art || style.art_tint > 0.0 || painter != 0;
+	soften_glow(pixel, source, reach, style, edge);
+#endif
+	if (wants_art) {
+		edge.art = art_at(source.owner.at, source.is_crease || edge.gap < -1.0 ? vec2(0.0) : -edge.outward);
+	}
+}
+
+void add_ink(inout Mark mark, Source source, Pen pen, vec2 reach, KeylineStyle style, KeylineEdge edge) {
+	float fade = distance_fade(style, edge, source.z);
+	float covered = keyline_coverage(style, edge);
+	vec4 below = keyline_ink(style, edge, 0.0, edge.position);
+	if (is_astride(source, pen, edge) && reach.x + reach.y > 0.0) {
+		vec4 mended = mend(source, style, edge, reach, covered);
+		below = keyline_over(below, mended);
+		mark.mended_share = source.inside ? 0.0 : max(mark.mended_share, mended.a * fade);
+	}
+	bool is_ours = pen.painter == painter && is_of_this_stage(!source.hidden && !pen.stays_on_screen);
+	float shown_share = max(source.opacity, 0.0) * fade * float(is_ours);
+	mark.line += keyline_layer(style, style.color, covered) * shown_share;
+	mark.beneath += below * shown_share;
+	mark.coverage += covered * style.opacity * fade * abs(source.opacity);
+}
+
+void weigh(inout Pile pile, vec4 line, vec4 beneath, int depth) {
+	float weight = max(line.a, length(line.rgb)) * 4.0 + max(beneath.a, length(beneath.rgb));
+	pile.depth = weight > pile.strength ? depth : pile.depth;
+	pile.strength = max(weight, pile.strength);
+}
+
+// What is seen lies over what is hidden, unless that has a higher priority.
+void stack(inout Pile pile, Source source, Mark mark) {
+	Spot owner = source.owner;
+	bool is_over = source.hidden == pile.is_top_hidden
+			? owner.id == pile.top.id || is_in_front(owner, pile.top)
+			: pile.is_top_hidden;
+	if (has_order && priority_of(owner.id) != priority_of(pile.top.id)) {
+		is_over = priority_of(owner.id) > priority_of(pile.top.id);
+	}
+	float coverage = min(mark.coverage, 1.0);
+	if (pile.top.id == 0 || (is_over && !(source.is_crease && pile.cover > 0.0))) {
+		pile.lines = mark.line + pile.lines * (1.0 - coverage) * (1.0 - mark.mended_share);
+		if (coverage > 0.0) {
+			pile.top = owner;
+			pile.is_top_hidden = source.hidden;
+		}
+	} else {
+		pile.lines += mark.line * (1.0 - pile.cover);
+	}
+	pile.cover += coverage * (1.0 - pile.cover);
+	pile.under = keyline_over(mark.beneath, pile.under);
+	weigh(pile, mark.line, mark.beneath, owner.depth);
+}
+
+void add_flash(inout Pile pile, ivec2 pixel, int text) {
+	if (has_flashes) {
+		ivec2 seen = visible_at(pixel);
+		vec4 flash = flash_of(seen.y < text ? seen.x : 0);
+		pile.under = keyline_over(flash, pile.under);
+		weigh(pile, vec4(0.0), flash, seen.y);
+	}
+}
+
+// The loops stay here, since a style's material runs within them and needs fragment()'s built-ins.
 void fragment() {
 	ivec2 pixel = PIXEL;
 	int text = text_depth(pixel);
 	Spot shown = spot_at(pixel, false);
-	// Lines replace one another. Under them lie fills and glows, which blend.
-	vec4 lines = vec4(0.0);
-	vec4 under = vec4(0.0);
-	float cover = 0.0;
-	Spot top = Spot(pixel, 0, 0);
-	bool is_top_hidden = false;
-	// The depth of the strongest ink, for the scene.
-	int depth = 0;
-	float strength = 0.0;
+	Pile pile = Pile(vec4(0.0), vec4(0.0), 0.0, Spot(pixel, 0, 0), false, 0, 0.0);
 
 	for (int layer = 0; layer <= int(has_xray); layer++) {
-		bool xray = layer == 1;
 		Spot here = shown;
-		if (xray) {
+		if (layer == 1) {
 			here = spot_at(pixel, true);
 		}
 		Finds finds = find_edges(here, layer);
 		Find crease = Find(0, 0, pixel, NO_EDGE);
-		if (has_inner_lines && !xray && here.id != 0) {
+		if (has_inner_lines && layer == 0 && here.id != 0) {
 			crease = find_crease(here);
 		}
 		finds.own.id *= int(has_fills || finds.own.gap < NO_EDGE);
@@ -135,117 +319,25 @@ void fragment() {
 			if (find.id == 0 || find.depth >= text) {
 				continue;
 			}
-			bool inside = turn == 0;
-			bool is_crease = turn == 1;
-			Spot owner = Spot(turn < 2 ? pixel : find.seed, find.id, find.depth);
-			bool hidden = false;
-			bool is_gone = false;
-			if (xray && parts_of(find.id) == UNCUT_PARTS) {
-				is_gone = inside ? is_hidden(owner) : is_covered(pixel, find.seed, find.depth);
-			} else if (xray) {
-				hidden = is_hidden(owner) || (!inside && shown.id != 0 && is_in_front(shown, owner));
-			}
-			// Negative for a shape of another layer, whose line only keeps ours away.
-			float opacity = shape(find.id, 2).y;
-			vec4 anchor = shape(find.id, 3);
-			float z = find.depth == 0 ? anchor.z : view_depth(find.depth);
-
-			vec4 line = vec4(0.0);
-			vec4 beneath = vec4(0.0);
-			float coverage = 0.0;
-			float mended_share = 0.0;
-			// A fading target's pen names the one that shows through it.
-			for (int pen = is_gone ? 0 : pen_of(find.id); pen != 0; pen = ROUNDED(entry(pen + 11).w)) {
-				vec4 size_of = entry(pen + 10);
-				vec4 fading = entry(pen + 11);
-				KeylineStyle style = style_of(pen, hidden);
-				bool is_smooth = style.dash.w > 0.0;
-				KeylineEdge edge = edge_of(pixel, find, is_crease ? 2 : layer, inside, ROUNDED(size_of.z), is_smooth);
-				edge.unit = size_of.y > 0.0 ? size_of.y : pixels_per_metre(z);
-				edge.place = (edge.position - anchor.xy) / (size_of.y > 0.0 ? size_of.y : pixels_per_metre(anchor.z));
+			Source source = source_of(pixel, shown, find, layer, turn);
+			Mark mark = Mark(vec4(0.0), vec4(0.0), 0.0, 0.0);
+			int place = source.is_gone ? 0 : pen_of(find.id);
+			while (place != 0) {
+				Pen pen = pen_at(place);
+				KeylineStyle style = style_of(place, source);
+				KeylineEdge edge = measure(pixel, source, pen);
 				vec2 reach = keyline_reach_of(style, edge);
-				float strength_of_pen = style.wobble.w;
-				style.wobble.w = is_crease ? 0.0 : shape(find.id, 1).y / (size_of.y > 0.0 ? size_of.y : pixels_per_metre(anchor.z));
-				// The visible layer fills what is seen.
-				style.fill.a *= float(!is_crease && (xray ? hidden : inside));
-				if (is_crease) {
-					float width = size_of.y > 0.0 ? size_of.x : min(size_of.x, reach.x + reach.y);
-					style.color = entry(pen + 9);
-					style.line = vec4(width / edge.unit, 2.0, 0.0, FARTHEST);
-					style.glows.xy = vec2(0.0);
-					style.wobble.x = min(style.wobble.x, 0.5 / edge.unit);
-				}
-				// An edge that runs through the pixel has both its sides painted anew, from the pixels
-				// beyond. The picture has only one of them there, or the background too.
-				bool is_astride = is_smooth && !is_crease && !hidden && abs(edge.gap) < (is_blended ? 1.0 : 0.49);
-				vec4 outer_art = vec4(0.0);
+				prepare(pixel, source, pen, reach, style, edge);
 #ifdef EFFECTS
-				bool wants_art = is_astride || style.glows.z > 0.0 || painter != 0;
-#else
-				bool wants_art = is_astride;
-#endif
-				if (wants_art) {
-					edge.art = art_at(owner.at, is_crease || edge.gap < -1.0 ? vec2(0.0) : -edge.outward);
-				}
-#ifdef EFFECTS
-				style.glows.xy = min(style.glows.xy, max(FARTHEST - reach.yx, 0.0) / edge.unit);
-				float glow_reach = inside ? reach.x + style.glows.y * edge.unit : reach.y + style.glows.x * edge.unit;
-				if ((inside ? style.glows.y : style.glows.x) > 0.0 && abs(edge.soft_gap) < glow_reach) {
-					float softened = soft_gap(pixel, 2 * layer + int(inside), find.seed, abs(edge.soft_gap), glow_reach + 1.5);
-					edge.soft_gap = inside ? -softened : softened;
-				}
 				KEYLINE_COLOR(style, edge)
 #endif
-				float fade = 1.0;
-				if (fading.y > 0.0) {
-					float away = lens.y > 0.0 ? z : z * length(vec3((edge.position - 0.5 * vec2(size)) / lens.z, 1.0));
-					fade = clamp((fading.y - away) / max(fading.y - fading.x, 0.0001), 0.0, 1.0);
-				}
-				float covered = keyline_coverage(style, edge);
-				vec4 below = keyline_ink(style, edge, 0.0, FRAGCOORD.xy);
-				if (is_astride && reach.x + reach.y > 0.0) {
-					float within = keyline_overlap(edge.gap, 1.0, -NO_EDGE, -reach.x);
-#ifdef IN_SCENE
-					covered = min(covered + within * float(!inside) * step(0.001, covered), 1.0);
-#else
-					float beyond = keyline_overlap(edge.gap, 1.0, reach.y, NO_EDGE) * float(is_opaque && inside);
-					vec4 mended = edge.art * within + art_at(find.seed, edge.outward) * beyond;
-					// The line will be laid over this, which must then fill what it leaves.
-					mended *= style.color.a * (1.0 - style.glows.w) / max(1.0 - covered * style.color.a, 0.001);
-					mended /= max(mended.a, 1.0);
-					below = keyline_over(below, mended);
-					mended_share = inside ? 0.0 : max(mended_share, mended.a * fade);
-#endif
-				}
-				bool is_ours = ROUNDED(fading.z) == painter && is_of_this_stage(!hidden && (ROUNDED(size_of.w) & 2) == 0);
-				float shown_share = max(opacity, 0.0) * fade * float(is_ours);
-				line += keyline_layer(style, style.color, covered) * shown_share;
-				beneath += below * shown_share;
-				coverage += covered * strength_of_pen * fade * abs(opacity);
+				add_ink(mark, source, pen, reach, style, edge);
+				place = pen.under;
 			}
-
-			// What is seen lies over what is hidden, unless that has a higher priority.
-			bool is_over = hidden == is_top_hidden ? owner.id == top.id || is_in_front(owner, top) : is_top_hidden;
-			if (has_order && shape(owner.id, 2).x != shape(top.id, 2).x) {
-				is_over = shape(owner.id, 2).x > shape(top.id, 2).x;
-			}
-			coverage = min(coverage, 1.0);
-			if (top.id == 0 || (is_over && !(is_crease && cover > 0.0))) {
-				lines = line + lines * (1.0 - coverage) * (1.0 - mended_share);
-				if (coverage > 0.0) {
-					top = owner;
-					is_top_hidden = hidden;
-				}
-			} else {
-				lines += line * (1.0 - cover);
-			}
-			cover += coverage * (1.0 - cover);
-			under = keyline_over(beneath, under);
-			float weight = max(line.a, length(line.rgb)) * 4.0 + max(beneath.a, length(beneath.rgb));
-			depth = weight > strength ? find.depth : depth;
-			strength = max(weight, strength);
+			stack(pile, source, mark);
 		}
 	}
-	vec4 ink = keyline_over(lines, under);
-	FINISH(ink, depth, lines.a >= 0.5)
+	add_flash(pile, pixel, text);
+	vec4 ink = keyline_over(pile.lines, pile.under);
+	FINISH(ink, pile.depth, pile.lines.a >= 0.5)
 }

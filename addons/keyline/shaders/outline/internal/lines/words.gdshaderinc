@@ -1,4 +1,4 @@
-// Keeps four words of fifteen bits in a texel of a half-float view, and measures offsets.
+// Keeps four words of fifteen bits in a texel of a half-float view.
 
 // Fifteen bits fit in a half float: its sign, its mantissa, and sixteen of its exponents.
 vec4 pack_words(ivec4 words) {
@@ -11,10 +11,4 @@ vec4 pack_words(ivec4 words) {
 ivec4 unpack_words(vec4 texel) {
 	uvec4 bits = floatBitsToUint(texel);
 	return ivec4(((bits >> 13u) & uvec4(16383u)) | ((bits >> 17u) & uvec4(16384u)));
-}
-
-// The length of an offset, as round, square or diamond corners measure it.
-float span(vec2 offset, int metric) {
-	vec2 sides = abs(offset);
-	return metric == 0 ? length(sides) : (metric == 1 ? max(sides.x, sides.y) : sides.x + sides.y);
 }

@@ -25,7 +25,7 @@ pub(super) struct Line {
 impl Line {
     pub fn new(root: &Gd<CanvasItem>) -> Self {
         Self {
-            front: Ink::new(root.get_canvas_item(), false),
+            front: Ink::new(root.get_canvas_item()),
             behind: None,
             hidden: None,
         }
@@ -57,7 +57,6 @@ impl Line {
         } else {
             Color::WHITE
         };
-        let tint = tint.with_alpha(tint.a * look.opacity);
         let light_mask = root.get_light_mask();
         let [first, last] = orders(&plan.reading, parts);
         // A line that escapes its root's rectangle must still keep to those above.
@@ -79,18 +78,19 @@ impl Line {
             && style.wobble == 0.0
             && first.z == own.z
             && !is_grouped;
-        let fills = style.fill_color[3] > 0.0 || style.inner_glow_width > 0.0;
+        let fills = style.fill_color[3] > 0.0 || style.inner_glow_width > 0.0 || style.has_flash();
         let mut front = style;
         if goes_behind {
             let outer = Style {
                 fill_color: [0.0; 4],
+                flash_color: [0.0; 4],
                 inner_glow_width: 0.0,
                 ..style
             };
             let ink = self
                 .behind
-                .get_or_insert_with(|| Ink::new(root.get_canvas_item(), false));
-            ink.paint(outer, look, &field, field.framing.rim);
+                .get_or_insert_with(|| Ink::new(root.get_canvas_item()));
+            ink.paint(outer, look, &field, field.framing.rim, None);
             ink.light(light_mask, tint);
             ink.item.draw(area, first);
             (front.color[3], front.glow_width) = (0.0, 0.0);
@@ -104,7 +104,7 @@ impl Line {
         order.z = order.z.max(is_grouped.then_some(1));
         let has_front = shows && (fills || !goes_behind);
         if has_front {
-            self.front.paint(front, look, &field, 0.0);
+            self.front.paint(front, look, &field, 0.0, None);
             self.front.light(light_mask, tint);
         }
         self.front
@@ -117,7 +117,7 @@ impl Line {
         }
         let (ink, cover) = self.hidden.get_or_insert_with(|| {
             (
-                Ink::new(root.get_canvas_item(), true),
+                Ink::new(root.get_canvas_item()),
                 Cover::new(self.front.item.rid(), stage),
             )
         });
@@ -133,11 +133,11 @@ impl Line {
             let hidden = Style {
                 color: style.hidden_color,
                 fill_color: style.hidden_fill_color,
+                flash_color: [0.0; 4],
                 ..style
             };
-            ink.paint(hidden, look, &field, 0.0);
+            ink.paint(hidden, look, &field, 0.0, Some((texture, to_uv)));
             ink.light(light_mask, tint);
-            ink.show_through(texture, to_uv);
         }
         ink.item.set_layers(GAME_ONLY);
         ink.item.draw(

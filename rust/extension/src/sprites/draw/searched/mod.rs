@@ -15,7 +15,7 @@ use super::item::Order;
 use super::layers::PrivateLayers;
 use super::pages::Slot;
 use super::stand_ins::StandIns;
-use crate::sprites::convert::snapped;
+use crate::scene2d::convert::snapped;
 use crate::sprites::look::Look;
 use crate::sprites::read::parts::{Parts, Reading};
 use crate::sprites::read::textures::Watches;

@@ -18,7 +18,7 @@ use super::pose::Pose;
 use super::scope::{Scope, ancestors, children};
 use super::sprite::Quad;
 use crate::engine::connection::Connection;
-use crate::sprites::convert::affine;
+use crate::scene2d::convert::affine;
 
 pub use reading::Reading;
 

@@ -1,6 +1,6 @@
 //! Between Godot's geometry and the core's.
 
-use glam::{Affine2, Vec2, vec2};
+use glam::{Affine2, DAffine2, Vec2, vec2};
 use godot::prelude::*;
 use keyline_core::sprites::Bounds;
 
@@ -40,4 +40,9 @@ pub fn zoom(it: Affine2) -> f32 {
 pub fn snapped(mut it: Affine2) -> Affine2 {
     it.translation = (it.translation + 0.5).floor();
     it
+}
+
+/// For what lies far from the origin.
+pub fn precise(it: Transform2D) -> DAffine2 {
+    affine(it).as_daffine2()
 }

@@ -9,9 +9,8 @@ use godot::classes::{RenderingServer, SubViewport};
 use godot::prelude::*;
 
 use crate::engine::rid::OwnedRid;
-use crate::scene3d::math::vector2i;
 
-/// One of the compositor's children, whose texture the game can have.
+/// A viewport in the tree, whose texture the game can have.
 #[derive(Clone)]
 pub struct ViewNode {
     pub node: Gd<SubViewport>,
@@ -30,7 +29,7 @@ impl ViewNode {
     /// anything, so it comes after the rest of a frame's work.
     pub fn resize(&mut self) {
         if let Some(size) = self.size.take().filter(|_| self.node.is_instance_valid()) {
-            self.node.set_size(vector2i(size));
+            self.node.set_size(Vector2i::from_array(size.into()));
         }
     }
 }
@@ -40,7 +39,7 @@ enum Owner {
     Server(#[expect(dead_code, reason = "held to be freed")] OwnedRid),
 }
 
-pub struct View {
+pub struct Offscreen {
     pub rid: Rid,
     pub texture: Rid,
     owner: Owner,
@@ -48,7 +47,7 @@ pub struct View {
     size: Option<IVec2>,
 }
 
-impl View {
+impl Offscreen {
     /// Borrows `node`, or makes a half-float viewport if there is none.
     pub fn new(host: Rid, node: Option<ViewNode>) -> Self {
         let mut server = RenderingServer::singleton();
@@ -116,7 +115,7 @@ impl View {
     }
 }
 
-impl Drop for View {
+impl Drop for Offscreen {
     fn drop(&mut self) {
         if matches!(&self.owner, Owner::Node(it) if it.node.is_instance_valid()) {
             self.run(Some(IVec2::splat(2)));

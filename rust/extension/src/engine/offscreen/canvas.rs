@@ -1,27 +1,16 @@
-//! Rectangles drawn with a shader, and the data that shaders read.
+//! Rectangles drawn with a shader.
 
 use glam::IVec2;
-use godot::classes::image::Format;
 use godot::classes::rendering_server::CanvasItemTextureFilter;
-use godot::classes::{Image, ImageTexture, RenderingServer, ShaderMaterial};
+use godot::classes::{RenderingServer, ShaderMaterial};
 use godot::prelude::*;
-use keyline_core::outline::stacking::Place;
 use rustc_hash::FxHashMap;
 
 use crate::engine::rid::OwnedRid;
 use crate::engine::shaders;
-use crate::scene3d::math::vector2i;
 
 /// A corner and a size, in pixels.
 pub type Rectangle = (IVec2, IVec2);
-
-/// A material with one of the shaders under `outline/internal/`.
-pub fn material(shader: &str) -> Gd<ShaderMaterial> {
-    let path = format!("outline/internal/{shader}.gdshader");
-    let mut material = ShaderMaterial::new_gd();
-    material.set_shader(shaders::shared(&path, || shaders::load(&path)).as_ref());
-    material
-}
 
 /// A canvas of its own in a viewport, which no light, modulation or camera of the game touches.
 pub struct CanvasPass {
@@ -34,8 +23,9 @@ pub struct CanvasPass {
 }
 
 impl CanvasPass {
+    /// `shader` is as [`shaders::material`] takes it.
     pub fn new(viewport: Rid, shader: &str) -> Self {
-        Self::with_material(viewport, material(shader))
+        Self::with_material(viewport, shaders::material(shader))
     }
 
     pub fn with_material(viewport: Rid, material: Gd<ShaderMaterial>) -> Self {
@@ -72,7 +62,7 @@ impl CanvasPass {
         let (mut server, item) = (RenderingServer::singleton(), self.item.rid());
         server.canvas_item_clear(item);
         for &(corner, size) in rectangles {
-            let rect = Rect2i::new(vector2i(corner), vector2i(size)).to_rect2();
+            let rect = Rect2i::from_components(corner.x, corner.y, size.x, size.y).to_rect2();
             match texture {
                 Some(texture) => server.canvas_item_add_texture_rect(item, rect, texture),
                 None => server.canvas_item_add_rect(item, rect, Color::WHITE),
@@ -82,27 +72,9 @@ impl CanvasPass {
     }
 
     /// The transform is for culling only: screen.gdshaderinc places the vertices.
-    pub fn place(&self, transform: Transform2D, (layer, sublayer): Place) {
+    pub fn place(&self, transform: Transform2D, (layer, sublayer): (i32, i32)) {
         let mut server = RenderingServer::singleton();
         server.canvas_item_set_transform(self.item.rid(), transform);
         server.viewport_set_canvas_stacking(self.viewport, self.canvas.rid(), layer, sublayer);
-    }
-}
-
-/// A texture of numbers.
-#[derive(Default)]
-pub struct DataTexture(Option<Gd<ImageTexture>>);
-
-impl DataTexture {
-    /// `bytes` holds whole rows of `width` texels, each of `texel_size` bytes.
-    pub fn update(&mut self, bytes: &[u8], width: usize, format: Format, texel_size: usize) -> Rid {
-        let height = (bytes.len() / (width * texel_size)) as i32;
-        let image = Image::create_from_data(width as i32, height, false, format, &bytes.into());
-        let texture = self.0.get_or_insert_with(ImageTexture::new_gd);
-        match texture.get_height() == height {
-            true => texture.update(image.as_ref()),
-            false => texture.set_image(image.as_ref()),
-        }
-        texture.get_rid()
     }
 }

@@ -16,7 +16,16 @@ pub enum Unit {
     Screen = 2,
 }
 
-/// The look of a line. `OutlineStyle` documents each field.
+impl Unit {
+    /// The unit with this public constant's value.
+    pub fn from_constant(value: i32) -> Option<Self> {
+        [Self::Pixels, Self::World, Self::Screen]
+            .into_iter()
+            .find(|&unit| unit as i32 == value)
+    }
+}
+
+/// The look of a line. `OutlineStyle` documents each field, but for the last three.
 ///
 /// Methods take a `unit` and a `pixel`: the lengths of the style's unit and of a rendered pixel, in
 /// whatever the caller measures distances in.
@@ -46,6 +55,12 @@ pub struct Style {
     pub wobble_fps: f32,
     pub fade_begin: f32,
     pub fade_end: f32,
+    /// A node's `outline_opacity`.
+    pub opacity: f32,
+    /// A node's `outline_modulate`.
+    pub modulate: Rgba,
+    /// A target's `flash_color`, which neither of those touches.
+    pub flash_color: Rgba,
 }
 
 impl Default for Style {
@@ -76,11 +91,33 @@ impl Default for Style {
             wobble_fps: 0.0,
             fade_begin: 0.0,
             fade_end: 0.0,
+            opacity: 1.0,
+            modulate: [1.0; 4],
+            flash_color: [0.0; 4],
         }
     }
 }
 
 impl Style {
+    /// A node's own values, with all that a `shared` style replaces.
+    pub fn replaced_by(self, shared: Self) -> Self {
+        Self {
+            opacity: self.opacity,
+            modulate: self.modulate,
+            flash_color: self.flash_color,
+            ..shared
+        }
+    }
+
+    pub fn has_flash(&self) -> bool {
+        self.flash_color[3] > 0.0
+    }
+
+    /// Whether it leaves any ink.
+    pub fn shows(&self) -> bool {
+        self.opacity > 0.0 || self.has_flash()
+    }
+
     pub fn has_glow(&self) -> bool {
         self.glow_width > 0.0 || self.inner_glow_width > 0.0
     }
@@ -115,48 +152,27 @@ impl Style {
         }
     }
 
-    /// The fields of a `KeylineStyle` in line.gdshaderinc, and then the hidden line's and fill's
-    /// colours. `linear` converts the colours from sRGB.
-    pub fn rows(&self, opacity: f32, linear: bool) -> [[f32; 4]; 9] {
-        let color = |color| for_shader(color, opacity, linear);
-        let placement = self.placement as i32 as f32;
-        let dash_length = if self.has_dashes() {
-            self.dash_length
-        } else {
-            0.0
-        };
-        [
-            color(self.color),
-            color(self.fill_color),
-            color(self.glow_color),
-            [self.width, placement, self.min_width, self.max_width],
-            [
-                self.glow_width,
-                self.inner_glow_width,
-                self.art_tint,
-                self.adds.into(),
-            ],
-            [
-                dash_length,
-                self.dash_gap,
-                self.dash_speed,
-                self.smooth.into(),
-            ],
-            [self.wobble, self.wobble_size, self.wobble_fps, 0.0],
-            color(self.hidden_color),
-            color(self.hidden_fill_color),
-        ]
+    /// One of its colours, in range, modulated and faded.
+    pub fn modulated(&self, color: Rgba) -> Rgba {
+        let (color, [r, g, b, a]) = (in_range(color), in_range(self.modulate));
+        let factors = [r, g, b, a * self.opacity];
+        in_range([0, 1, 2, 3].map(|channel| color[channel] * factors[channel]))
     }
 }
 
-/// A colour from a script, in range and faded. `linear` converts it from sRGB.
-pub fn for_shader([r, g, b, a]: Rgba, opacity: f32, linear: bool) -> Rgba {
-    let [r, g, b] = [r, g, b].map(|channel| match bounded(channel, 0.0, 64.0) {
-        channel if !linear => channel,
-        channel @ ..0.04045 => channel / 12.92,
-        channel => ((channel + 0.055) / 1.055).powf(2.4),
-    });
-    [r, g, b, bounded(a, 0.0, 1.0) * opacity]
+/// A colour from a script, with no NaN and no channel that a half float would lose.
+pub fn in_range([r, g, b, a]: Rgba) -> Rgba {
+    let [r, g, b] = [r, g, b].map(|channel| bounded(channel, 0.0, 64.0));
+    [r, g, b, bounded(a, 0.0, 1.0)]
+}
+
+/// One colour laid over another.
+pub fn over(top: Rgba, under: Rgba) -> Rgba {
+    let (top, under) = (in_range(top), in_range(under));
+    let share = under[3] * (1.0 - top[3]);
+    let alpha = top[3] + share;
+    let [r, g, b] = [0, 1, 2].map(|it| (top[it] * top[3] + under[it] * share) / alpha.max(1e-9));
+    [r, g, b, alpha]
 }
 
 #[cfg(test)]
@@ -181,10 +197,37 @@ mod tests {
 
     #[test]
     fn a_colour_above_one_survives_and_nan_does_not() {
+        let style = Style {
+            opacity: 0.5,
+            modulate: [0.5, 1.0, 1.0, f32::INFINITY],
+            ..Style::default()
+        };
         assert_eq!(
-            for_shader([4.0, f32::NAN, -1.0, 2.0], 0.5, false),
-            [4.0, 0.0, 0.0, 0.5]
+            style.modulated([4.0, f32::NAN, -1.0, 2.0]),
+            [2.0, 0.0, 0.0, 0.5]
         );
-        assert!((for_shader([0.5; 4], 1.0, true)[0] - 0.214).abs() < 0.001);
+    }
+
+    #[test]
+    fn a_shared_style_leaves_what_belongs_to_the_node() {
+        let own = Style {
+            width: 2.0,
+            opacity: 0.25,
+            modulate: [0.5; 4],
+            flash_color: [1.0; 4],
+            ..Style::default()
+        };
+        let shared = Style {
+            width: 7.0,
+            ..Style::default()
+        };
+        assert_eq!(own.replaced_by(shared), Style { width: 7.0, ..own });
+    }
+
+    #[test]
+    fn a_colour_over_another_is_what_blending_them_in_turn_gives() {
+        let [red, blue] = [[1.0, 0.0, 0.0, 0.5], [0.0, 0.0, 1.0, 0.5]];
+        assert_eq!(over(red, blue), [2.0 / 3.0, 0.0, 1.0 / 3.0, 0.75]);
+        assert_eq!(over([0.0; 4], blue), blue);
     }
 }

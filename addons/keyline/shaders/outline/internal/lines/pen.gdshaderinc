@@ -1,0 +1,115 @@
+// Reads the table of shapes and pens that `StyleTable` in rust/core/src/outline/table.rs fills.
+
+#include "../../../internal/texel.gdshaderinc"
+
+// Where a pen's colours lie, from its place. Then come the rows of its style, colours first.
+const int PEN_HIDDEN_COLOR = 0;
+const int PEN_HIDDEN_FILL = 1;
+const int PEN_CREASE_COLOR = 2;
+const int PEN_STYLE = 5;
+const int PEN_COLOR = 5;
+const int PEN_FILL = 6;
+const int PEN_GLOW = 7;
+const int PEN_FLASH = 8;
+const int PEN_MODULATE = 9;
+
+uniform highp sampler2D styles : filter_nearest, repeat_disable, hint_default_transparent;
+uniform vec2 per_entry;
+
+// The numbers of `GpuPen` in rust/core/src/outline/pen.rs.
+struct Pen {
+	int corners;
+	bool is_smooth;
+	// In pixels.
+	float crease_width;
+	// 0 where the unit is a metre.
+	float pixels_per_unit;
+	// The material that colours it, or 0.
+	int painter;
+	// The place of the pen that shows through it as it fades, or 0.
+	int under;
+	bool stays_on_screen;
+};
+
+vec4 entry(int index) {
+	return TEXEL(styles, ivec2(index & 511, index >> 9), per_entry);
+}
+
+Pen pen_at(int place) {
+	vec4 row_3 = entry(place + 3);
+	vec4 row_4 = entry(place + 4);
+	Pen pen;
+	pen.corners = ROUNDED(row_3.x);
+	pen.is_smooth = row_3.y > 0.0;
+	pen.crease_width = row_3.z;
+	pen.pixels_per_unit = row_3.w;
+	pen.painter = ROUNDED(row_4.x);
+	pen.under = ROUNDED(row_4.y);
+	pen.stays_on_screen = row_4.z > 0.0;
+	return pen;
+}
+
+vec4 shape(int id, int row) {
+	return entry(id * 4 + row);
+}
+
+// No edge matters to a pixel that is farther than this from the pixel across it.
+float limit_of(int id, bool inside) {
+	vec4 limits = shape(id, 0);
+	return inside ? limits.y : limits.x;
+}
+
+// The id that stands for its merge group.
+int leader_of(int id) {
+	return ROUNDED(shape(id, 0).z);
+}
+
+int parts_of(int id) {
+	return ROUNDED(shape(id, 0).w);
+}
+
+// The place of its pen.
+int pen_of(int id) {
+	return ROUNDED(shape(id, 1).x);
+}
+
+// For plain lines its rank from front to back, and for styled ones its radius in pixels.
+float rank_or_radius_of(int id) {
+	return shape(id, 1).y;
+}
+
+bool is_painted(int id) {
+	return shape(id, 1).z > 0.0;
+}
+
+// Its turn among the blended shapes, or 0.
+float turn_of(int id) {
+	return shape(id, 1).w;
+}
+
+float priority_of(int id) {
+	return shape(id, 2).x;
+}
+
+// Negative for a shape of another layer, whose line only keeps ours away.
+float opacity_of(int id) {
+	return shape(id, 2).y;
+}
+
+// -1 for a shape with no creases.
+float crease_cosine_of(int id) {
+	return shape(id, 2).z;
+}
+
+float depth_threshold_of(int id) {
+	return shape(id, 2).w;
+}
+
+// The pixel and the depth that its dashes and wobble keep to.
+vec3 anchor_of(int id) {
+	return shape(id, 3).xyz;
+}
+
+bool joins_flush(int id) {
+	return shape(id, 3).w > 0.0;
+}
