@@ -6,7 +6,7 @@
 use std::cell::RefCell;
 use std::rc::{Rc, Weak};
 
-use godot::classes::{Engine, Os, RenderingServer};
+use godot::classes::{DisplayServer, Engine, Os, RenderingServer};
 use godot::prelude::*;
 
 use super::connection::Connection;
@@ -70,6 +70,12 @@ fn run() {
             handler();
         }
     }
+}
+
+/// Whether Godot draws frames at all. On a dedicated server it does not.
+pub fn are_drawn() -> bool {
+    DisplayServer::singleton().window_can_draw()
+        && RenderingServer::singleton().is_render_loop_enabled()
 }
 
 /// Makes sure that a frame is drawn. The editor and low-processor games draw only after a change on

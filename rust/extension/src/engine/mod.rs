@@ -13,6 +13,7 @@ pub mod rid;
 pub mod shaders;
 pub mod singleton;
 pub mod textures;
+pub mod valid;
 pub mod viewports;
 pub mod warning;
 pub mod watch;

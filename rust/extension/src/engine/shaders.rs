@@ -2,7 +2,10 @@
 
 use std::fmt::Write;
 
-use godot::classes::{Engine, RenderingServer, Shader, ShaderMaterial, Texture};
+use godot::classes::shader::Mode;
+use godot::classes::{
+    Engine, RenderingServer, ResourceLoader, Shader, ShaderMaterial, Texture, WorkerThreadPool,
+};
 use godot::prelude::*;
 use keyline_core::shader::Assembly;
 pub use keyline_core::shader::SHADERS;
@@ -11,7 +14,31 @@ use super::render_thread::ask;
 
 /// Loads a shader by its path under [`SHADERS`]. Godot reports a missing file itself.
 pub fn load(path: &str) -> Option<Gd<Shader>> {
-    try_load(&format!("{SHADERS}/{path}")).ok()
+    let path = format!("{SHADERS}/{path}");
+    let is_new = !ResourceLoader::singleton().has_cached(&path);
+    let shader = try_load(&path).ok()?;
+    if is_new {
+        start_compiling(&shader);
+    }
+    Some(shader)
+}
+
+/// Keeps a new 3D shader clear of a deadlock in Godot's Mobile renderer.
+///
+/// At a shader's first use, that renderer waits for the worker threads to compile it, and holds a lock
+/// meanwhile. Pipelines that were queued earlier need the same lock, so if they take every worker,
+/// none ever reaches the shader. The queue is served in order. So once a task that we add after the
+/// shader has run, a worker is at the shader, and we have waited for that without the lock.
+fn start_compiling(shader: &Gd<Shader>) {
+    if shader.get_mode() == Mode::SPATIAL
+        && RenderingServer::singleton().get_current_rendering_method() == "mobile"
+    {
+        // A shader reaches the server when its RID is first asked for.
+        shader.get_rid();
+        let (mut pool, nothing) = (WorkerThreadPool::singleton(), shader.callable("get_mode"));
+        let task = pool.add_task_ex(&nothing).high_priority(true).done();
+        pool.wait_for_task_completion(task);
+    }
 }
 
 /// A new material with one of the shader files, by its path under [`SHADERS`] with no ending.
@@ -82,6 +109,7 @@ fn compiled(code: &str, textures: &DefaultTextures) -> Gd<Shader> {
             .index(*index)
             .done();
     }
+    start_compiling(&shader);
     shader
 }
 

@@ -183,6 +183,9 @@ impl Rig {
             server_geometry,
         };
         let selection = self.selector.select(&sight, warms_up);
+        if !self.host.is_instance_valid() {
+            return;
+        }
         let lod_threshold = self.host.get_mesh_lod_threshold();
         (self.stand_ins).draw(
             &selection.drawn,

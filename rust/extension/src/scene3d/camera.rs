@@ -1,5 +1,8 @@
 //! A viewport's camera, and what it sees.
 
+use std::collections::BTreeMap;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
 use glam::{IVec2, Mat4};
 use godot::classes::camera_3d::{KeepAspect, ProjectionType};
 use godot::classes::sub_viewport::UpdateMode;
@@ -135,6 +138,18 @@ pub fn pixel_size(viewport: &Gd<Viewport>) -> IVec2 {
         |viewport| viewport.get_size(),
     );
     IVec2::new(size.x, size.y)
+}
+
+/// The size of an art pixel, for each viewport whose 3D picture is drawn smaller by a compositor.
+pub fn pixel_scales() -> MutexGuard<'static, BTreeMap<InstanceId, i32>> {
+    static SCALES: Mutex<BTreeMap<InstanceId, i32>> = Mutex::new(BTreeMap::new());
+    SCALES.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// How many pixels a viewport's 3D picture is drawn with, for one of the viewport's own.
+pub fn render_scale(viewport: &Gd<Viewport>) -> f32 {
+    let art_pixel = pixel_scales().get(&viewport.instance_id()).copied();
+    viewport.get_scaling_3d_scale() / art_pixel.unwrap_or(1) as f32
 }
 
 /// The camera that a viewport draws with. While the editor previews one of the scene's cameras it

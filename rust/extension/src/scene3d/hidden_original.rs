@@ -1,9 +1,15 @@
 //! Keeps a node from being drawn without changing any of its properties.
+//!
+//! Its server instance is given a visibility range that holds no distance, and casts no shadow. It stays
+//! in the engine's search tree and keeps its render layers. Forward+ ties an instance to the lights that
+//! share a layer with it, unties it only while they still do, and crashes on a light that is freed
+//! while tied. So the layers are the game's alone to change.
 
 use std::collections::BTreeMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use godot::classes::{RenderingServer, VisualInstance3D};
+use godot::classes::rendering_server::{ShadowCastingSetting, VisibilityRangeFadeMode};
+use godot::classes::{GeometryInstance3D, RenderingServer};
 use godot::prelude::*;
 
 /// What is drawn in place of a node. Of several, the first counts.
@@ -41,54 +47,51 @@ pub fn built_of(node: InstanceId) -> Option<Built> {
     records().get(&node)?.1.clone()
 }
 
-/// Takes a node's server instance off every render layer until it is dropped. A node has only one.
+/// Hides a node's server instance until it is dropped. A node has only one.
 pub struct HiddenOriginal {
-    node: Gd<VisualInstance3D>,
+    node: Gd<GeometryInstance3D>,
     instance: Rid,
-    /// The node's own, while it is kept hidden in every frame.
-    layers: Option<u32>,
+    /// Nearer than this, the nodes that have it as their visibility parent show.
+    hand_over: f32,
 }
 
 impl HiddenOriginal {
-    pub fn new(node: Gd<VisualInstance3D>) -> Self {
+    pub fn new(node: Gd<GeometryInstance3D>) -> Self {
         Self {
             instance: node.get_instance(),
             node,
-            layers: None,
+            hand_over: 0.0,
         }
     }
 
-    pub fn replace(&mut self, layers: u32, replacement: Replacement, built: Option<Built>) {
+    pub fn replace(&mut self, replacement: Replacement, built: Option<Built>) {
         records().insert(self.node.instance_id_unchecked(), (replacement, built));
-        if self.layers.replace(layers) != Some(layers) {
-            self.set_layers(0);
-        }
+        let begin = self.node.get_visibility_range_begin();
+        let margin = self.node.get_visibility_range_begin_margin();
+        self.hand_over = if begin > 0.0 {
+            begin + margin.max(0.0)
+        } else {
+            1e-6
+        };
+        self.keep();
+        // Omni and spot lights ignore the range.
+        RenderingServer::singleton()
+            .instance_geometry_set_cast_shadows_setting(self.instance, ShadowCastingSetting::OFF);
     }
 
-    /// For when [`Self::keep`] is no longer called.
-    pub fn neglect(&mut self) {
-        self.layers = None;
-    }
-
-    /// Setting the node's `layers`, even to the same value, shows it again. So call this in each frame,
-    /// before a search of the world has Godot tie the node to new lights.
+    /// Setting the node's range, even to the same value, shows it again. So call this in each frame.
     pub fn keep(&self) {
-        if self.layers.is_some() && self.node.is_instance_valid() {
-            RenderingServer::singleton().instance_set_layer_mask(self.instance, 0);
-        }
-    }
-
-    /// Godot parts an instance from a light only while they share a layer, and Forward+ crashes on a
-    /// light that was freed without that. Hiding the instance parts them while they still do.
-    fn set_layers(&self, layers: u32) {
-        let mut server = RenderingServer::singleton();
-        let shows = self.node.is_inside_tree() && self.node.is_visible_in_tree();
-        if shows {
-            server.instance_set_visible(self.instance, false);
-        }
-        server.instance_set_layer_mask(self.instance, layers);
-        if shows {
-            server.instance_set_visible(self.instance, true);
+        if self.node.is_instance_valid() {
+            let (begin, end) = (self.hand_over, self.hand_over.next_down());
+            let fade = VisibilityRangeFadeMode::DISABLED;
+            RenderingServer::singleton().instance_geometry_set_visibility_range(
+                self.instance,
+                begin,
+                end,
+                0.0,
+                0.0,
+                fade,
+            );
         }
     }
 }
@@ -96,8 +99,19 @@ impl HiddenOriginal {
 impl Drop for HiddenOriginal {
     fn drop(&mut self) {
         records().remove(&self.node.instance_id_unchecked());
-        if self.node.is_instance_valid() {
-            self.set_layers(self.node.get_layer_mask());
+        if !self.node.is_instance_valid() {
+            return;
         }
+        let (mut server, node) = (RenderingServer::singleton(), &self.node);
+        server.instance_geometry_set_visibility_range(
+            self.instance,
+            node.get_visibility_range_begin(),
+            node.get_visibility_range_end(),
+            node.get_visibility_range_begin_margin(),
+            node.get_visibility_range_end_margin(),
+            VisibilityRangeFadeMode::from_ord(node.get_visibility_range_fade_mode().ord()),
+        );
+        let shadows = ShadowCastingSetting::from_ord(node.get_cast_shadows_setting().ord());
+        server.instance_geometry_set_cast_shadows_setting(self.instance, shadows);
     }
 }

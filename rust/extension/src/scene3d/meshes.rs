@@ -26,7 +26,7 @@ const MOST_COPIED_VERTICES: i32 = 20_000;
 pub struct MeshFacts {
     pub id: InstanceId,
     pub rid: Rid,
-    /// No other facts have the same, not even those of this mesh before an edit.
+    /// No other facts have the same, not even the facts of this mesh before an edit.
     pub edition: u64,
     pub surfaces: i32,
     pub blend_shapes: i32,
@@ -38,7 +38,7 @@ pub struct MeshFacts {
     /// It is one of Godot's own classes, which hold the materials that they give.
     pub is_built_in: bool,
     custom_aabb: Option<Aabb>,
-    materials: Vec<Option<InstanceId>>,
+    pub materials: Vec<Option<InstanceId>>,
     /// The error of each LOD of each surface. `None` if the mesh is too large to look into.
     lods: OnceCell<Option<Vec<Vec<f32>>>>,
     at_levels: RefCell<FxHashMap<Levels, OwnedRid>>,
@@ -212,12 +212,12 @@ fn lods_of(surface: &VarDictionary) -> impl Iterator<Item = (f32, Variant)> + us
 pub struct Meshes {
     facts: FrameCache<u64, Rc<MeshFacts>>,
     watched: bool,
-    /// Those that have changed, and kept their bounds and materials.
+    /// The meshes that have changed, and kept their bounds and materials.
     edited: FxHashSet<InstanceId>,
 }
 
 impl Meshes {
-    /// Unless they are `watched`, only the counts and the bounds of meshes are kept current.
+    /// Unless they are `watched`, only the counts, bounds and materials of meshes are kept current.
     pub fn new(watched: bool) -> Self {
         Self {
             facts: FrameCache::default(),
@@ -248,7 +248,9 @@ impl Meshes {
                 facts.id == mesh.instance_id()
                     && facts.surfaces == mesh.get_surface_count()
                     && facts.aabb == mesh.get_aabb()
-                    && (self.watched || facts.blend_shapes == blend_shapes_of(mesh))
+                    && (self.watched
+                        || (facts.blend_shapes == blend_shapes_of(mesh)
+                            && facts.materials == materials_of(mesh)))
             });
             match alike {
                 Some(facts) if !facts.watch.as_ref().is_some_and(Watch::has_changed) => {

@@ -104,11 +104,10 @@ impl<T: Inherits<Node>> NodesOf<T> {
 pub fn at_or_under<T: Inherits<Node>>(root: &Gd<Node>) -> impl Iterator<Item = Gd<T>> + use<T> {
     let class = T::class_id().to_gstring();
     let found = root.find_children_ex("").type_(&class).owned(false).done();
-    let under = (0..found.len()).map(move |index| found.at(index));
-    [root.clone()]
-        .into_iter()
-        .chain(under)
-        .filter_map(|node| node.try_cast().ok())
+    let all = [root.clone()].into_iter().chain(found.iter_shared());
+    let ids: Vec<_> = all.map(|node| node.instance_id_unchecked()).collect();
+    // The caller may run a script between two of them.
+    (ids.into_iter()).filter_map(|id| Gd::try_from_instance_id(id).ok())
 }
 
 pub fn in_tree<T: Inherits<Node>>(id: InstanceId) -> Option<Gd<T>> {

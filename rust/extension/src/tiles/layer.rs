@@ -579,7 +579,7 @@ impl OutlineTileMapLayer {
         let advice = (!forwards).then(|| advice_if_swallowed(&layer)).flatten();
         let swallows = advice.is_some();
         let stacking = stacking_of(&layer, Role::Own, &layer);
-        let mut report = session.update(&settings, !swallows, &mut codes);
+        let mut report = session.update(&settings, !swallows, &mut codes)?;
         report.problems.extend(advice);
         let problems_changed = problems.set(report.problems, &layer.clone().upcast());
         drop(session);

@@ -15,6 +15,7 @@ use super::read::map_reader::{MapReader, Source};
 use super::read::tile_art::reach_of;
 use super::read::tile_rules::lattice_of;
 use super::rules::Rules;
+use crate::engine::valid::still_in_tree;
 use crate::scene2d::Viewports;
 
 /// Draws the line around the art of any TileMapLayer, scripted or not, and changes nothing on it.
@@ -78,7 +79,7 @@ impl PlainLayer {
         let seen = self.drawing.slots_seen(&reader.map, &viewports, self.reach);
         reader.follow(sources, &changes, Some(&seen));
         drop(old);
-        if !layer.is_instance_valid() {
+        if still_in_tree(&layer).is_none() {
             return;
         }
 

@@ -23,6 +23,7 @@ use super::rules::Rules;
 use super::settings::Settings;
 use crate::engine::connection::Connection;
 use crate::engine::frame::BeforeDraw;
+use crate::engine::valid::still_in_tree;
 use crate::scene2d::Viewports;
 
 pub struct Session {
@@ -71,8 +72,13 @@ impl Session {
         })
     }
 
-    /// `reports` tells whether the layer's own edits reach it.
-    pub fn update(&mut self, settings: &Settings, reports: bool, codes: &mut SideCodes) -> Report {
+    /// `reports` tells whether the layer's own edits reach it. `None` if the layer is gone meanwhile.
+    pub fn update(
+        &mut self,
+        settings: &Settings,
+        reports: bool,
+        codes: &mut SideCodes,
+    ) -> Option<Report> {
         let (layer, pending) = (&self.layer, &self.pending);
         let changes = pending.take();
         let mut problems = Vec::new();
@@ -114,6 +120,8 @@ impl Session {
         let reader = (self.reader).get_or_insert_with(|| MapReader::new(lattice, rules, pending));
         reader.follow(sources, &changes, None);
         drop(old);
+        // Reading a texture may have run a script.
+        still_in_tree(layer)?;
         problems.extend(reader.problems());
         reader.map.set_bounds(settings.bounds);
         let changed_chunks = codes.update(&mut reader.map, settings.chunk_size);
@@ -145,10 +153,10 @@ impl Session {
         }
         self.draw(&Viewports::of(&tree));
         problems.extend(self.status.and_then(out_of_memory));
-        Report {
+        Some(Report {
             changed_chunks,
             problems,
-        }
+        })
     }
 
     fn draw(&mut self, viewports: &Viewports) {

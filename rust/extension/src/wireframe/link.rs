@@ -1,6 +1,6 @@
 //! An overlay's link to the one [`Drawing`] that all overlays share.
 
-use std::cell::RefCell;
+use std::cell::{Ref, RefCell};
 use std::rc::Rc;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 use super::cache::Conversion;
 use super::drawing::Drawing;
 use super::passes::Appearance;
+use crate::engine::connection::Connection;
 use crate::engine::frame::{self, BeforeDraw, Phase};
 use crate::engine::singleton::Singleton;
 use crate::scene3d::tree::in_tree;
@@ -30,6 +31,7 @@ struct Shared {
     /// What each overlay that is off had unwrapped.
     unwrapped: RefCell<FxHashMap<InstanceId, Vec<Conversion>>>,
     _before_draw: BeforeDraw,
+    _each_frame: Connection,
 }
 
 thread_local! {
@@ -45,20 +47,34 @@ impl Shared {
         let parent = in_tree::<Node>(id).and_then(|overlay| overlay.get_parent());
         let mut unwrapped = self.unwrapped.borrow_mut().remove(&id).unwrap_or_default();
         if request.refresh {
-            drawing.refresh(id);
+            drawing.all.refresh(id);
             unwrapped.iter().for_each(Conversion::void);
         }
         match (request.appearance, parent) {
             (Some(appearance), Some(parent)) => {
-                drawing.show(id, &parent, appearance);
-                drawing.common.kept.append(&mut unwrapped);
+                drawing.all.show(id, &parent, appearance);
+                drawing.all.released.append(&mut unwrapped);
             }
             (_, parent) => {
-                unwrapped.extend(drawing.hide(id));
+                unwrapped.extend(drawing.all.hide(id));
                 if parent.is_some() {
                     self.unwrapped.borrow_mut().insert(id, unwrapped);
                 }
             }
+        }
+    }
+
+    /// A server or a minimised game draws no frames, and a script may be waiting for `unwrapped`.
+    fn serve_listeners(&self) {
+        let is_awaited = |id: &InstanceId| {
+            in_tree::<Node>(*id).is_some_and(|overlay| overlay.has_connections("unwrapped"))
+        };
+        let is_on_and_awaited = |drawing: Ref<Drawing>| drawing.all.overlays.keys().any(is_awaited);
+        if !frame::are_drawn()
+            && (self.drawing.try_borrow().is_ok_and(is_on_and_awaited)
+                || self.requests().keys().any(is_awaited))
+        {
+            self.prepare_frame();
         }
     }
 
@@ -93,6 +109,11 @@ impl Link {
             _before_draw: BeforeDraw::new(Phase::Scene, || {
                 if let Some(shared) = SHARED.with(Singleton::get) {
                     shared.prepare_frame();
+                }
+            }),
+            _each_frame: Connection::new(&overlay.get_tree(), "process_frame", |_| {
+                if let Some(shared) = SHARED.with(Singleton::get) {
+                    shared.serve_listeners();
                 }
             }),
         };
@@ -136,7 +157,7 @@ impl Link {
     pub fn problems(&self) -> Vec<GString> {
         let drawing = self.shared.drawing.try_borrow();
         drawing
-            .map(|drawing| drawing.problems(self.id))
+            .map(|drawing| drawing.all.problems(self.id))
             .unwrap_or_default()
     }
 

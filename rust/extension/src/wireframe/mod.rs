@@ -8,6 +8,8 @@ mod converted;
 mod drawing;
 mod jobs;
 mod link;
+mod membership;
+mod notices;
 mod original;
 mod overlay;
 mod passes;

@@ -1,4 +1,4 @@
-//! What becomes of a node's own look under all of its overlays.
+//! What becomes of a node's own drawing under all of its overlays.
 
 use godot::prelude::*;
 use smallvec::SmallVec;
@@ -23,7 +23,7 @@ pub struct Original {
 }
 
 impl Original {
-    /// Call this first in each frame that comes after one in which the node was drawn.
+    /// Call this in each frame that comes after one in which the node was drawn.
     pub fn keep_hidden(&self) {
         self.hidden.iter().for_each(HiddenOriginal::keep);
     }
@@ -33,7 +33,9 @@ impl Original {
         let mut replacement = demands.iter().filter_map(|it| it.replacement).min();
         let mut planes = SmallVec::<[Plane; 1]>::new();
         for plane in demands.iter().filter_map(|it| it.cut) {
-            let (low, high) = span_of(node, plane.normal);
+            let Some((low, high)) = span_of(node, plane.normal) else {
+                return;
+            };
             // Only its shadow can be seen of one that is out of view, which is not worth a cut.
             let is_gone = match body {
                 Some(_) => low > plane.d,
@@ -47,20 +49,18 @@ impl Original {
         }
 
         let setting = (reading.scenario, reading.layers);
-        let body = body.filter(|_| replacement.is_none() && !planes.is_empty());
+        let is_cut = replacement.is_none() && !planes.is_empty();
+        let body = body.filter(|_| is_cut && node.is_instance_valid());
         (self.remainder).take_if(|it| body.is_none() || it.setting != setting);
         let built = body.map(|(piece, mesh)| {
             let remainder = (self.remainder).get_or_insert_with(|| Remainder::new(setting).into());
             remainder.follow(node, (piece, mesh), &planes)
         });
         match replacement.or(built.is_some().then_some(Replacement::SeeThrough)) {
-            Some(replacement) => (self.hidden)
-                .get_or_insert_with(|| HiddenOriginal::new(node.clone().upcast()))
-                .replace(reading.layers, replacement, built),
-            None => self.hidden = None,
-        }
-        if reading.body().is_none() {
-            self.hidden.iter_mut().for_each(HiddenOriginal::neglect);
+            Some(replacement) if node.is_instance_valid() => (self.hidden)
+                .get_or_insert_with(|| HiddenOriginal::new(node.clone()))
+                .replace(replacement, built),
+            _ => self.hidden = None,
         }
     }
 }

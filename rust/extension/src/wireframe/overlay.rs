@@ -4,7 +4,7 @@ use godot::classes::notify::NodeNotification;
 use godot::classes::{GeometryInstance3D, GridMap};
 use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
-use keyline_core::style::bounded;
+use keyline_core::style::{Unit, bounded};
 
 use super::cache::Conversion;
 use super::link::Link;
@@ -77,7 +77,7 @@ pub struct WireframeOverlay3D {
     wire_width: f32,
 
     /// The unit of `wire_width`: one of the `UNIT_` constants.
-    #[export(enum = (Pixels = 0, World = 1))]
+    #[export(enum = (Pixels = 0, World = 1, Screen = 2))]
     #[var(set = set_width_unit)]
     width_unit: i32,
 
@@ -232,6 +232,10 @@ impl WireframeOverlay3D {
     /// Lines have a size in the world, and thin with distance.
     #[constant]
     const UNIT_WORLD: i32 = 1;
+    /// Lines are measured in pixels of the project's base resolution, so they keep their share of the
+    /// screen in a larger window.
+    #[constant]
+    const UNIT_SCREEN: i32 = 2;
 
     /// Emitted when the wires of a large mesh are ready. A mesh of over 50,000 triangles is unwrapped
     /// on another thread, and has no wires until then. With several, it comes after the last. It also
@@ -312,7 +316,7 @@ impl WireframeOverlay3D {
             choose(
                 &mut this.width_unit,
                 unit,
-                Self::UNIT_WORLD,
+                Self::UNIT_SCREEN,
                 "WireframeOverlay3D.width_unit",
             )
         });
@@ -420,14 +424,18 @@ impl WireframeOverlay3D {
                 ),
             ],
             numbers: [
-                ("wire_width", self.wire_width),
                 ("dash_length", self.dash_length),
                 ("dash_gap", self.dash_gap),
                 ("density_fade", self.density_fade),
                 ("fade_begin", self.fade_begin),
                 ("fade_end", self.fade_end),
             ],
-            width_unit: self.width_unit,
+            width: self.wire_width,
+            width_unit: match self.width_unit {
+                Self::UNIT_WORLD => Unit::World,
+                Self::UNIT_SCREEN => Unit::Screen,
+                _ => Unit::Pixels,
+            },
             reveal: (self.reveal < 1.0).then(|| Reveal {
                 share: self.reveal,
                 direction: (self.reveal_direction.try_normalized())

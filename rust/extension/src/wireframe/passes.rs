@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use godot::classes::ShaderMaterial;
 use godot::prelude::*;
+use keyline_core::style::Unit;
 use keyline_core::wireframe::Edges;
 
 use super::cache::Shape;
@@ -37,18 +38,20 @@ pub struct Plan {
 pub struct Appearance {
     pub plan: Plan,
     pub colors: [(&'static str, Color); 3],
-    pub numbers: [(&'static str, f32); 6],
-    pub width_unit: i32,
+    pub numbers: [(&'static str, f32); 5],
+    pub width: f32,
+    pub width_unit: Unit,
     pub reveal: Option<Reveal>,
 }
 
 /// What it is about a model that asks for passes of its own.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Variety {
-    pub grid: bool,
+    /// Its wires go over what is drawn already, whatever the style.
+    pub goes_over: bool,
     /// Whether its materials move or cut it.
     pub shaped: bool,
-    /// Their fade by distance.
+    /// Its materials' fade by distance.
     pub fade: Option<Vector3>,
 }
 
@@ -56,7 +59,7 @@ impl Appearance {
     /// Whether its wires are in pixels, and neither break nor fade with distance.
     fn is_plain(&self) -> bool {
         let is_off = |(name, number)| number == 0.0 || !["dash_length", "fade_end"].contains(&name);
-        self.width_unit == 0 && self.numbers.into_iter().all(is_off)
+        self.width_unit != Unit::World && self.numbers.into_iter().all(is_off)
     }
 }
 
@@ -64,11 +67,13 @@ impl Appearance {
 pub struct Passes {
     pub plan: Plan,
     appearance: Appearance,
-    /// How often that has changed.
+    /// The rendered pixels to one of the project's base resolution.
+    screen_unit: f32,
+    /// How often its appearance has changed.
     pub edition: u64,
     /// In this frame the model is wires alone over this plane.
     pub cut: Option<Plane>,
-    /// Those with a fade, which may be tweened, last for as long as something draws with them.
+    /// Varieties with a fade, which may be tweened, last for as long as something draws with them.
     varieties: Vec<(Variety, Rc<[Pass]>)>,
 }
 
@@ -77,6 +82,7 @@ impl Passes {
         let mut passes = Self {
             plan: appearance.plan,
             appearance,
+            screen_unit: 1.0,
             edition: 0,
             cut: None,
             varieties: Vec::new(),
@@ -94,16 +100,28 @@ impl Passes {
         self.edition += 1;
         self.cut = None;
         for pass in self.varieties.iter().flat_map(|(_, passes)| &**passes) {
-            pass.set_uniforms(&appearance);
+            pass.set_uniforms(&appearance, self.screen_unit);
         }
     }
 
-    /// Wires that go over a model's own look fade with it. A GridMap's look cannot be hidden, so its
+    pub fn is_in_screen_units(&self) -> bool {
+        self.appearance.width_unit == Unit::Screen
+    }
+
+    pub fn set_screen_unit(&mut self, pixels: f32) {
+        if std::mem::replace(&mut self.screen_unit, pixels) != pixels {
+            let cut = self.cut;
+            self.set_appearance(self.appearance);
+            self.cut = cut;
+        }
+    }
+
+    /// Wires that go over a model's own surface fade with it. A GridMap cannot be hidden, so its
     /// wires do that in every style.
     pub fn get(&mut self, mut variety: Variety) -> &Rc<[Pass]> {
         let replaces = self.plan.replacement().is_some();
-        variety.fade.take_if(|_| replaces && !variety.grid);
-        variety.grid &= replaces;
+        variety.fade.take_if(|_| replaces && !variety.goes_over);
+        variety.goes_over &= replaces;
         let known = self.varieties.iter().position(|(it, _)| *it == variety);
         let index = known.unwrap_or_else(|| {
             let over = Plan {
@@ -112,10 +130,10 @@ impl Passes {
                 ..self.plan
             };
             let is_plain = self.appearance.is_plain() && variety.fade.is_none();
-            let plan = if variety.grid { over } else { self.plan };
+            let plan = if variety.goes_over { over } else { self.plan };
             let passes = plan.passes(variety.shaped, is_plain);
             for pass in &passes {
-                pass.set_uniforms(&self.appearance);
+                pass.set_uniforms(&self.appearance, self.screen_unit);
                 pass.set("model_fade", variety.fade.unwrap_or_default());
             }
             self.varieties
@@ -202,7 +220,7 @@ impl Pass {
         &self.materials[if one_sided { self.one_sided } else { 0 }]
     }
 
-    fn set_uniforms(&self, appearance: &Appearance) {
+    fn set_uniforms(&self, appearance: &Appearance, screen_unit: f32) {
         appearance
             .colors
             .into_iter()
@@ -211,10 +229,16 @@ impl Pass {
             .numbers
             .into_iter()
             .for_each(|(name, number)| self.set(name, number));
-        self.set("width_unit", appearance.width_unit);
-        if self.shape == Shape::Original {
-            self.set("wire_width", 0.0);
-        }
+        self.set(
+            "width_unit",
+            i32::from(appearance.width_unit == Unit::World),
+        );
+        let scale = match appearance.width_unit {
+            _ if self.shape == Shape::Original => 0.0,
+            Unit::Screen => screen_unit,
+            _ => 1.0,
+        };
+        self.set("wire_width", appearance.width * scale);
     }
 
     fn set(&self, uniform: &str, value: impl ToGodot) {

@@ -14,7 +14,9 @@ use smallvec::smallvec;
 use super::clipped_mesh::Clipper;
 use super::shaped::Materials;
 use crate::engine::render_thread::ask;
+use crate::engine::valid::{existing, still_in_tree};
 use crate::scene3d::hidden_original::Built;
+use crate::scene3d::nodes::active_material;
 use crate::scene3d::piece::Piece;
 use crate::scene3d::stand_in::{PrivateMultiMesh, StandIn, State};
 
@@ -39,10 +41,12 @@ impl Reveal {
     }
 }
 
-/// Where a node's bounds begin and end along a direction in the world.
-pub fn span_of(node: &Gd<GeometryInstance3D>, direction: Vector3) -> (f32, f32) {
+/// Where a node's bounds begin and end along a direction in the world, if it is in the tree.
+pub fn span_of(node: &Gd<GeometryInstance3D>, direction: Vector3) -> Option<(f32, f32)> {
     let (transform, bounds) = (
-        node.clone().get_global_transform_interpolated(),
+        still_in_tree(node)?
+            .clone()
+            .get_global_transform_interpolated(),
         node.get_aabb(),
     );
     let middle = direction.dot(transform * bounds.center());
@@ -50,7 +54,7 @@ pub fn span_of(node: &Gd<GeometryInstance3D>, direction: Vector3) -> (f32, f32) 
         .abs()
         .dot(bounds.size)
         / 2.0;
-    (middle - half, middle + half)
+    Some((middle - half, middle + half))
 }
 
 /// Whether the middle of a span lies over the plane.
@@ -64,7 +68,8 @@ pub struct Remainder {
     stand_in: StandIn,
     /// Its scenario and render layers.
     pub setting: (Rid, u32),
-    multimesh: Option<PrivateMultiMesh>,
+    /// With the mesh that it draws, which must outlast it.
+    multimesh: Option<(PrivateMultiMesh, Gd<Mesh>)>,
     /// With the planes that it was cut at, and the node's surface for each of its own.
     cut: Option<(Vec<Plane>, Gd<ArrayMesh>, Vec<i32>)>,
     clipper: Option<Clipper>,
@@ -93,37 +98,38 @@ impl Remainder {
         };
         let planes: Vec<_> = planes.iter().map(into_node).collect();
         let rid = |material: Option<Gd<Material>>| material.map_or(Rid::Invalid, |it| it.get_rid());
-        // It lasts until the stand-in has let go of it.
+        // The node comes before its mesh and materials, which may run a script.
+        let (over, overlay) = (node.get_material_override(), node.get_material_overlay());
+        let theirs = node.get_instance();
+        // The old cut lasts until the stand-in has let go of it.
         let mut _old = None;
-        let (base, materials, built): (_, Materials, _) =
-            if let Some(copies) = piece.base.copies() {
-                let kept = copies.under(&planes, mesh.get_aabb().center());
-                let multimesh = self.multimesh.get_or_insert_with(PrivateMultiMesh::new);
-                let base = multimesh.update(mesh.get_rid(), &Rc::new(kept));
-                (
-                    base,
-                    smallvec![rid(node.get_material_override())],
-                    Built::Instances(planes),
-                )
-            } else {
-                let is_stale = self.clipper.take_if(|it| !it.is_of(mesh)).is_some();
-                let clipper = self.clipper.get_or_insert_with(|| Clipper::new(mesh));
-                _old = self.cut.take_if(|(old, ..)| is_stale || *old != planes);
-                let (_, cut, sources) = self.cut.get_or_insert_with(|| {
-                    let (cut, sources) = clipper.cut(&planes);
-                    (planes, cut, sources)
-                });
-                let material = |&surface: &i32| match node.clone().try_cast::<MeshInstance3D>() {
-                    Ok(node) => node.get_active_material(surface),
-                    Err(node) => (node.get_material_override())
-                        .or_else(|| mesh.surface_get_material(surface)),
+        let (base, materials, built): (_, Materials, _) = if let Some(copies) = piece.base.copies()
+        {
+            let kept = copies.under(&planes, mesh.get_aabb().center());
+            let make = || (PrivateMultiMesh::new(), mesh.clone());
+            let (multimesh, held) = self.multimesh.get_or_insert_with(make);
+            let base = multimesh.update(mesh.get_rid(), &Rc::new(kept));
+            held.clone_from(mesh);
+            (base, smallvec![rid(over)], Built::Instances(planes))
+        } else {
+            let is_stale = self.clipper.take_if(|it| !it.is_of(mesh)).is_some();
+            let clipper = self.clipper.get_or_insert_with(|| Clipper::new(mesh));
+            _old = self.cut.take_if(|(old, ..)| is_stale || *old != planes);
+            let (_, cut, sources) = self.cut.get_or_insert_with(|| {
+                let (cut, sources) = clipper.cut(&planes);
+                (planes, cut, sources)
+            });
+            let material =
+                |&surface: &i32| match existing(node)?.clone().try_cast::<MeshInstance3D>() {
+                    Ok(node) => active_material(&node, mesh, surface),
+                    Err(_) => over.clone().or_else(|| mesh.surface_get_material(surface)),
                 };
-                (
-                    cut.get_rid(),
-                    sources.iter().map(material).map(rid).collect(),
-                    Built::Mesh(cut.instance_id(), sources.clone()),
-                )
-            };
+            (
+                cut.get_rid(),
+                sources.iter().map(material).map(rid).collect(),
+                Built::Mesh(cut.instance_id(), sources.clone()),
+            )
+        };
         let mut extras = piece.extras.clone();
         if materials.is_empty() {
             extras.blend_weights.clear();
@@ -138,8 +144,10 @@ impl Remainder {
         });
 
         let (mut server, own) = (RenderingServer::singleton(), self.stand_in.rid());
-        server.instance_geometry_set_material_overlay(own, rid(node.get_material_overlay()));
-        let theirs = node.get_instance();
+        server.instance_geometry_set_material_overlay(own, rid(overlay));
+        if !node.is_instance_valid() {
+            return built;
+        }
         let uniforms: VarDictionary = ask(move |server| {
             let all = server.instance_geometry_get_shader_parameter_list(theirs);
             let names = all

@@ -8,6 +8,7 @@ use godot::prelude::*;
 use keyline_core::scene3d::lens::Frustum;
 
 use super::reveal::span_of;
+use crate::engine::valid::still_in_tree;
 use crate::scene3d::materials::Extent;
 use crate::scene3d::nodes::{Grid, Instance, Reader};
 use crate::scene3d::piece::Piece;
@@ -20,9 +21,9 @@ pub enum Source {
 
 /// What a node draws in this frame.
 pub struct Reading {
-    /// Those that are unwrapped. A node's own is among them even while it is not drawn.
+    /// The meshes to unwrap. A node's own is among them even while it is not drawn.
     pub meshes: Vec<Gd<Mesh>>,
-    /// Those that get wires.
+    /// The pieces that get wires.
     pub pieces: Vec<Rc<Piece>>,
     /// What it would draw, if it has no such piece.
     pub sample: Option<Rc<Piece>>,
@@ -56,18 +57,13 @@ impl Source {
         matches!(self, Self::Grid(_))
     }
 
-    /// That of its world, or `None` if it has left the tree.
+    /// The scenario of its world, or `None` if it has left the tree.
     pub fn scenario(&self) -> Option<Rid> {
         let node: &Node3D = match self {
-            Self::Instance(it, _) if it.node.is_instance_valid() => &it.node,
-            Self::Grid(it) if it.node.is_instance_valid() => &it.node,
-            _ => return None,
+            Self::Instance(it, _) => still_in_tree(&it.node)?,
+            Self::Grid(it) => still_in_tree(&it.node)?,
         };
-        Some(
-            node.is_inside_tree()
-                .then(|| node.get_world_3d())??
-                .get_scenario(),
-        )
+        Some(node.get_world_3d()?.get_scenario())
     }
 
     /// Where it begins and ends along a direction, if it shows and can be cut.
@@ -75,9 +71,8 @@ impl Source {
         let Self::Instance(instance, is_effect) = self else {
             return None;
         };
-        let node = &instance.node;
-        let shows = node.is_instance_valid() && node.is_inside_tree() && node.is_visible_in_tree();
-        let span = (shows && instance.mesh().is_some()).then(|| span_of(node, direction))?;
+        let node = still_in_tree(&instance.node).filter(|node| node.is_visible_in_tree())?;
+        let span = instance.mesh().and_then(|_| span_of(node, direction))?;
         let find_out = || {
             instance
                 .sample(reader)

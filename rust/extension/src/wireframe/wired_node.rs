@@ -38,7 +38,7 @@ pub struct Common {
 pub struct Setting {
     pub scenario: Rid,
     pub layers: u32,
-    /// That of the overlay's passes.
+    /// The edition of the overlay's passes.
     pub edition: u64,
 }
 
@@ -59,13 +59,20 @@ pub struct Wires {
     converted: FxHashMap<InstanceId, Converted>,
     /// What they last asked of the node's own drawing.
     pub demand: Demand,
+    /// Another solid overlay draws the faces, so these wires go over that.
+    pub is_filled_by_another: bool,
     /// Set while they need no work in a frame that changes neither this nor their node.
     settled: Option<Setting>,
 }
 
 impl Wires {
     /// Does all that an unchanged node needs, or nothing if its wires need [`Self::follow`].
-    pub fn keep_up(&mut self, setting: Setting, place: Transform3D, common: &mut Common) -> bool {
+    pub fn move_unchanged(
+        &mut self,
+        setting: Setting,
+        place: Transform3D,
+        common: &mut Common,
+    ) -> bool {
         let is_current =
             |it: &Conversion| *(common.current.entry(it.id())).or_insert_with(|| it.is_current());
         let mut in_use = self.converted.values().flat_map(Converted::in_use);
@@ -109,7 +116,7 @@ impl Wires {
         for mesh in &reading.meshes {
             let converted = self.converted.entry(mesh.instance_id()).or_default();
             let variety = Variety {
-                grid,
+                goes_over: grid || self.is_filled_by_another,
                 shaped: converted.is_shaped,
                 fade: None,
             };
@@ -128,7 +135,9 @@ impl Wires {
         let has_wires = self.converted.values().any(|it| it.meshes().is_some());
         // Out of view a solid model may as well be itself, but a see-through one must cast no shadow.
         let replacement = (passes.plan.replacement()).filter(|it| {
-            has_wires && (*it == Replacement::SeeThrough || !reading.pieces.is_empty())
+            has_wires
+                && !self.is_filled_by_another
+                && (*it == Replacement::SeeThrough || !reading.pieces.is_empty())
         });
         let replacement = replacement.map(|it| match it {
             Replacement::Solid if self.converted.values().any(Converted::draws_shaped) => {
@@ -166,12 +175,12 @@ impl Wires {
             .and_then(|mesh| self.converted.get(&mesh.id));
         let meshes = converted.and_then(Converted::meshes);
         let variety = Variety {
-            grid,
+            goes_over: grid || self.is_filled_by_another,
             shaped: converted.is_some_and(Converted::draws_shaped),
-            fade: distance_fade(piece),
+            fade: distance_fade(piece).filter(|_| grid || !self.is_filled_by_another),
         };
-        // Where the model is wires alone, its far side shows.
-        let is_open = passes.cut.is_some() && !grid;
+        // Where the model is wires alone its far side shows, and a solid fill has two sides.
+        let is_open = (passes.cut.is_some() || self.is_filled_by_another) && !grid;
         let (edition, passes) = (passes.edition, passes.get(variety));
         let one_sided = !is_open && piece.surfaces.iter().all(|shape| shape.culls_back());
         for (order, (pass, mesh)) in passes.iter().zip(meshes.into_iter().flatten()).enumerate() {

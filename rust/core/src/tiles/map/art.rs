@@ -89,25 +89,15 @@ pub struct PixelMaps<T> {
 
 /// How the art in a cell is turned, and where its centre lies from the cell's, in pixels.
 ///
-/// `of_tile` are the flips of the TileData, `of_cell` those that the cell adds, and `godot` is the
-/// running engine's major and minor version.
+/// `of_tile` are the flips of the TileData, and `of_cell` those that the cell adds.
 pub fn pose_of_art(
     of_tile: Orientation,
     of_cell: Orientation,
     texture_origin: IVec2,
-    godot: (u8, u8),
 ) -> (Orientation, IVec2) {
     let offset = texture_origin.saturating_mul(IVec2::NEG_ONE);
-    if godot >= (4, 5) {
-        // The tile's own flips turn the picture in place; those of the cell turn its origin too.
-        return (of_tile.then(of_cell), of_cell.apply(offset));
-    }
-    let flag_by_flag = Orientation {
-        transpose: of_tile.transpose != of_cell.transpose,
-        flip_h: of_tile.flip_h != of_cell.flip_h,
-        flip_v: of_tile.flip_v != of_cell.flip_v,
-    };
-    (flag_by_flag, offset)
+    // The tile's own flips turn the picture in place; those of the cell turn its origin too.
+    (of_tile.then(of_cell), of_cell.apply(offset))
 }
 
 /// A node's texture filter, as the value of its constant.
@@ -145,18 +135,13 @@ mod tests {
     }
 
     #[test]
-    fn a_cell_turns_the_texture_origin_from_godot_4_5() {
+    fn a_cell_turns_the_texture_origin() {
         let (of_tile, of_cell) = (
             orientation(false, true, false),
             orientation(true, true, false),
         );
-        let pose = |godot| pose_of_art(of_tile, of_cell, ivec2(3, -2), godot);
-        assert_eq!(
-            pose((4, 4)),
-            (orientation(true, false, false), ivec2(-3, 2))
-        );
-        assert_eq!(pose((4, 5)), (orientation(true, true, true), ivec2(-2, -3)));
-        assert_eq!(pose((5, 0)), pose((4, 5)));
+        let pose = pose_of_art(of_tile, of_cell, ivec2(3, -2));
+        assert_eq!(pose, (orientation(true, true, true), ivec2(-2, -3)));
     }
 
     #[test]

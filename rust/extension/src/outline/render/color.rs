@@ -8,7 +8,7 @@ use super::placement::{Placement, canvas_background};
 use crate::engine::offscreen::CanvasPass;
 use crate::engine::offscreen::{Offscreen, ViewNode};
 use crate::engine::rid::OwnedRid;
-use crate::scene3d::camera::CameraState;
+use crate::scene3d::camera::{CameraState, pixel_scales};
 
 /// The properties of a viewport that shape its 3D picture.
 const PICTURE_PROPERTIES: [&str; 22] = [
@@ -39,7 +39,7 @@ const PICTURE_PROPERTIES: [&str; 22] = [
 pub struct ColorView {
     pub view: Offscreen,
     pub world: Gd<World3D>,
-    /// That of the lines within it.
+    /// The placement of the lines within it.
     pub placement: Placement,
     node: Gd<SubViewport>,
     host: Gd<Viewport>,
@@ -104,6 +104,7 @@ impl ColorView {
         // Only the server is told, so picking and the viewport's own property stay as they are.
         server.viewport_set_disable_3d(self.host.get_viewport_rid(), true);
 
+        pixel_scales().insert(self.host.instance_id(), scale);
         self.view.run(Some(state.size));
         let shown = state.size * scale;
         self.picture
@@ -114,6 +115,7 @@ impl ColorView {
 
 impl Drop for ColorView {
     fn drop(&mut self) {
+        pixel_scales().remove(&self.host.instance_id_unchecked());
         if self.host.is_instance_valid() {
             let (host, disabled) = (self.host.get_viewport_rid(), self.host.is_3d_disabled());
             RenderingServer::singleton().viewport_set_disable_3d(host, disabled);

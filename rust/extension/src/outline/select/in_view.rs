@@ -75,6 +75,11 @@ impl TrackedNode {
         })
     }
 
+    /// A script may have freed the node since it was listed. An [`Instance`] allows for that itself.
+    fn can_be_read(&self) -> bool {
+        self.instance.is_some() || self.node.is_instance_valid()
+    }
+
     fn instance(&mut self) -> &mut Instance {
         (self.instance).get_or_insert_with(|| Instance::new(self.node.clone()).into())
     }
@@ -84,10 +89,10 @@ impl TrackedNode {
 #[derive(Default)]
 struct Occluding {
     nodes: Vec<InstanceId>,
-    /// Those of the nodes that a search may miss.
+    /// The nodes that a search may miss.
     straying: Vec<InstanceId>,
     grids: Vec<InstanceId>,
-    /// Those that have been read already.
+    /// The occluders that have been read already.
     pieces: Vec<Rc<Piece>>,
 }
 
@@ -262,7 +267,9 @@ impl InView {
         }
 
         let found = self.nodes.pick(nodes).flatten();
-        let mut found: Vec<_> = found.filter(|known| known.may_occlude).collect();
+        let mut found: Vec<_> = found
+            .filter(|known| known.may_occlude && known.can_be_read())
+            .collect();
         let instances = found.iter_mut().map(|known| known.instance()).collect();
         let eye = sight.camera.transform.origin;
         let read: Vec<_> = Instance::read_all(instances, &mut self.reader, eye).collect();

@@ -11,7 +11,7 @@ use super::standard::Standard;
 pub const LABEL_UNIFORMS: [&str; 3] = ["texture_albedo", "msdf_pixel_range", "msdf_outline_size"];
 
 impl Standard {
-    pub fn of_sprite(sprite: &Gd<SpriteBase3D>, texture: Rid) -> Self {
+    pub fn of_sprite(sprite: &Gd<SpriteBase3D>, texture: Rid, size: Vector2) -> Self {
         use sprite_base_3d::DrawFlags;
         let flags = [
             DrawFlags::DOUBLE_SIDED,
@@ -35,7 +35,7 @@ impl Standard {
             if matches!(alpha, Cut::Blended(_)) && sprite.get_modulate().a < OPAQUE {
                 standard.opacity = Opacity::SeeThrough;
             }
-            standard.modes.set(Modes::REPEAT, is_tiled(sprite));
+            standard.modes.set(Modes::REPEAT, is_tiled(sprite, size));
         }
         standard
     }
@@ -79,10 +79,9 @@ impl Standard {
 }
 
 /// Whether a sprite's region reaches past its texture, which Godot then repeats.
-fn is_tiled(sprite: &Gd<SpriteBase3D>) -> bool {
+fn is_tiled(sprite: &Gd<SpriteBase3D>, texture_size: Vector2) -> bool {
     sprite.clone().try_cast::<Sprite3D>().is_ok_and(|sprite| {
-        let size = sprite.get_texture().map(|texture| texture.get_size());
-        let whole = Rect2::new(Vector2::ZERO, size.unwrap_or_default());
+        let whole = Rect2::new(Vector2::ZERO, texture_size);
         sprite.is_region_enabled() && !whole.encloses(sprite.get_region_rect().abs())
     })
 }

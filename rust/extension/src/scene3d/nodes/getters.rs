@@ -5,6 +5,11 @@
 //!
 //! What is left is waiting for memory. So many nodes are asked one question before any is asked the
 //! next, in loops so short that the processor waits for several nodes at once.
+//!
+//! A script can free a node, so none may run while we hold a pointer to one. The pointer is a [`Live`],
+//! which is private to this file. The public functions take no closure or iterator and return plain
+//! values, so no other code runs in them. And no getter here reaches a resource, whose methods
+//! may be a script's: `get_active_material` would, and goes on to use the node that the script has freed.
 
 use std::marker::PhantomData;
 use std::ptr::{null, null_mut};
@@ -15,6 +20,7 @@ use godot::prelude::*;
 use godot::sys::{
     self, GDExtensionMethodBindPtr as Bind, GDExtensionObjectPtr as Pointer, GodotFfi,
 };
+use smallvec::SmallVec;
 
 /// The engine's methods.
 pub struct Getters {
@@ -29,9 +35,11 @@ pub struct Getters {
     range_begin: Bind,
     range_end: Bind,
     transparency: Bind,
+    is_in_tree: Bind,
     is_visible: Bind,
     transform: Bind,
-    material: Bind,
+    material_override: Bind,
+    surface_material: Bind,
     material_count: Bind,
     skin: Bind,
     unreference: Bind,
@@ -58,8 +66,8 @@ pub struct NodeState {
 }
 
 impl NodeState {
-    /// That of a node that has been freed.
-    pub const GONE: Self = Self {
+    /// The state of a node that is hidden, freed or out of the tree.
+    const UNSEEN: Self = Self {
         settings: Settings {
             base: Rid::Invalid,
             shadows: ShadowCastingSetting::OFF,
@@ -72,22 +80,15 @@ impl NodeState {
         is_visible: false,
         transform: Transform3D::IDENTITY,
     };
+}
 
-    /// Fills in that of each of `nodes`.
-    pub fn at<T>(nodes: &[Option<Live<T>>], states: &mut [Self]) {
-        fn each<T>(
-            nodes: &[Option<Live<T>>],
-            states: &mut [NodeState],
-            ask: impl Fn(&Live<T>, &mut NodeState),
-        ) {
-            for (node, state) in nodes.iter().zip(states) {
-                node.iter().for_each(|node| ask(node, state));
-            }
-        }
-        each(nodes, states, |node, it| it.is_visible = node.is_visible());
-        each(nodes, states, |node, it| it.transform = node.transform());
-        each(nodes, states, |node, it| it.settings = node.settings());
-    }
+/// What tells whether a MeshInstance3D draws as it did.
+pub struct MeshState {
+    pub has_skin: bool,
+    /// The sorting offset, and whether it counts from the centre of the bounds, if that was asked for.
+    pub sorting: Option<(f32, bool)>,
+    /// The material that it puts in place of its mesh's own, for each surface that it has heard of.
+    pub overrides: SmallVec<[Option<InstanceId>; 4]>,
 }
 
 impl Getters {
@@ -121,17 +122,66 @@ impl Getters {
             range_begin: bind(GEOMETRY, "get_visibility_range_begin", 1740695150),
             range_end: bind(GEOMETRY, "get_visibility_range_end", 1740695150),
             transparency: bind(GEOMETRY, "get_transparency", 1740695150),
+            is_in_tree: bind("Node", "is_inside_tree", 36873697),
             is_visible: bind("Node3D", "is_visible_in_tree", 36873697),
             transform: bind("Node3D", "get_global_transform_interpolated", 4183770049),
-            material: bind(MESH, "get_active_material", 2897466400),
+            material_override: bind(GEOMETRY, "get_material_override", 5934680),
+            surface_material: bind(MESH, "get_surface_override_material", 2897466400),
             material_count: bind(MESH, "get_surface_override_material_count", 3905245786),
             skin: bind(MESH, "get_skin_reference", 2060603409),
             unreference: bind("RefCounted", "unreference", 2240911060),
         }
     }
 
-    /// `None` if the node has been freed. Run no script while this is held.
-    pub fn of<'a, T: Inherits<GeometryInstance3D>>(&'a self, node: &Gd<T>) -> Option<Live<'a, T>> {
+    /// The render layers of each node, or none if it has been freed.
+    pub fn layers(&self, nodes: &[&Gd<GeometryInstance3D>]) -> Vec<u32> {
+        let nodes: Vec<_> = nodes.iter().map(|node| self.live(node)).collect();
+        (nodes.iter())
+            .map(|node| node.as_ref().map_or(0, Live::layers))
+            .collect()
+    }
+
+    /// A node's state and render layers, if it is visible.
+    pub fn state(&self, node: &Gd<GeometryInstance3D>) -> Option<(NodeState, u32)> {
+        let node = self.live(node).filter(Live::is_visible)?;
+        let state = NodeState {
+            settings: node.settings(),
+            is_visible: true,
+            transform: node.transform(),
+        };
+        Some((state, node.layers()))
+    }
+
+    pub fn states(&self, nodes: &[&Gd<GeometryInstance3D>]) -> Vec<NodeState> {
+        let mut nodes: Vec<_> = nodes.iter().map(|node| self.live(node)).collect();
+        (nodes.iter_mut()).for_each(|node| _ = node.take_if(|node| !node.is_visible()));
+        let mut states = vec![NodeState::UNSEEN; nodes.len()];
+        for (node, state) in nodes.iter().zip(&mut states) {
+            if let Some(node) = node {
+                (state.is_visible, state.transform) = (true, node.transform());
+            }
+        }
+        for (node, state) in nodes.iter().zip(&mut states) {
+            node.iter()
+                .for_each(|node| state.settings = node.settings());
+        }
+        states
+    }
+
+    /// `None` if the node has been freed.
+    pub fn mesh_state(&self, node: &Gd<MeshInstance3D>, with_sorting: bool) -> Option<MeshState> {
+        let node = self.live(node)?;
+        let over = node.material_override();
+        let material = |surface| over.or_else(|| node.surface_material(surface));
+        Some(MeshState {
+            has_skin: node.has_skin(),
+            sorting: with_sorting.then(|| node.sorting()),
+            overrides: (0..node.surfaces()).map(material).collect(),
+        })
+    }
+
+    /// `None` if the node has been freed.
+    fn live<'a, T: Inherits<GeometryInstance3D>>(&'a self, node: &Gd<T>) -> Option<Live<'a, T>> {
         let id = node.instance_id_unchecked().to_i64() as u64;
         // SAFETY: any id may be looked up.
         let object = unsafe { sys::interface_fn!(object_get_instance_from_id)(id) };
@@ -144,7 +194,7 @@ impl Getters {
 }
 
 /// A node of class `T` that is known to exist.
-pub struct Live<'a, T> {
+struct Live<'a, T> {
     object: Pointer,
     getters: &'a Getters,
     class: PhantomData<T>,
@@ -171,12 +221,12 @@ unsafe fn call<R>(bind: Bind, object: Pointer, argument: Option<i64>, mut result
 // SAFETY, for each call below: the object is alive and of the method's class. A pointer call gives
 // every integer as an i64, every float as an f64, and a RID as a u64.
 impl<T> Live<'_, T> {
-    pub fn layers(&self) -> u32 {
+    fn layers(&self) -> u32 {
         unsafe { call(self.getters.layer_mask, self.object, None, 0i64) as u32 }
     }
 
     /// The sorting offset, and whether it counts from the centre of the bounds.
-    pub fn sorting(&self) -> (f32, bool) {
+    fn sorting(&self) -> (f32, bool) {
         unsafe {
             (
                 call(self.getters.sorting_offset, self.object, None, 0f64) as f32,
@@ -196,8 +246,10 @@ impl<T> Live<'_, T> {
         }
     }
 
+    /// Out of the tree, asking for its place would log an error, and a logger may be a script.
     fn is_visible(&self) -> bool {
-        unsafe { call(self.getters.is_visible, self.object, None, false) }
+        let holds = |bind| unsafe { call(bind, self.object, None, false) };
+        holds(self.getters.is_in_tree) && holds(self.getters.is_visible)
     }
 
     fn settings(&self) -> Settings {
@@ -217,7 +269,7 @@ impl<T> Live<'_, T> {
     }
 
     /// The id of a resource that the node holds, so that giving our reference back cannot free it.
-    unsafe fn held(&self, bind: Bind, argument: Option<i64>) -> Option<InstanceId> {
+    unsafe fn resource_id(&self, bind: Bind, argument: Option<i64>) -> Option<InstanceId> {
         unsafe {
             let resource: Pointer = call(bind, self.object, argument, null_mut());
             if resource.is_null() {
@@ -231,17 +283,19 @@ impl<T> Live<'_, T> {
 }
 
 impl Live<'_, MeshInstance3D> {
-    pub fn has_skin(&self) -> bool {
-        unsafe { self.held(self.getters.skin, None).is_some() }
+    fn has_skin(&self) -> bool {
+        unsafe { self.resource_id(self.getters.skin, None).is_some() }
     }
 
-    /// How many surfaces the node has heard of. It is an error to ask for another's material.
-    pub fn surfaces(&self) -> usize {
+    fn surfaces(&self) -> usize {
         unsafe { call(self.getters.material_count, self.object, None, 0i64) as usize }
     }
 
-    /// Not for a mesh made by a script, which may make a material that nothing else holds.
-    pub fn material(&self, surface: usize) -> Option<InstanceId> {
-        unsafe { self.held(self.getters.material, Some(surface as i64)) }
+    fn material_override(&self) -> Option<InstanceId> {
+        unsafe { self.resource_id(self.getters.material_override, None) }
+    }
+
+    fn surface_material(&self, surface: usize) -> Option<InstanceId> {
+        unsafe { self.resource_id(self.getters.surface_material, Some(surface as i64)) }
     }
 }

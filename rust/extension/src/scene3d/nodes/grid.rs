@@ -15,6 +15,7 @@ use keyline_core::scene3d::lens::Frustum;
 use rustc_hash::FxHashMap;
 
 use super::reader::Reader;
+use crate::engine::valid::{existing, still_in_tree};
 use crate::engine::watch::Watch;
 use crate::scene3d::math::{affine, merged, rows, vec3};
 use crate::scene3d::piece::{Base, Copies, Piece, SurfaceShapes};
@@ -132,11 +133,8 @@ impl Grid {
     /// Pieces that hold every cell which reaches into `views`.
     pub fn read(&mut self, reader: &mut Reader, views: &[Frustum]) -> Vec<Rc<Piece>> {
         self.placed.end_frame(0);
-        let Some(library) = self
-            .node
-            .get_mesh_library()
-            .filter(|_| self.node.is_visible_in_tree())
-        else {
+        let shown = still_in_tree(&self.node).filter(|node| node.is_visible_in_tree());
+        let Some(library) = shown.and_then(|node| node.get_mesh_library()) else {
             return Vec::new();
         };
         if (self
@@ -153,23 +151,26 @@ impl Grid {
             offset: self.node.map_to_local(Vector3i::ZERO),
             scale: self.node.get_cell_scale(),
         };
-        let to_world =
-            affine(transform * Transform3D::new(Basis::from_scale(spacing.size), spacing.offset));
-        let views: Vec<_> = views.iter().map(|view| view.within(to_world)).collect();
-        let reach = Vec3::splat(library.reach() * spacing.scale.abs()) / vec3(spacing.size);
-        let source = GridSource {
-            node: &self.node,
-            library,
-            reader: reader.into(),
-        };
-        let batches = self.finder.find(&source, &views, reach);
-
-        let (node, mut read) = (&self.node, FxHashMap::<i32, (_, SurfaceShapes)>::default());
+        let (node, octant_size) = (&self.node, self.node.get_octant_size());
         let bases = (self.bases).get_or_init(|| {
             (0..24)
                 .map(|index| node.get_basis_with_orthogonal_index(index))
                 .collect()
         });
+        // From here on its items' meshes are read, which may run a script.
+        let to_world =
+            affine(transform * Transform3D::new(Basis::from_scale(spacing.size), spacing.offset));
+        let views: Vec<_> = views.iter().map(|view| view.within(to_world)).collect();
+        let reach = Vec3::splat(library.reach() * spacing.scale.abs()) / vec3(spacing.size);
+        let source = GridSource {
+            node,
+            octant_size,
+            library,
+            reader: reader.into(),
+        };
+        let batches = self.finder.find(&source, &views, reach);
+
+        let mut read = FxHashMap::<i32, (_, SurfaceShapes)>::default();
         let piece = |Batch { key, cells }| {
             let item = library.items.get(&cells[0].item)?;
             let (mesh, shapes) = (read.entry(cells[0].item)).or_insert_with(|| {
@@ -189,7 +190,7 @@ impl Grid {
             });
             let base = Base::Cells(mesh.clone(), placed.copies.clone(), placed.cells.clone());
             let mut piece = Piece::new(
-                (node.instance_id().to_i64(), key),
+                (node.instance_id_unchecked().to_i64(), key),
                 base,
                 shapes.clone(),
                 transform,
@@ -234,18 +235,19 @@ impl Placed {
 
 struct GridSource<'a> {
     node: &'a Gd<GridMap>,
+    octant_size: i32,
     library: &'a Library,
     reader: std::cell::RefCell<&'a mut Reader>,
 }
 
 impl Source for GridSource<'_> {
     fn octant_size(&self) -> i32 {
-        self.node.get_octant_size()
+        self.octant_size
     }
 
     fn cell(&self, position: IVec3) -> Option<Cell> {
         let at = Vector3i::from_array(position.into());
-        let item = self.node.get_cell_item(at);
+        let item = existing(self.node)?.get_cell_item(at);
         (item >= 0).then(|| Cell {
             position,
             item,
@@ -254,7 +256,8 @@ impl Source for GridSource<'_> {
     }
 
     fn list(&self) -> Vec<i32> {
-        let data = self.node.get("data").try_to::<VarDictionary>().ok();
+        let data =
+            existing(self.node).and_then(|node| node.get("data").try_to::<VarDictionary>().ok());
         let cells = data.and_then(|data| data.get("cells")?.try_to::<PackedInt32Array>().ok());
         cells.unwrap_or_default().to_vec()
     }

@@ -11,6 +11,7 @@ use super::kind::Kind;
 use super::range::{Parents, distance, range_of};
 use super::reader::{Purpose, Reader};
 use crate::engine::render_thread::ask;
+use crate::engine::valid::{existing, still_in_tree};
 use crate::scene3d::hidden_original::{Built, Replacement, built_of, replacement_of};
 use crate::scene3d::materials::{Fading, Modes, Standard};
 use crate::scene3d::math::merged;
@@ -27,7 +28,7 @@ pub struct Instance {
     parents: Option<Parents>,
     /// The last reading, if it is of a kind that [`Self::unchanged`] can vouch for.
     last: Option<(Settings, Rc<Piece>)>,
-    /// Those of the cut mesh that stands in for it. Each frame may have another, so no cache gets them.
+    /// The facts of the cut mesh that stands in for it. Each frame may have another, so none is cached.
     built: Option<Rc<MeshFacts>>,
 }
 
@@ -44,15 +45,15 @@ impl Instance {
 
     /// Reads again what seldom changes, and is too slow to read in every frame.
     pub fn review(&mut self) {
-        if let Some(parents) = &mut self.parents {
-            parents.find(&self.node);
+        if let Some((parents, node)) = self.parents.as_mut().zip(still_in_tree(&self.node)) {
+            parents.find(node);
             self.last.take_if(|_| !parents.is_empty());
         }
     }
 
     /// The mesh whose vertices it draws as they are, if it has such a one.
     pub fn mesh(&self) -> Option<Gd<Mesh>> {
-        self.kind.mesh()
+        existing(&self.node).and_then(|_| self.kind.mesh())
     }
 
     pub fn can_have_mesh(&self) -> bool {
@@ -64,27 +65,20 @@ impl Instance {
         nodes: impl Iterator<Item = &'a Gd<GeometryInstance3D>>,
         reader: &Reader,
     ) -> Vec<u32> {
-        let nodes: Vec<_> = nodes.map(|node| reader.getters.of(node)).collect();
-        (nodes.iter())
-            .map(|node| node.as_ref().map_or(0, |node| node.layers()))
-            .collect()
+        reader.getters.layers(&Vec::from_iter(nodes))
     }
 
     /// What it draws, if it is visible. A piece is [measured](Purpose::Measure) from `eye`.
     pub fn read(&mut self, reader: &mut Reader, eye: Vector3) -> Option<Rc<Piece>> {
-        let mut state = [NodeState::GONE];
-        NodeState::at(&[reader.getters.of(&self.node)], &mut state);
-        self.read_after(state[0], reader, eye)
+        let (state, _) = reader.getters.state(&self.node)?;
+        self.read_after(state, reader, eye)
     }
 
     /// Its render layers and its place, if it is visible and all else is as in the last reading.
     pub fn if_unchanged(&self, reader: &mut Reader) -> Option<(u32, Transform3D)> {
         self.last.as_ref()?;
-        let (node, mut state) = ([reader.getters.of(&self.node)], [NodeState::GONE]);
-        NodeState::at(&node, &mut state);
-        let ([state], layers) = (state, node[0].as_ref()?.layers());
-        (state.is_visible && self.unchanged(&state.settings, reader)?)
-            .then_some((layers, state.transform))
+        let (state, layers) = reader.getters.state(&self.node)?;
+        (self.unchanged(&state.settings, reader)?).then_some((layers, state.transform))
     }
 
     /// [`Self::read`] for each, in less time.
@@ -93,9 +87,8 @@ impl Instance {
         reader: &mut Reader,
         eye: Vector3,
     ) -> impl Iterator<Item = Option<Rc<Piece>>> {
-        let nodes: Vec<_> = all.iter().map(|it| reader.getters.of(&it.node)).collect();
-        let mut states = vec![NodeState::GONE; all.len()];
-        NodeState::at(&nodes, &mut states);
+        let nodes: Vec<_> = all.iter().map(|it| &it.node).collect();
+        let states = reader.getters.states(&nodes);
         (all.into_iter().zip(states)).map(move |(it, state)| it.read_after(state, reader, eye))
     }
 
@@ -119,8 +112,6 @@ impl Instance {
             return Some(piece.clone());
         }
         self.last = None;
-        // Reading an earlier node may have run a mesh's script.
-        reader.getters.of(&self.node)?;
         let piece = Rc::new(self.read_whole(settings, transform, reader, eye)?);
         let is_simple = matches!(self.kind, Kind::Mesh(_))
             && piece
@@ -139,7 +130,8 @@ impl Instance {
 
     /// What it would draw, even while it is hidden.
     pub fn sample(&self, reader: &mut Reader) -> Option<Piece> {
-        let (base, shapes) = self.kind.read(&self.node, reader)?;
+        let (base, shapes) = self.kind.read(existing(&self.node)?, reader)?;
+        existing(&self.node)?;
         let mut piece = Piece::new((0, 0), base, shapes, Transform3D::IDENTITY);
         self.pose(&mut piece);
         Some(piece)
@@ -182,23 +174,22 @@ impl Instance {
         let (Some((was, piece)), Kind::Mesh(node)) = (&self.last, &self.kind) else {
             return None;
         };
-        if was != settings || !reader.meshes.are_current(piece.base.mesh()?) {
+        let mesh = piece.base.mesh()?;
+        if was != settings || !reader.meshes.are_current(mesh) {
             return None;
         }
-        let live = reader.getters.of(node)?;
-        let is_same = !live.has_skin()
-            && live.surfaces() == piece.surfaces.len()
-            && match reader.purpose {
-                Purpose::Copy => live.sorting() == piece.extras.sorting,
-                Purpose::Measure => replacement_of(node.instance_id_unchecked()).is_none(),
+        let is_copy = reader.purpose == Purpose::Copy;
+        let now = reader.getters.mesh_state(node, is_copy)?;
+        let is_same = !now.has_skin
+            && now.overrides.len() == piece.surfaces.len()
+            && match now.sorting {
+                Some(sorting) => sorting == piece.extras.sorting,
+                None => replacement_of(node.instance_id_unchecked()).is_none(),
             };
-        let mut shapes = piece.surfaces.iter().enumerate();
-        Some(
-            is_same
-                && shapes.all(|(surface, shape)| {
-                    reader.materials.is_shape_of(live.material(surface), shape)
-                }),
-        )
+        let materials =
+            (now.overrides.iter().zip(&mesh.materials)).map(|(over, own)| over.or(*own));
+        let has_shape = |(material, shape)| reader.materials.is_shape_of(material, shape);
+        Some(is_same && materials.zip(&piece.surfaces).all(has_shape))
     }
 
     fn pose(&self, piece: &mut Piece) {
@@ -219,9 +210,8 @@ impl Instance {
         reader: &mut Reader,
         eye: Vector3,
     ) -> Option<Piece> {
-        let node = &self.node;
-        let (base, shapes) =
-            (self.kind.read(node, reader)).filter(|(_, shapes)| !shapes.is_empty())?;
+        let (base, shapes) = self.kind.read(still_in_tree(&self.node)?, reader)?;
+        let node = still_in_tree(&self.node).filter(|_| !shapes.is_empty())?;
         let key = (node.instance_id_unchecked().to_i64(), 0);
         let mut piece = Piece::new(key, base, shapes, transform);
         let parents = self.parents.get_or_insert_with(|| {
@@ -246,13 +236,9 @@ impl Instance {
         if reader.purpose == Purpose::Copy || piece.is_sorted() {
             piece.extras.sorting = (node.get_sorting_offset(), node.is_sorting_use_aabb_center());
         }
-        let inherited = if reader.purpose == Purpose::Measure {
-            parents.opacity(eye)?
-        } else {
-            1.0
-        };
         self.pose(&mut piece);
         if reader.purpose == Purpose::Measure {
+            let inherited = self.parents.as_mut()?.opacity(eye)?;
             self.follow_replacement(&mut piece, reader);
             self.fade(&mut piece, inherited, reader, eye)?;
             self.measure(&mut piece, reader);
@@ -287,7 +273,7 @@ impl Instance {
         } = piece.extras;
         let own = match range.is_unlimited() {
             true => 1.0,
-            false => range.opacity(distance(&self.node, eye)),
+            false => range.opacity(distance(still_in_tree(&self.node)?, eye)),
         };
         let opacity = own * inherited * (1.0 - transparency);
         if reader.nodes_fade && opacity < 1.0 {
@@ -316,7 +302,7 @@ impl Instance {
                 mesh.bounds
                     .map(|_| ask(move |server| server.multimesh_get_aabb(rid)))
             }
-            _ => Some(self.node.get_aabb()),
+            _ => existing(&self.node).map(|node| node.get_aabb()),
         };
         piece.bounds = bounds.map(|bounds| match extras.custom_aabb == Aabb::default() {
             true => bounds,
@@ -331,9 +317,11 @@ impl Instance {
             .surfaces
             .iter()
             .flat_map(|shape| &shape.program.instance_uniforms);
-        if names.clone().next().is_some() {
+        if names.clone().next().is_some()
+            && let Some(node) = existing(&self.node)
+        {
             let (instance, asked): (_, Vec<_>) =
-                (self.node.get_instance(), names.clone().cloned().collect());
+                (node.get_instance(), names.clone().cloned().collect());
             let values: VarArray = ask(move |server| {
                 asked
                     .iter()

@@ -4,13 +4,15 @@ use std::cell::OnceCell;
 
 use godot::classes::{
     AnimatedSprite3D, CpuParticles3D, CsgShape3D, GeometryInstance3D, GpuParticles3D, Label3D,
-    Mesh, MeshInstance3D, MultiMeshInstance3D, SoftBody3D, Sprite3D, SpriteBase3D, Texture2D,
+    Material, Mesh, MeshInstance3D, MultiMeshInstance3D, SoftBody3D, Sprite3D, SpriteBase3D,
+    Texture2D,
 };
 use godot::prelude::*;
 use smallvec::smallvec;
 
 use super::reader::Reader;
 use crate::engine::render_thread::ask;
+use crate::engine::valid::existing;
 use crate::scene3d::materials::{LABEL_UNIFORMS, Standard};
 use crate::scene3d::piece::{Base, SurfaceShapes};
 
@@ -53,6 +55,7 @@ impl Kind {
         }
     }
 
+    /// A mesh, material or texture may run a script, so `node` is asked first or checked again.
     pub fn read(
         &self,
         node: &Gd<GeometryInstance3D>,
@@ -60,14 +63,9 @@ impl Kind {
     ) -> Option<(Base, SurfaceShapes)> {
         let rid = node.get_base();
         if let Self::Mesh(node) | Self::SoftBody(node) = self {
-            let known = reader.meshes.known(rid);
-            let mesh = known.or_else(|| Some(reader.meshes.facts(&node.get_mesh()?)))?;
-            // The node hears of new surfaces late, and until then it is an error to ask for theirs.
-            let listed = node.get_surface_override_material_count();
-            let material = |surface| match surface < listed {
-                true => node.get_active_material(surface),
-                false => node.get_material_override(),
-            };
+            let drawn = node.get_mesh()?;
+            let mesh = (reader.meshes.known(rid)).unwrap_or_else(|| reader.meshes.facts(&drawn));
+            let material = |surface| active_material(node, &drawn, surface);
             let shapes = (0..mesh.surfaces)
                 .map(|surface| reader.materials.shape(material(surface).as_ref()));
             let shapes = shapes.collect();
@@ -76,19 +74,20 @@ impl Kind {
         let (id, over) = (node.instance_id(), node.get_material_override());
         let over = over.as_ref();
         let mut sprite = |sprite: Gd<SpriteBase3D>, texture: Gd<Texture2D>| {
-            let shape = Standard::of_sprite(&sprite, texture.get_rid());
-            (
+            let (texture, size) = (texture.get_rid(), texture.get_size());
+            let shape = Standard::of_sprite(existing(&sprite)?, texture, size);
+            Some((
                 Base::ServerMesh(rid),
                 smallvec![reader.materials.built_in(id, 0, shape)],
-            )
+            ))
         };
         Some(match self {
             _ if rid.is_invalid() => return None,
             Self::Sprite(node) if over.is_none() => {
-                sprite(node.clone().upcast(), node.get_texture()?)
+                sprite(node.clone().upcast(), node.get_texture()?)?
             }
             Self::AnimatedSprite(node) if over.is_none() => {
-                sprite(node.clone().upcast(), frame_of(node)?)
+                sprite(node.clone().upcast(), frame_of(node)?)?
             }
             Self::Label(label) if over.is_none() => {
                 let uniforms = label_uniforms(rid);
@@ -107,12 +106,8 @@ impl Kind {
                 smallvec![reader.materials.shape(over)],
             ),
             Self::MultiMesh(node) => {
-                let mesh = self.mesh()?;
-                let base = Base::MultiMesh(
-                    reader.meshes.facts(&mesh),
-                    node.get_multimesh()?,
-                    OnceCell::new(),
-                );
+                let (mesh, multimesh) = (self.mesh()?, node.get_multimesh()?);
+                let base = Base::MultiMesh(reader.meshes.facts(&mesh), multimesh, OnceCell::new());
                 (base, reader.shapes_of(&mesh, over))
             }
             Self::Csg(_) => {
@@ -132,6 +127,21 @@ impl Kind {
             _ => (Base::Other(rid), smallvec![reader.materials.shape(over)]),
         })
     }
+}
+
+/// As `MeshInstance3D.get_active_material`, which is not safe: it runs a scripted mesh's code, and then
+/// uses a node that this may have freed.
+pub fn active_material(
+    node: &Gd<MeshInstance3D>,
+    mesh: &Gd<Mesh>,
+    surface: i32,
+) -> Option<Gd<Material>> {
+    let node = existing(node)?;
+    // The node hears of new surfaces late, and until then it is an error to ask for theirs.
+    let is_listed = || surface < node.get_surface_override_material_count();
+    (node.get_material_override())
+        .or_else(|| is_listed().then(|| node.get_surface_override_material(surface))?)
+        .or_else(|| mesh.surface_get_material(surface))
 }
 
 /// The [`LABEL_UNIFORMS`] of each surface in turn.

@@ -12,6 +12,7 @@ use godot::prelude::*;
 
 pub use grid::Grid;
 pub use instance::Instance;
+pub use kind::active_material;
 pub use reader::{Purpose, Reader};
 
 /// Whether `node` or anything under it draws geometry of its own.

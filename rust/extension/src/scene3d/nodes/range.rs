@@ -33,13 +33,14 @@ pub fn range_of(node: &GeometryInstance3D) -> Range {
 
 /// The distance that a node's range is measured to.
 pub fn distance(node: &GeometryInstance3D, eye: Vector3) -> f32 {
-    let custom = node.get_custom_aabb();
+    // The bounds come last, since a script may give them.
+    let (place, custom) = (node.get_global_transform(), node.get_custom_aabb());
     let bounds = if custom == Aabb::default() {
         node.get_aabb()
     } else {
         custom
     };
-    (node.get_global_transform() * bounds.center()).distance_to(eye)
+    (place * bounds.center()).distance_to(eye)
 }
 
 /// The nodes that stand in for one from afar, nearest first, and whether each did so in the last
@@ -69,7 +70,7 @@ impl Parents {
         self.0.is_empty()
     }
 
-    /// The server instance of the nearest.
+    /// The server instance of the nearest parent.
     pub fn instance(&self) -> Rid {
         let parent = self
             .0

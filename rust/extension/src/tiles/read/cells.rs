@@ -1,7 +1,7 @@
 //! Reading cells from a TileMapLayer.
 
 use glam::IVec2;
-use godot::classes::{TileMapLayer, TileSetAtlasSource};
+use godot::classes::{RandomNumberGenerator, TileMapLayer, TileSetAtlasSource};
 use godot::prelude::*;
 
 use crate::tiles::convert::{to_area, to_glam, to_godot};
@@ -61,13 +61,56 @@ impl TileKey {
     }
 }
 
+/// A layer that may be gone. Reading a tile's texture can run a script that frees it, so the map's reader
+/// never holds the node: each question here looks it up, and has its answer before any other code runs.
+#[derive(Clone, Copy)]
+pub struct LayerCells(pub InstanceId);
+
+impl LayerCells {
+    fn layer(self) -> Option<Gd<TileMapLayer>> {
+        Gd::try_from_instance_id(self.0).ok()
+    }
+
+    /// Its `tile_map_data`.
+    pub fn data(self) -> PackedByteArray {
+        (self.layer()).map_or_else(Default::default, |it| it.get_tile_map_data_as_array())
+    }
+
+    /// The tile in each of `cells`.
+    pub fn tiles_at(self, cells: &[IVec2]) -> Vec<Option<TileKey>> {
+        let layer = self.layer();
+        (cells.iter())
+            .map(|&cell| TileKey::at(layer.as_ref()?, cell))
+            .collect()
+    }
+
+    /// Visits every tile, given the layer's [`Self::data`].
+    pub fn for_each(self, data: &PackedByteArray, visit: impl FnMut(IVec2, TileKey)) {
+        if let Some(layer) = self.layer() {
+            for_each_cell(layer, data, visit);
+        }
+    }
+
+    /// The fraction of its period by which Godot delays a tile that starts at random, in this cell.
+    pub fn random_phase(self, cell: IVec2) -> f32 {
+        let Some(layer) = self.layer() else {
+            return 0.0;
+        };
+        let seed = varray![layer.map_to_local(to_godot(cell)), self.0.to_i64()].hash_u32();
+        let mut random = RandomNumberGenerator::new_gd();
+        random.set_seed(seed.into());
+        random.randf()
+    }
+}
+
 pub fn cell_count(data: &PackedByteArray) -> usize {
     data.len() / RECORD_BYTES
 }
 
 /// Visits every tile of `layer`, given its `tile_map_data`. That is ten times faster than getters.
-pub fn for_each_cell(
-    layer: &Gd<TileMapLayer>,
+/// The layer is not used after the first visit.
+fn for_each_cell(
+    layer: Gd<TileMapLayer>,
     data: &PackedByteArray,
     mut visit: impl FnMut(IVec2, TileKey),
 ) {

@@ -3,16 +3,15 @@
 use std::sync::Arc;
 
 use glam::IVec2;
-use godot::classes::{Engine, TileMapLayer};
+use godot::classes::Engine;
 use godot::prelude::*;
 use keyline_core::raster::Area;
 use keyline_core::tiles::{CellGrid, Lattice, MAX_CELL, Map, Role, Stacking, TileId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::cells::{TileKey, cell_count, for_each_cell};
-use super::tile_art::random_phase;
+use super::cells::{LayerCells, cell_count};
 use super::tile_reader::{KnownTile, TileReader};
-use crate::tiles::convert::{to_glam, to_godot};
+use crate::tiles::convert::to_glam;
 use crate::tiles::pending_changes::{BULK_ADVANTAGE, Changes, Edits, PendingChanges};
 use crate::tiles::rules::Rules;
 
@@ -118,7 +117,9 @@ impl MapReader {
             match changes.edits.get(&source.layer) {
                 _ if kept.is_none() || is_due => self.read_all(index),
                 Some(Edits::All) => self.read_all(index),
-                Some(Edits::Cells(cells)) => self.read_cells(index, cells),
+                Some(Edits::Cells(cells)) => {
+                    self.read_cells(index, &Vec::from_iter(cells.iter().copied().map(to_glam)))
+                }
                 None => {}
             }
         }
@@ -150,8 +151,8 @@ impl MapReader {
 
     fn read_all(&mut self, index: usize) {
         let source = self.sources[index];
-        let layer = Gd::<TileMapLayer>::from_instance_id(source.layer);
-        let data = layer.get_tile_map_data_as_array();
+        let layer = LayerCells(source.layer);
+        let data = layer.data();
         if !source.reports {
             let poll = Poll {
                 data: Some(data.clone()),
@@ -170,14 +171,14 @@ impl MapReader {
         }
         let mut grid = CellGrid::default();
         let mut last = None;
-        for_each_cell(&layer, &data, |cell, key| {
+        layer.for_each(&data, |cell, key| {
             let tile = match last {
                 Some((last_key, tile)) if last_key == key => tile,
                 _ => self.tiles.tile(&mut self.map, source.tile_set, key),
             };
             last = Some((key, tile));
             if let Some(place) = self.place(&source, cell, tile) {
-                grid.set(place, tile.id, phase(&layer, cell, tile));
+                grid.set(place, tile.id, phase(layer, cell, tile));
             }
         });
         self.map.set_cells(index, grid);
@@ -186,14 +187,12 @@ impl MapReader {
     /// For a layer that lies on the map with no step.
     fn poll_slots(&mut self, index: usize, seen: &[Area]) {
         let source = self.sources[index];
-        let layer = Gd::<TileMapLayer>::from_instance_id(source.layer);
+        let layer = LayerCells(source.layer);
         let (lattice, mut last, mut edited) = (self.map.lattice(), None, Vec::new());
-        for cell in seen
-            .iter()
-            .flat_map(|area| area.points())
-            .map(|slot| lattice.cell_of(slot))
-        {
-            let id = match (TileKey::at(&layer, cell), last) {
+        let slots = seen.iter().flat_map(|area| area.points());
+        let cells: Vec<_> = slots.map(|slot| lattice.cell_of(slot)).collect();
+        for (&cell, key) in cells.iter().zip(layer.tiles_at(&cells)) {
+            let id = match (key, last) {
                 (None, _) => TileId::EMPTY,
                 (Some(key), Some((last_key, id))) if key == last_key => id,
                 (Some(key), _) => {
@@ -203,7 +202,7 @@ impl MapReader {
                 }
             };
             if id != self.map.cells(index).get(cell) {
-                edited.push(to_godot(cell));
+                edited.push(cell);
             }
         }
         if !edited.is_empty() {
@@ -214,15 +213,15 @@ impl MapReader {
         }
     }
 
-    fn read_cells(&mut self, index: usize, cells: &[Vector2i]) {
+    fn read_cells(&mut self, index: usize, cells: &[IVec2]) {
         let source = self.sources[index];
-        let layer = Gd::<TileMapLayer>::from_instance_id(source.layer);
-        for cell in cells.iter().copied().map(to_glam) {
-            let tile = TileKey::at(&layer, cell).map_or(KnownTile::EMPTY, |key| {
+        let layer = LayerCells(source.layer);
+        for (&cell, key) in cells.iter().zip(layer.tiles_at(cells)) {
+            let tile = key.map_or(KnownTile::EMPTY, |key| {
                 self.tiles.tile(&mut self.map, source.tile_set, key)
             });
             if let Some(place) = self.place(&source, cell, tile) {
-                (self.map).set_cell(index, place, tile.id, phase(&layer, cell, tile));
+                (self.map).set_cell(index, place, tile.id, phase(layer, cell, tile));
             }
         }
     }
@@ -247,9 +246,9 @@ fn own_tile_set(sources: &[Source]) -> Option<InstanceId> {
     sources.iter().find(is_own)?.tile_set
 }
 
-fn phase(layer: &Gd<TileMapLayer>, cell: IVec2, tile: KnownTile) -> f32 {
+fn phase(layer: LayerCells, cell: IVec2, tile: KnownTile) -> f32 {
     if tile.starts_at_random {
-        random_phase(layer, to_godot(cell))
+        layer.random_phase(cell)
     } else {
         0.0
     }

@@ -2,8 +2,7 @@
 
 use glam::IVec2;
 use godot::classes::tile_set_atlas_source::TileAnimationMode;
-use godot::classes::{RandomNumberGenerator, TileMapLayer, TileSet, TileSetAtlasSource};
-use godot::init::GdextBuild;
+use godot::classes::{TileSet, TileSetAtlasSource};
 use godot::prelude::*;
 use keyline_core::raster::{Area, Bitmap, Mask, Orientation};
 use keyline_core::style::bounded;
@@ -26,11 +25,12 @@ pub struct TileFrames {
 impl TileFrames {
     /// `None` for a tile that lies outside its texture, which Godot does not draw.
     pub fn of(key: TileKey, tile: &AtlasTile) -> Option<Self> {
-        let AtlasTile { source, data } = tile;
-        let coords = key.atlas_coords();
+        let (source, coords) = (&tile.source, key.atlas_coords());
         if (to_glam(coords).cmpge(to_glam(source.get_atlas_grid_size()))).any() {
             return None;
         }
+        // Asking for the size of the grid may have run a texture's script.
+        let data = tile.data()?;
         let has = |flag| key.alternative() & flag != 0;
         let of_cell = Orientation {
             transpose: has(TileSetAtlasSource::TRANSFORM_TRANSPOSE),
@@ -42,9 +42,8 @@ impl TileFrames {
             flip_h: data.get_flip_h(),
             flip_v: data.get_flip_v(),
         };
-        let (major, minor, _) = GdextBuild::godot_runtime_version_triple();
         let origin = to_glam(data.get_texture_origin());
-        let (orientation, offset) = pose_of_art(of_tile, of_cell, origin, (major, minor));
+        let (orientation, offset) = pose_of_art(of_tile, of_cell, origin);
         let speed = source.get_tile_animation_speed(coords);
         let mut elapsed = 0.0;
         let (regions, ends) = (0..source.get_tile_animation_frames_count(coords))
@@ -120,12 +119,4 @@ pub fn reach_of(tile_set: &Gd<TileSet>) -> i32 {
 
 pub fn starts_at_random(key: TileKey, tile: &AtlasTile) -> bool {
     tile.source.get_tile_animation_mode(key.atlas_coords()) != TileAnimationMode::DEFAULT
-}
-
-/// The fraction of its period by which Godot delays such a tile in this cell.
-pub fn random_phase(layer: &Gd<TileMapLayer>, cell: Vector2i) -> f32 {
-    let seed = varray![layer.map_to_local(cell), layer.instance_id().to_i64()].hash_u32();
-    let mut random = RandomNumberGenerator::new_gd();
-    random.set_seed(seed.into());
-    random.randf()
 }

@@ -94,13 +94,14 @@ impl TileReader {
         let tile = rules.atlas_tile(key);
         let tile = tile.as_ref();
         // A TileSet does not pass on the changes of alternative tiles that it loaded from a file.
-        (self.watches).extend(tile.map(|tile| self.pending.watch_tiles(&tile.data)));
+        let data = || tile.and_then(AtlasTile::data);
+        (self.watches).extend(data().map(|data| self.pending.watch_tiles(&data)));
         let Some(group) = rules.group(key, tile, &mut self.groups) else {
             return KnownTile::EMPTY;
         };
         let ink = Ink {
             color: rules.color(tile),
-            z_index: tile.map_or(0, |tile| tile.data.get_z_index()),
+            z_index: data().map_or(0, |data| data.get_z_index()),
         };
         let picture = tile.and_then(|tile| Some((self.image(tile)?, TileFrames::of(key, tile)?)));
         let art = match (self.rules.shape, &picture) {
@@ -115,7 +116,7 @@ impl TileReader {
             shading: picture.and_then(|(image, it)| Some(it.shading(image.shading.as_ref()?))),
             group,
             ink,
-            y_sort_origin: tile.map_or(0, |tile| tile.data.get_y_sort_origin()),
+            y_sort_origin: data().map_or(0, |data| data.get_y_sort_origin()),
         });
         KnownTile {
             id,

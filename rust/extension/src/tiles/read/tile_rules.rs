@@ -36,7 +36,17 @@ pub fn lattice_of(tile_set: Option<&Gd<TileSet>>) -> Lattice {
 /// A tile of an atlas. Scene tiles, and cells whose tile is missing, have none.
 pub struct AtlasTile {
     pub source: Gd<TileSetAtlasSource>,
-    pub data: Gd<TileData>,
+    key: TileKey,
+}
+
+impl AtlasTile {
+    /// `None` once the tile is removed, as by a script that reading the atlas's texture has run.
+    pub fn data(&self) -> Option<Gd<TileData>> {
+        let (coords, alternative) = (self.key.atlas_coords(), self.key.alternative());
+        let source = &self.source;
+        (source.has_tile(coords) && source.has_alternative_tile(coords, alternative))
+            .then(|| source.get_tile_data(coords, alternative))?
+    }
 }
 
 /// Numbers the values that tiles are grouped by, alike for all linked layers.
@@ -134,12 +144,7 @@ impl TileRules {
             .get_source(key.source())?
             .try_cast::<TileSetAtlasSource>()
             .ok()?;
-        let (coords, alternative) = (key.atlas_coords(), key.alternative());
-        if !source.has_tile(coords) || !source.has_alternative_tile(coords, alternative) {
-            return None;
-        }
-        let data = source.get_tile_data(coords, alternative)?;
-        Some(AtlasTile { source, data })
+        Some(AtlasTile { source, key }).filter(|tile| tile.data().is_some())
     }
 
     /// The tile's group, or `None` if the outline treats its cell as empty.
@@ -161,7 +166,8 @@ impl TileRules {
             Grouping::Source => key.source().to_variant(),
             Grouping::CustomData => custom_data(tile, self.group_layer),
             Grouping::Terrain => tile
-                .map(|tile| Vector2i::new(tile.data.get_terrain_set(), tile.data.get_terrain()))
+                .and_then(AtlasTile::data)
+                .map(|data| Vector2i::new(data.get_terrain_set(), data.get_terrain()))
                 .filter(|terrain| terrain.y >= 0)
                 .map_or_else(Variant::nil, |terrain| terrain.to_variant()),
         };
@@ -193,7 +199,6 @@ pub fn data_layer_names(tile_set: Option<Gd<TileSet>>, kind: Option<VariantType>
 }
 
 fn custom_data(tile: Option<&AtlasTile>, layer: Option<i32>) -> Variant {
-    tile.zip(layer).map_or_else(Variant::nil, |(tile, layer)| {
-        tile.data.get_custom_data_by_layer_id(layer)
-    })
+    let value = |layer| Some(tile?.data()?.get_custom_data_by_layer_id(layer));
+    layer.and_then(value).unwrap_or_default()
 }
