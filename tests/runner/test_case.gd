@@ -62,8 +62,8 @@ func check_near(actual: float, expected: float, tolerance: float, what := "") ->
 	)
 
 
-## Checks that a count of bytes has grown by less than `limit`. A reading of 0 means that this platform
-## cannot measure it: the test goes on, and is reported as skipped unless another check fails.
+## Checks that a count of bytes has grown by less than `limit`. Readings of 0 mean that this
+## platform cannot measure it: the test goes on, and counts as skipped unless another check fails.
 func check_growth(before: int, after: int, limit: int, what: String) -> bool:
 	if before == 0 and after == 0:
 		skip("%s cannot be measured here" % what)

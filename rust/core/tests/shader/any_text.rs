@@ -14,3 +14,8 @@ proptest! {
         check(&code);
     }
 }
+
+#[test]
+fn a_struct_with_no_name_renames_no_punctuation() {
+    check("struct ;");
+}
