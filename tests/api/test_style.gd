@@ -13,6 +13,7 @@ const RANGES := {
 	"wobble": LENGTH,
 	"dash_speed": [-4096.0, 4096.0],
 	"art_tint": [0.0, 1.0],
+	"weight": [0.0, 1.0],
 	"wobble_size": [0.001, 4096.0],
 	"wobble_fps": [0.0, 240.0],
 	"fade_begin": [0.0, 1e9],
@@ -47,7 +48,11 @@ func test_each_real_change_is_signalled_once_and_a_handler_may_edit():
 	var count := [0]
 	style.changed.connect(func(): count[0] += 1)
 	var values := {
-		TYPE_FLOAT: 0.75, TYPE_BOOL: true, TYPE_COLOR: Color.PLUM, TYPE_OBJECT: ShaderMaterial.new()
+		TYPE_FLOAT: 0.75,
+		TYPE_BOOL: true,
+		TYPE_VECTOR2: Vector2.UP,
+		TYPE_COLOR: Color.PLUM,
+		TYPE_OBJECT: ShaderMaterial.new()
 	}
 	for property in PublicApi.properties("OutlineStyle"):
 		count[0] = 0

@@ -17,7 +17,7 @@
 #ifndef KEYLINE_LINE
 #define KEYLINE_LINE
 
-#define KEYLINE_STYLE_ROWS 10
+#define KEYLINE_STYLE_ROWS 11
 #define KEYLINE_OUTSIDE 1.0
 #define KEYLINE_CENTERED 2.0
 
@@ -53,6 +53,10 @@ struct KeylineStyle {
 	float wobble_fps;
 	float fade_begin;
 	float fade_end;
+	float weight;
+	// The way that the thin side faces, with a length of 1.
+	float thin_side_x;
+	float thin_side_y;
 };
 
 KeylineStyle keyline_unpack_style(vec4 rows_[KEYLINE_STYLE_ROWS]) {
@@ -82,6 +86,9 @@ KeylineStyle keyline_unpack_style(vec4 rows_[KEYLINE_STYLE_ROWS]) {
 	style_.wobble_fps = rows_[9].y;
 	style_.fade_begin = rows_[9].z;
 	style_.fade_end = rows_[9].w;
+	style_.weight = rows_[10].x;
+	style_.thin_side_x = rows_[10].y;
+	style_.thin_side_y = rows_[10].z;
 	return style_;
 }
 
@@ -139,7 +146,31 @@ vec2 keyline_reach(KeylineStyle style_, float unit_, float pixel_) {
 	return vec2(width_ - outside_, outside_);
 }
 
+// How much of its width a line has where its edge faces `outward_`.
+float keyline_weight(KeylineStyle style_, vec2 outward_) {
+	return 1.0 - style_.weight * (0.5 + 0.5 * dot(outward_, vec2(style_.thin_side_x, style_.thin_side_y)));
+}
+
+// Goes in a 2D fragment(). It turns the thin side from the screen's axes to those of `place_`, which
+// must change evenly from pixel to pixel, and which an edge's `outward` is given in.
+#ifdef WEIGHT
+#define KEYLINE_TURN_WEIGHT(style_, place_) { \
+		vec2 keyline_side = normalize(dFdx(place_) * style_.thin_side_x + dFdy(place_) * style_.thin_side_y + 1e-12); \
+		style_.thin_side_x = keyline_side.x; \
+		style_.thin_side_y = keyline_side.y; \
+	}
+#else
+#define KEYLINE_TURN_WEIGHT(style_, place_)
+#endif
+
 vec2 keyline_reach_of(KeylineStyle style_, KeylineEdge edge_) {
+#ifdef WEIGHT
+	// Rounding must not cost a hard line a pixel on its whole side.
+	float share_ = min(keyline_weight(style_, edge_.outward) + (style_.is_smooth ? 0.0 : 0.02), 1.0);
+	style_.width *= share_;
+	style_.min_width *= share_;
+	style_.max_width *= share_;
+#endif
 	return keyline_reach(style_, edge_.unit, edge_.pixel);
 }
 

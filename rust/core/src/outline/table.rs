@@ -68,6 +68,7 @@ pub struct Needs {
     pub is_smooth: bool,
     pub has_effects: bool,
     pub moves: bool,
+    pub has_weight: bool,
     pub wants_direction: bool,
     /// The [`Pen::painter`] of each pass.
     pub painters: Vec<usize>,
@@ -113,7 +114,8 @@ impl Needs {
         self.is_smooth |= style.smooth;
         self.has_effects |= pen.has_effects();
         self.moves |= style.moves();
-        self.wants_direction |= style.has_dashes() || pen.painter != 0;
+        self.has_weight |= style.has_weight();
+        self.wants_direction |= style.has_dashes() || style.has_weight() || pen.painter != 0;
         if !self.painters.contains(&pen.painter) {
             self.painters.push(pen.painter);
         }

@@ -20,6 +20,8 @@ bitflags! {
         const SMOOTH = 1 << 5;
         const UNSHADED = 1 << 6;
         const LIGHT_ONLY = 1 << 7;
+        /// The line is thinner on one side of its shape.
+        const WEIGHT = 1 << 31;
 
         // Tiles.
         const MAY_BE_FINE = 1 << 8;
@@ -47,6 +49,7 @@ impl Features {
     /// Those that a style asks of any shader that draws it alone.
     pub fn of(style: &Style, is_painted: bool) -> Self {
         Self::EFFECTS.when(style.has_effects() || is_painted)
+            | Self::WEIGHT.when(style.has_weight())
             | Self::MOVES.when(style.moves())
             | Self::ADDS.when(style.adds && !style.has_flash())
             | Self::PREMULTIPLIED.when(style.adds && style.has_flash())

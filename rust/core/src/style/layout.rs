@@ -53,6 +53,7 @@ gpu_struct! {
             glow_width, inner_glow_width, art_tint, wobble,
             dash_length, dash_gap, dash_speed, unit,
             wobble_size, wobble_fps, fade_begin, fade_end,
+            weight, thin_side_x, thin_side_y,
         ],
     }
 }
@@ -85,6 +86,9 @@ impl GpuStyle {
             wobble_fps: style.wobble_fps,
             fade_begin: style.fade_begin,
             fade_end: style.fade_end,
+            weight: style.weight * f32::from(style.has_weight()),
+            thin_side_x: style.thin_side().x,
+            thin_side_y: style.thin_side().y,
         }
     }
 

@@ -1,5 +1,7 @@
 //! Everything about how a line looks, in the one form that tiles, sprites and models all use.
 
+use glam::Vec2;
+
 use super::{Corners, Placement, Reach, bounded};
 
 /// Red, green, blue and straight alpha, in sRGB. A channel may be above 1.
@@ -55,6 +57,8 @@ pub struct Style {
     pub wobble_fps: f32,
     pub fade_begin: f32,
     pub fade_end: f32,
+    pub weight: f32,
+    pub weight_direction: [f32; 2],
     /// A node's `outline_opacity`.
     pub opacity: f32,
     /// A node's `outline_modulate`.
@@ -91,6 +95,8 @@ impl Default for Style {
             wobble_fps: 0.0,
             fade_begin: 0.0,
             fade_end: 0.0,
+            weight: 0.0,
+            weight_direction: [-1.0; 2],
             opacity: 1.0,
             modulate: [1.0; 4],
             flash_color: [0.0; 4],
@@ -126,6 +132,15 @@ impl Style {
         self.dash_length > 0.0 && self.dash_gap > 0.0
     }
 
+    pub fn has_weight(&self) -> bool {
+        self.weight > 0.0 && self.thin_side() != Vec2::ZERO
+    }
+
+    /// `weight_direction` with a length of 1, or zero if it has none.
+    pub fn thin_side(&self) -> Vec2 {
+        Vec2::from_array(self.weight_direction).normalize_or_zero()
+    }
+
     /// Whether it changes with time alone.
     pub fn moves(&self) -> bool {
         (self.has_dashes() && self.dash_speed != 0.0) || self.wobble * self.wobble_fps > 0.0
@@ -133,7 +148,11 @@ impl Style {
 
     /// Whether the line is more than a band of one colour.
     pub fn has_effects(&self) -> bool {
-        self.has_glow() || self.has_dashes() || self.wobble > 0.0 || self.art_tint > 0.0
+        self.has_glow()
+            || self.has_dashes()
+            || self.has_weight()
+            || self.wobble > 0.0
+            || self.art_tint > 0.0
     }
 
     /// How far the line reaches, as `keyline_reach` in line.gdshaderinc has it.

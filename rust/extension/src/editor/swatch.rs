@@ -135,7 +135,8 @@ impl Swatch {
         let blending = Features::PREMULTIPLIED | Features::UNSHADED;
         let variant = ShaderVariant {
             host: "internal/swatch.gdshaderinc",
-            features: (look.features() & (Features::MOVES | Features::SMOOTH)) | blending,
+            features: (look.features() & (Features::MOVES | Features::SMOOTH | Features::WEIGHT))
+                | blending,
             painter: look.painter,
         };
         if self.material.set(variant, &style, &uniforms) {

@@ -161,6 +161,18 @@ pub struct OutlineStyle {
     #[var(set)]
     wobble_fps: f32,
 
+    /// The line thins by this share on the side of its shape that faces [member weight_direction],
+    /// and is whole on the far side, as an artist inks the lit side more lightly.
+    #[export(range = (0.0, 1.0, 0.01))]
+    #[var(set)]
+    weight: f32,
+
+    /// The way on screen that the thin side faces. The default is up and to the left.
+    #[export]
+    #[var(set)]
+    #[init(val = Vector2::new(-1.0, -1.0))]
+    weight_direction: Vector2,
+
     /// In 3D, the distance from the camera at which the line starts to fade.
     #[export_group(name = "Distance Fade")]
     #[export(range = (0.0, 200.0, 0.1, or_greater, suffix = "m"))]
@@ -376,6 +388,23 @@ impl OutlineStyle {
         self.edit(|it| clamp(&mut it.wobble_size, value, 0.001..=MAX_LENGTH));
     }
 
+    /// Sets [member weight].
+    #[func]
+    fn set_weight(&mut self, value: f32) {
+        self.edit(|it| clamp(&mut it.weight, value, 0.0..=1.0));
+    }
+
+    /// Sets [member weight_direction].
+    #[func]
+    fn set_weight_direction(&mut self, value: Vector2) {
+        let finite = if value.is_finite() {
+            value
+        } else {
+            Vector2::ZERO
+        };
+        self.edit(|it| assign(&mut it.weight_direction, finite));
+    }
+
     /// Sets [member wobble_fps].
     #[func]
     fn set_wobble_fps(&mut self, value: f32) {
@@ -434,6 +463,8 @@ impl OutlineStyle {
             wobble: self.wobble,
             wobble_size: self.wobble_size,
             wobble_fps: self.wobble_fps,
+            weight: self.weight,
+            weight_direction: self.weight_direction.to_array(),
             fade_begin: self.fade_begin,
             fade_end: self.fade_end,
             ..Style::default()

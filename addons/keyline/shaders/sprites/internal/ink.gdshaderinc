@@ -65,6 +65,7 @@ void fragment() {
 	mat2 turn = mat2(axes.xy, axes.zw);
 	KeylineEdge edge = keyline_edge(gap, origin.z, framing.x);
 	edge.place = (texel - origin.xy) * turn / framing.x;
+	KEYLINE_TURN_WEIGHT(style, places.xy * turn)
 	edge.position = places.zw;
 #ifdef MOVES
 	edge.time = TIME;

@@ -19,6 +19,7 @@
 	}
 	KeylineEdge edge = keyline_edge(gap, footprint, abs(sizes.z));
 	edge.place = spot.zw;
+	KEYLINE_TURN_WEIGHT(look, spot.zw)
 #ifdef MOVES
 	edge.time = TIME;
 #endif
@@ -106,6 +107,15 @@
 	}
 #endif
 
+#ifdef WEIGHT
+	// The line keeps to the art as it does without weight, and only its free sides are drawn in.
+	vec2 thinned = keyline_reach_of(look, edge) + 1000.0 * vec2(float(look.placement == KEYLINE_OUTSIDE), float(look.placement == 0.0));
+#ifdef SMOOTH
+	coverage = min(coverage, keyline_overlap(is_outside ? max(edge.gap, 0.5 * edge.pixel) : edge.gap, edge.pixel, -thinned.x, thinned.y));
+#else
+	coverage *= float(edge.gap > 0.4999 - thinned.x && edge.gap <= thinned.y - 0.4999);
+#endif
+#endif
 	if (look.wobble > 0.0) {
 		coverage = keyline_coverage(look, edge);
 	} else if (look.dash_length > 0.0) {

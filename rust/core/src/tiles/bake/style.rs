@@ -37,7 +37,10 @@ impl Effects {
             (Self::OUTER_GLOW, style.glow_width > 0.0),
             (Self::INNER_GLOW, style.inner_glow_width > 0.0),
             (Self::WOBBLE, style.wobble > 0.0),
-            (Self::DIRECTION, painted || style.has_dashes()),
+            (
+                Self::DIRECTION,
+                painted || style.has_dashes() || style.has_weight(),
+            ),
             (Self::ART, painted || style.art_tint > 0.0),
         ];
         let used = all.into_iter().filter(|&(_, is_used)| is_used);

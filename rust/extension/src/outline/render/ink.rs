@@ -17,6 +17,7 @@ pub fn variants(
     in_scene: bool,
     painter: Option<&Painter>,
 ) -> impl Iterator<Item = ShaderVariant> {
+    let weighted = Features::EFFECTS | Features::WEIGHT.when(needs.has_weight);
     let levels = [
         (painter.is_none(), PLAIN, Features::empty()),
         (
@@ -25,7 +26,8 @@ pub fn variants(
             Features::empty(),
         ),
         (needs.has_effects, STYLED, Features::EFFECTS),
-        (needs.moves, STYLED, Features::EFFECTS | Features::MOVES),
+        (needs.has_weight, STYLED, weighted),
+        (needs.moves, STYLED, weighted | Features::MOVES),
     ];
     let needed = levels.into_iter().filter(|(is_needed, ..)| *is_needed);
     needed.map(move |(_, host, features)| ShaderVariant {

@@ -3,6 +3,7 @@
 //
 // EFFECTS  Some style has glow, dashes, wobble, a tint or a material.
 // MOVES    Some style changes with time.
+// WEIGHT   Some style has weight.
 
 #define STYLED
 #include "stage.gdshaderinc"
@@ -126,6 +127,7 @@ void narrow_to_crease(inout KeylineStyle style, Pen pen, KeylineEdge edge, vec2 
 	style.glow_width = 0.0;
 	style.inner_glow_width = 0.0;
 	style.wobble = min(style.wobble, 0.5 / edge.unit);
+	style.weight = 0.0;
 }
 
 // Where a pixel lies beside the edge of a find.
