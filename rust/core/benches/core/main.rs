@@ -1,5 +1,6 @@
 //! Micro-benchmarks of the core. `cargo xtask bench` runs them.
 
+mod ink;
 mod outline;
 mod tiles;
 mod wireframe;

@@ -1,7 +1,7 @@
 //! Micro-benchmarks of `keyline_core::wireframe`, on one thread and on two.
 
 #[path = "../../tests/wireframe/meshes.rs"]
-mod meshes;
+pub mod meshes;
 
 use divan::Bencher;
 use divan::counter::ItemsCount;
@@ -10,7 +10,7 @@ use keyline_core::parallel::with_threads;
 use keyline_core::wireframe::{self, Edges, Layout, Settings};
 
 /// The sides of terrains of a million triangles and of ten million.
-const MILLION: u32 = 708;
+pub const MILLION: u32 = 708;
 const TEN_MILLION: u32 = 2237;
 
 fn measure<T: Send>(

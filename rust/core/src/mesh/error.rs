@@ -1,6 +1,6 @@
 //! Why a mesh cannot be read or converted.
 
-use super::limits::{MAX_RIBBONS, MAX_TRIANGLES};
+use super::limits::{MAX_RIBBONS, MAX_STROKES, MAX_TRIANGLES};
 
 /// A fault, and the surface that has it.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -34,6 +34,8 @@ pub enum Fault {
     TooManyTriangles,
     #[error("takes the mesh past the limit of {MAX_RIBBONS} ribbons, LODs included")]
     TooManyRibbons,
+    #[error("takes the mesh past the limit of {MAX_STROKES} strokes, LODs included")]
+    TooManyStrokes,
     #[error("would need more than the limit of 2 GiB of vertex data")]
     TooManyBytes,
 }

@@ -5,6 +5,7 @@
 //! `folds` measures the angle there.
 
 pub(crate) mod adjacency;
+pub(crate) mod box_tree;
 pub(crate) mod error;
 pub(crate) mod folds;
 pub(crate) mod format;
@@ -17,7 +18,8 @@ pub(crate) mod weld;
 pub(crate) mod welded;
 pub(crate) mod work;
 
+pub use box_tree::Bounds;
 pub use error::{Error, Fault};
 pub use format::{Attribute, Format};
-pub use limits::{MAX_RIBBONS, MAX_TRIANGLES};
+pub use limits::{MAX_RIBBONS, MAX_STROKES, MAX_TRIANGLES};
 pub use surface::{Primitive, Surface, Triangle};

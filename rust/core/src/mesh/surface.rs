@@ -1,6 +1,7 @@
 //! A surface's packed buffers, and the ways of reading and rearranging them.
 
 use std::borrow::Cow;
+use std::f32::consts::PI;
 
 use bytemuck::pod_read_unaligned;
 use glam::{Vec2, Vec3, Vec4, Vec4Swizzles};
@@ -178,7 +179,7 @@ impl Surface<'_> {
         self.indices.iter().map(AsRef::as_ref).map(level).collect()
     }
 
-    fn decode_indices<'b>(&self, bytes: &'b [u8]) -> Cow<'b, [u32]> {
+    pub(crate) fn decode_indices<'b>(&self, bytes: &'b [u8]) -> Cow<'b, [u32]> {
         if self.index_size() == 2 {
             return bytes
                 .as_chunks()
@@ -247,6 +248,22 @@ impl Surface<'_> {
         } else {
             Vec3::from_array(pod_read_unaligned(bytes))
         }
+    }
+
+    /// A vertex's normal, if the surface has any.
+    pub(crate) fn normal(&self, vertex: usize) -> Option<Vec3> {
+        let [positions, normals] = self.shape_blocks(&self.vertices);
+        let steps: [u16; 2] = pod_read_unaligned(normals.record(vertex).get(..4)?);
+        let flat = Vec2::from_array(steps.map(f32::from)) / 32767.5 - 1.0;
+        let z = 1.0 - flat.abs().element_sum();
+        let axis = (flat + flat.signum() * z.min(0.0)).extend(z).normalize();
+        if !self.format.has(Format::COMPRESSED) {
+            return Some(axis);
+        }
+        // Compression stores the turn that takes the tangent frame to the model's.
+        let turn: u16 = pod_read_unaligned(&positions.record(vertex)[6..]);
+        let (sin, cos) = ((f32::from(turn) / 32767.5 - 1.0).abs() * PI).sin_cos();
+        Some((1.0 - cos) * axis.z * axis + Vec3::new(-sin * axis.y, sin * axis.x, cos))
     }
 
     /// The most that compression can have moved a position along an axis.

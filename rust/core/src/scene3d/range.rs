@@ -26,6 +26,16 @@ impl Range {
         self.begin <= 0.0 && self.end <= 0.0
     }
 
+    /// Whether the node fades within its margins, on a renderer that fades.
+    pub fn fades(&self) -> bool {
+        self.fade == Fade::Itself && !self.is_unlimited()
+    }
+
+    /// Whether `distance` is within the range and clear of its margins.
+    pub fn is_whole_at(&self, distance: f32) -> bool {
+        self.progress(distance) == [1.0, 0.0]
+    }
+
     /// A range that is drawn whole wherever this one is drawn at all.
     pub fn without_fade(self) -> Self {
         match self.fade {

@@ -46,6 +46,8 @@ pub struct ShaderSource {
     pub modes: Vec<&'static str>,
     /// It may put vertices anywhere.
     pub moves: bool,
+    /// It leaves them where its mesh has them, but perhaps for rounding.
+    pub keeps_vertices: bool,
     /// It discards fragments, or writes their alpha or depth.
     pub cuts: bool,
     /// It cuts by a fragment's place on screen, as a screen-door dither does.
@@ -130,16 +132,17 @@ impl ShaderSource {
                 .collect()
         };
         let dithers = cuts && !reads_screen && !writes_depth && dither::is_likely(&code);
+        let displaces = has_mode(&["skip_vertex_transform"])
+            || stage("vertex")
+                .is_some_and(|part| PLACING.iter().any(|name| may_write(part.text, name, &code)));
         Some(Self {
             modes: SHAPING_MODES
                 .into_iter()
                 .filter(|mode| has_mode(&[mode]))
                 .collect(),
-            // These modes round a vertex's place differently, if nothing else.
-            moves: has_mode(&["skip_vertex_transform", "world_vertex_coords"])
-                || stage("vertex").is_some_and(|part| {
-                    PLACING.iter().any(|name| may_write(part.text, name, &code))
-                }),
+            // This mode rounds a vertex's place differently, if nothing else.
+            moves: displaces || has_mode(&["world_vertex_coords"]),
+            keeps_vertices: !displaces,
             cuts,
             dithers,
             projects: in_stage("vertex", &["POSITION", "Z_CLIP_SCALE"]),
