@@ -58,8 +58,13 @@ func _save_screenshots(tabs: Array, folder: String) -> void:
 	for tab: Button in tabs:
 		await get_tree().process_frame
 		tab.button_pressed = true
-		for frame: int in FRAMES_BEFORE_SCREENSHOT:
+		var unbuilt := _page.find_children("*", "OutlineInk3D")
+		for ink: OutlineInk3D in unbuilt:
+			ink.built.connect(func() -> void: unbuilt.erase(ink))
+		var frame: int = 0
+		while frame < FRAMES_BEFORE_SCREENSHOT or unbuilt:
 			await RenderingServer.frame_post_draw
+			frame += 1
 		var path := folder.path_join(tab.name + ".png")
 		if get_viewport().get_texture().get_image().save_png(path) == OK:
 			print("Saved ", path)

@@ -5,21 +5,15 @@ extends Node3D
 func _ready() -> void:
 	get_viewport().msaa_3d = Viewport.MSAA_4X
 	var panel: DemoPanel = $DemoPanel
-	var target: OutlineTarget3D = $Town/OutlineTarget3D
+	var ink: OutlineInk3D = $Town/OutlineInk3D
 	panel.add_controls(
-		$OutlineCompositor, ["enabled", "draw_stage", "smooth_quality"], "OutlineCompositor"
+		ink,
+		["enabled", "outline_color", "outline_width", "min_width", "max_width"],
+		"The town's OutlineInk3D",
+		{"outline_width": Vector2(0, 0.2), "min_width": Vector2(0, 3), "max_width": Vector2(0, 12)}
 	)
 	panel.add_controls(
-		target,
-		["crease_angle", "depth_threshold", "crease_width", "join_flush"],
-		"The town's OutlineTarget3D",
-		{"depth_threshold": Vector2(0, 1), "crease_width": Vector2(0, 4)}
-	)
-	panel.add_controls(
-		target.outline_style,
-		["color", "width", "max_width", "smooth"],
-		"Its OutlineStyle",
-		{"width": Vector2(0, 0.2), "max_width": Vector2(0, 12)}
+		ink, ["crease_angle", "crease_width", "contact_lines"], "", {"crease_width": Vector2(0, 4)}
 	)
 
 

@@ -6,6 +6,12 @@ const INCLUDES := [
 	"outline/codec",
 	"outline/paint",
 	"outline/internal/proxy/id_pass",
+	"ink/internal/cover",
+	"ink/internal/follow",
+	"ink/internal/quad",
+	"ink/internal/stroke",
+	"ink/internal/strokes",
+	"ink/internal/tables",
 	"wireframe/wire",
 	"wireframe/wire_math",
 ]
@@ -20,5 +26,5 @@ func test_no_name_could_be_that_of_a_users_uniform():
 		var code := not_code.sub(FileAccess.get_file_as_string(path), "", true)
 		for found in declaration.search_all(code):
 			var word := found.get_string(1).to_lower()
-			var is_ours := word.begins_with("keyline_") or word.begins_with("wire_")
+			var is_ours := word.get_slice("_", 0) in ["keyline", "wire", "ink"]
 			check(is_ours or word.ends_with("_"), "%s declares %s" % [include, word])

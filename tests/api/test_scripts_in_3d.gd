@@ -48,7 +48,9 @@ func before_each():
 
 
 static func all_kinds() -> Array:
-	return [OutlineCompositor.new(), OutlineTarget3D.new(), WireframeOverlay3D.new()]
+	return [
+		OutlineCompositor.new(), OutlineTarget3D.new(), OutlineInk3D.new(), WireframeOverlay3D.new()
+	]
 
 
 func test_every_setter_from_a_thread_group():
@@ -70,7 +72,7 @@ func test_a_node_that_is_freed_when_its_properties_are_listed_again():
 		box.add_child(nodes[i])
 		nodes[i].property_list_changed.connect(nodes[i].queue_free)
 		nodes[i].property_list_changed.connect(nodes[i].set.bind("enabled", false))
-		nodes[i].set(["view_mode", "visibility", "style"][i], 1)
+		nodes[i].set(["view_mode", "visibility", "outline_width_unit", "style"][i], [1, 1, 2, 1][i])
 	await frames(2)
 	check(not nodes.any(func(node): return is_instance_valid(node)))
 
@@ -80,7 +82,12 @@ func test_frames_that_are_forced_while_the_tree_changes():
 		box.add_child(node)
 	var draw := RenderingServer.force_draw.bind(false)
 	for kind in [
-		"MeshInstance3D", "GridMap", "OutlineTarget3D", "WireframeOverlay3D", "SubViewport"
+		"MeshInstance3D",
+		"GridMap",
+		"OutlineTarget3D",
+		"OutlineInk3D",
+		"WireframeOverlay3D",
+		"SubViewport"
 	]:
 		for event in ["tree_entered", "ready", "tree_exiting", "tree_exited"]:
 			var node: Node = ClassDB.instantiate(kind)
@@ -88,7 +95,7 @@ func test_frames_that_are_forced_while_the_tree_changes():
 			box.add_child(node)
 			node.free()
 			draw.call()
-	check_eq(box.get_child_count(), 3)
+	check_eq(box.get_child_count(), 4)
 
 
 func test_all_that_a_script_can_do_when_the_id_texture_changes():

@@ -71,20 +71,20 @@ func test_outlining_adds_targets_and_one_compositor_a_viewport():
 	check_eq(_parents(root, "OutlineCompositor").size(), 2)
 
 
-func test_toon_ink_moves_the_scenes_compositor_into_the_scene():
+func test_toon_ink_adds_one_ink_node_and_leaves_targets_alone():
 	var world := Node3D.new()
 	world.name = "World"
 	world.add_child(_mesh_node(BoxMesh.new()), true)
+	world.add_child(OutlineTarget3D.new(), true)
 	world.add_child(OutlineCompositor.new(), true)
 	var root := await open_scene(save_as_scene(world))
 	var before := await _saved()
 	await _run(TOON_INK, [root])
-	var target: OutlineTarget3D = root.get_node("OutlineTarget3D")
-	check_eq(target.outline_style.width_unit, OutlineStyle.UNIT_WORLD)
-	check(target.crease_angle > 0 and target.depth_threshold > 0, "inner lines")
-	check_eq(_parents(root, "OutlineCompositor"), [root])
-	check_eq(root.get_node("OutlineCompositor").draw_stage, OutlineCompositor.STAGE_SCENE)
+	check_eq(_parents(root, "OutlineInk3D"), [root])
+	check_eq(root.get_node("OutlineCompositor").draw_stage, OutlineCompositor.STAGE_SCREEN)
 	await _check_undo(before, await _saved())
+	await _run(TOON_INK, [root, root.get_child(0)])
+	check_eq(_parents(root, "OutlineInk3D").size(), 2, "no node gets a second")
 
 
 func test_outlining_in_2d_adds_one_target_to_each_canvas_item():

@@ -8,6 +8,7 @@ const COLORS := {
 	"sprite outline": Color.YELLOW,
 	"outline of a script's drawing": Color.CYAN,
 	"3D style": Color.MAGENTA,
+	"pen strokes": Color(1, 0.5, 0),
 }
 
 
@@ -27,6 +28,14 @@ func _ready():
 	small.scale *= 0.4
 	small.add_child(styled)
 	_add_sprites()
+	var ink := OutlineInk3D.new()
+	ink.outline_color = COLORS["pen strokes"]
+	ink.min_width = 4
+	ink.max_width = 4
+	var inked := _add_box(0)
+	inked.scale *= 0.4
+	inked.position.y = -1
+	inked.add_child(ink)
 	var overlay := WireframeOverlay3D.new()
 	overlay.wire_color = COLORS["wireframe overlay"]
 	overlay.wire_width = 4

@@ -7,6 +7,7 @@
 mod editor;
 mod engine;
 mod entry;
+mod ink;
 mod outline;
 mod scene2d;
 mod scene3d;

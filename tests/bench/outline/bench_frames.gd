@@ -136,19 +136,6 @@ func frame_the_scene_stage():
 		report(work, "the screen stage", ms[1], ms[0], 1.15)
 
 
-func frame_toon_ink():
-	var crowds := {
-		plain = [OutlineCrowd.new(COUNT), 0], toon = [OutlineCrowd.new(COUNT).ink_all(), 1000]
-	}
-	# No other renderer gives a shader the scene's normals.
-	if TestRunner.option("renderer") == "forward_plus":
-		crowds.shader = [OutlineCrowd.new(COUNT).outline_by_screen_shader(), 1000]
-	var ms := await _race(crowds, 9)
-	report("3D toon ink on a whole scene", "no compositor", ms.toon, ms.plain, 2.0)
-	if "shader" in ms:
-		report("3D toon ink on a whole scene", "a depth-and-normal shader", ms.toon, ms.shader)
-
-
 ## Each kind of target is shown once, since only its first frame could compile anything.
 func frame_first_after_warming_up():
 	var crowd := OutlineCrowd.new(COUNT).outline(5).restyle({width = 2})

@@ -47,6 +47,37 @@ func frame_an_overlay_off_screen():
 		level.free()
 
 
+func frame_ink_off_screen():
+	if not _can_measure():
+		return
+	for kind in ["meshes", "cells"]:
+		var contenders := {}
+		for count in [20000, 200000]:
+			var level := Level3D.new()
+			level.call("props" if kind == "meshes" else "grid", count)
+			_ink(_added_level(level, false))
+			# One level's ink must not be timed with the other's.
+			contenders[count] = func():
+				var inks := find_children("*", "OutlineInk3D", true, false)
+				inks.map(func(ink): ink.enabled = ink.get_parent() == level)
+				return await _before_draw(level, FRAMES, 12)
+		var ms := await medians(contenders, 9)
+		check(get_children().all(func(level): return level.inked() > 20), kind)
+		report("CPU of ink, 200,000 %s off screen" % kind, "20,000", ms[200000], ms[20000], 1.2)
+		get_children().map(func(level): level.free())
+
+
+func frame_ink_in_view():
+	if not _can_measure():
+		return
+	var inked := func(level): _ink(level.show_rest())
+	await _race("1,000 meshes in ink", func(level): level.props(1000), inked)
+	await _race("1,000 lit, varied meshes in ink", func(level): level.street(1000), inked)
+	await _race("100 skinned characters in ink", func(level): level.characters(100), inked)
+	var hero := func(level): _ink(level.show_rest().hero)
+	await _race("2,000 meshes, one in ink", func(level): level.props(2000), hero)
+
+
 func frame_levels_in_view():
 	if not _can_measure():
 		return
@@ -125,6 +156,7 @@ func _race(work: String, fill: Callable, mark: Callable, limit := 0.0):
 	mark.call(level)
 	_added_level(level)
 	var switches := level.find_children("*", "WireframeOverlay3D", false, false)
+	switches += level.find_children("*", "OutlineInk3D", true, false)
 	var timed := func(on: bool):
 		(switches[0] if switches else _compositor(level)).enabled = on
 		return await _frame_cpu(level)
@@ -153,6 +185,11 @@ func _race_the_engine(work: String, count: int, again: int):
 	report("CPU of a frame with no Keyline, " + work, "the plain frame", ms.both, ms.plain)
 	level.free()
 	second.free()
+
+
+func _ink(parent: Node):
+	var look := {outline_color = Level3D.INK, min_width = 3.0}
+	parent.add_child(WireMeshes.configured(OutlineInk3D.new(), look))
 
 
 func _added_level(level: Level3D, with_compositor := true) -> Level3D:

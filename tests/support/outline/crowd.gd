@@ -105,7 +105,7 @@ func restyle(look: Dictionary) -> OutlineCrowd:
 	return self
 
 
-## What the editor's Add Toon Ink sets up, with a line wide enough to count.
+## Toon ink by a target, with a line wide enough to count.
 func ink_all() -> OutlineCrowd:
 	outline(0).compositor.draw_stage = OutlineCompositor.STAGE_SCENE
 	var target := OutlineTarget3D.new()

@@ -9,6 +9,7 @@ const CLASSES := [
 	"OutlineCompositor",
 	"OutlineTarget2D",
 	"OutlineTarget3D",
+	"OutlineInk3D",
 	"WireframeUnwrapper",
 	"WireframeOverlay3D",
 ]

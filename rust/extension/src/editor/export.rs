@@ -24,7 +24,7 @@ const PROCESSORS: [&str; 8] = [
     "x86_32",
     "x86_64",
 ];
-const LOSS: &str = "The game will have no outlines or wireframes, each OutlineTileMapLayer will \
+const LOSS: &str = "The game will have no outlines, ink or wireframes, each OutlineTileMapLayer will \
     lose its tiles and collision, and scripts that name a Keyline class will not load.";
 
 #[derive(GodotClass)]

@@ -9,6 +9,8 @@ use godot::prelude::*;
 
 use super::edit::Edit;
 use super::{convert_layer, outline_items, outline_nodes, unwrap_mesh};
+use crate::ink::OutlineInk3D;
+use crate::outline::OutlineTarget3D;
 
 const TOOLS_ENTRY: &str = "Keyline";
 
@@ -32,12 +34,12 @@ const ACTIONS: [Action; 5] = [
     },
     Action {
         title: "Add 3D Outline",
-        applies_to: outline_nodes::applies_to,
+        applies_to: outline_nodes::lacks::<OutlineTarget3D>,
         plan: outline_nodes::plan_outline,
     },
     Action {
         title: "Add Toon Ink",
-        applies_to: outline_nodes::applies_to,
+        applies_to: outline_nodes::lacks::<OutlineInk3D>,
         plan: outline_nodes::plan_toon_ink,
     },
     Action {

@@ -78,6 +78,11 @@ pub fn are_drawn() -> bool {
         && RenderingServer::singleton().is_render_loop_enabled()
 }
 
+/// Has frames drawn for as long as the result is held, for work that only a later frame can finish.
+pub fn keep_drawing(tree: &Gd<SceneTree>) -> Connection {
+    Connection::new(tree, "process_frame", |_| request())
+}
+
 /// Makes sure that a frame is drawn. The editor and low-processor games draw only after a change on
 /// the RenderingServer, so this makes one. For any thread.
 pub fn request() {

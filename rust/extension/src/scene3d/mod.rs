@@ -1,4 +1,4 @@
-//! The one reader of 3D scenes, for outlines and wires alike.
+//! The one reader of 3D scenes, for outlines, ink and wires alike.
 //!
 //! Godot reports no change of a node's mesh, material, layers or place, so what matters must be read
 //! again for each frame. To keep that in step with the screen and not with the level, the engine is

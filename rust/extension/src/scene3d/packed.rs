@@ -69,6 +69,15 @@ impl PackedMesh {
         field(&self.surfaces[number].fields, "name")
     }
 
+    pub fn primitive(&self, number: usize) -> Option<PrimitiveType> {
+        PrimitiveType::try_from_ord(field(&self.surfaces[number].fields, "primitive"))
+    }
+
+    /// The error of each of a surface's LODs.
+    pub fn lod_errors(&self, number: usize) -> &[f32] {
+        &self.surfaces[number].lod_distances
+    }
+
     pub fn material(&self, number: usize) -> Option<Gd<Material>> {
         self.mesh.surface_get_material(number as i32)
     }

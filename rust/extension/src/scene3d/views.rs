@@ -1,14 +1,27 @@
 //! What the tree's cameras see of each world.
 
+use godot::classes::{Camera3D, Viewport};
 use godot::prelude::*;
-use keyline_core::scene3d::lens::{Footprint, Frustum};
+use keyline_core::scene3d::lens::{Footprint, Frustum, Lens};
 use rustc_hash::FxHashMap;
 
 use super::camera::{CameraState, camera_of, is_drawing, pixel_size};
 use crate::engine::viewports;
 
+/// A viewport that draws a world.
+pub struct View {
+    pub viewport: Gd<Viewport>,
+    pub camera: Gd<Camera3D>,
+    pub scenario: Rid,
+    pub lens: Lens,
+    pub eye: Vector3,
+    pub layers: u32,
+}
+
 #[derive(Default)]
 pub struct Views {
+    /// In the order of their scenarios.
+    cameras: Vec<View>,
     by_scenario: FxHashMap<u64, Option<Vec<Frustum>>>,
     /// The scenario of each viewport.
     worlds: FxHashMap<InstanceId, Rid>,
@@ -32,20 +45,34 @@ impl Views {
                 .or_insert(Some(Vec::new()));
             let size = pixel_size(viewport);
             // A headset has lenses of its own. Slimmed engines lack this property.
-            if viewport.get("use_xr").booleanize() {
-                *views = None;
-            } else if let Some(views) = views
-                .as_mut()
-                .filter(|_| is_drawing(viewport) && size.min_element() > 0)
-            {
-                views.push(
-                    CameraState::new(&camera, size, 1)
-                        .lens()
-                        .frustum(&Footprint::EVERYWHERE),
-                );
+            views.take_if(|_| viewport.get("use_xr").booleanize());
+            if is_drawing(viewport) && size.min_element() > 0 {
+                let state = CameraState::new(&camera, size, 1);
+                let lens = state.lens();
+                (views.iter_mut()).for_each(|it| it.push(lens.frustum(&Footprint::EVERYWHERE)));
+                all.cameras.push(View {
+                    viewport: viewport.clone(),
+                    camera,
+                    scenario: world.get_scenario(),
+                    lens,
+                    eye: state.transform.origin,
+                    layers: state.layers,
+                });
             }
         }
+        all.cameras.sort_by_key(|view| view.scenario.to_u64());
         all
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &View> {
+        self.cameras.iter()
+    }
+
+    /// Those of one world.
+    pub fn cameras(&self, scenario: Rid) -> &[View] {
+        let mut worlds = self.cameras.chunk_by(|a, b| a.scenario == b.scenario);
+        let own = worlds.find(|views| views[0].scenario == scenario);
+        own.unwrap_or_default()
     }
 
     /// `None` if there is no telling, as when a world's only cameras are on the RenderingServer.

@@ -53,7 +53,7 @@ impl Jobs {
             packed,
             task: Task::start(move || shape.make(surfaces)),
         });
-        let request = || Connection::new(&self.tree, "process_frame", |_| frame::request());
+        let request = || frame::keep_drawing(&self.tree);
         self.drawing = Some(self.drawing.take().unwrap_or_else(request));
         None
     }

@@ -47,6 +47,7 @@ impl Parsed {
             .collect(),
             body: Body::Custom(std::mem::take(&mut source.body)),
             paints: source.paints,
+            keeps_vertices: source.keeps_vertices,
             instance_uniforms: names(&source.instance_uniforms),
             default_textures: DefaultTextures::of(shader, &source.uniforms),
         };

@@ -140,6 +140,8 @@ pub struct Program {
     pub body: Body,
     /// It paints regions.
     pub paints: bool,
+    /// It is a user's, and at most rounds its vertices' places differently.
+    pub keeps_vertices: bool,
     pub instance_uniforms: Vec<StringName>,
     pub default_textures: DefaultTextures,
 }

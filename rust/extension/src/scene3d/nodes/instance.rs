@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use godot::classes::rendering_server::ShadowCastingSetting;
-use godot::classes::{GeometryInstance3D, Mesh};
+use godot::classes::{GeometryInstance3D, Material, Mesh};
 use godot::prelude::*;
 
 use super::getters::{NodeState, Settings};
@@ -54,6 +54,30 @@ impl Instance {
     /// The mesh whose vertices it draws as they are, if it has such a one.
     pub fn mesh(&self) -> Option<Gd<Mesh>> {
         existing(&self.node).and_then(|_| self.kind.mesh())
+    }
+
+    /// The material that it draws a surface of [`Self::mesh`] with.
+    pub fn material(&self, surface: i32) -> Option<Gd<Material>> {
+        let own = existing(&self.node)?.get_material_override();
+        let own = own.or_else(|| match &self.kind {
+            Kind::Mesh(node) if surface < node.get_surface_override_material_count() => {
+                node.get_surface_override_material(surface)
+            }
+            _ => None,
+        });
+        let mesh = || {
+            self.mesh()
+                .filter(|mesh| surface < mesh.get_surface_count())
+        };
+        own.or_else(|| mesh()?.surface_get_material(surface))
+    }
+
+    /// Whether its visibility range and parents leave all of it to be seen from `eye`. `extras` are
+    /// those of its piece.
+    pub fn is_in_range(&mut self, extras: &Extras, eye: Vector3) -> bool {
+        let is_whole = |node| extras.range.is_whole_at(distance(node, eye));
+        (extras.range.is_unlimited() || still_in_tree(&self.node).is_some_and(|it| is_whole(it)))
+            && (self.parents.as_mut()).is_none_or(|parents| parents.opacity(eye) == Some(1.0))
     }
 
     pub fn can_have_mesh(&self) -> bool {

@@ -30,7 +30,7 @@ pub struct Reader {
     pub(super) meshes: Meshes,
     pub(super) purpose: Purpose,
     /// Only Forward+ draws a node's `transparency`, and the fades of visibility ranges.
-    pub(super) nodes_fade: bool,
+    pub nodes_fade: bool,
     bones: FxHashMap<u64, Vec<Affine3A>>,
     frame: u64,
 }
@@ -66,9 +66,12 @@ impl Reader {
             .collect()
     }
 
-    /// The bounds of a mesh as its skeleton poses it.
-    pub(super) fn posed(&mut self, rest: Aabb, skeleton: Rid) -> Option<Aabb> {
-        let bones = self.bones.entry(skeleton.to_u64()).or_insert_with(|| {
+    /// What each bone of a skeleton on the server does to a mesh in this frame.
+    pub fn bones(&mut self, skeleton: Rid) -> &[Affine3A] {
+        if skeleton.is_invalid() {
+            return &[];
+        }
+        self.bones.entry(skeleton.to_u64()).or_insert_with(|| {
             let floats: PackedFloat32Array = ask(move |server| {
                 let bone = |bone| affine(server.skeleton_bone_get_transform(skeleton, bone));
                 let bones = (0..server.skeleton_get_bone_count(skeleton)).map(bone);
@@ -77,7 +80,12 @@ impl Reader {
             });
             let bones = floats.as_slice().as_chunks().0.iter();
             bones.map(Affine3A::from_cols_array).collect()
-        });
+        })
+    }
+
+    /// The bounds of a mesh as its skeleton poses it.
+    pub(super) fn posed(&mut self, rest: Aabb, skeleton: Rid) -> Option<Aabb> {
+        let bones = self.bones(skeleton);
         let corners = posed_bounds(bones, vec3(rest.center()), vec3(rest.size) / 2.0)?;
         let [min, max] = corners.map(|corner| Vector3::from_array(corner.into()));
         Some(Aabb::new(min, max - min))
