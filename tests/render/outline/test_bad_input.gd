@@ -95,3 +95,16 @@ func test_its_own_viewports_are_made_again_if_a_script_frees_them():
 		view.queue_free()
 	await frames(3)
 	await check_outline("after")
+
+
+func test_a_target_whose_world_has_no_compositor_warns_once_it_is_on():
+	var other := add_viewport()
+	var targets := range(3).map(func(_index): return OutlineTarget3D.new())
+	for target in targets:
+		target.enabled = false
+		other.add_child(WireMeshes.instance(BoxMesh.new()))
+		other.get_child(-1).add_child(target)
+	await frames(4)
+	expect_log("there is no compositor")
+	targets.map(func(target): target.enabled = true)
+	await frames(4)

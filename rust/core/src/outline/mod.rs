@@ -2,13 +2,14 @@
 //!
 //! Each frame the extension numbers the silhouettes on screen ([`ids`]), parts those that must not
 //! hide each other ([`overlap`]), drops the occluders that cannot matter ([`coverage`]), draws the
-//! rest in batches ([`instances`]), and inks the edges ([`search`]) with each id's [`pen`] ([`table`])
+//! rest in batches ([`instances`]), and inks the edges ([`search`]) in [`patches`] with each id's [`pen`] ([`table`])
 //! over the 3D picture ([`stacking`]).
 
 pub mod coverage;
 pub mod ids;
 pub mod instances;
 pub mod overlap;
+pub mod patches;
 pub mod pen;
 pub mod search;
 pub mod stacking;

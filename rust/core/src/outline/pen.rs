@@ -34,6 +34,12 @@ pub struct Pen {
     pub crease_color: Rgba,
     /// No line parts it from a neighbour that carries its surface on.
     pub joins_flush: bool,
+    /// Where its shape touches one of a higher rank, it has the line, though the other is nearer.
+    pub contact_rank: u8,
+    /// Its shapes are uncut, and may go into something that is nearer, as into a floor.
+    pub is_touched: bool,
+    /// It lies over the finished picture in either stage, since it reads what only that shows.
+    pub stays_on_screen: bool,
     /// The rendered pixels to a [`Unit::Screen`].
     pub screen_unit: f32,
     /// Numbers the frame's materials from 1, or is 0.
@@ -53,6 +59,9 @@ impl Default for Pen {
             crease_width: 1.0,
             crease_color: [0.0; 4],
             joins_flush: false,
+            contact_rank: 0,
+            is_touched: false,
+            stays_on_screen: false,
             screen_unit: 1.0,
             painter: 0,
             under: None,
@@ -121,22 +130,28 @@ impl Pen {
             || (self.crease_angle > 0.0 && self.crease_pixels() != 1.0)
     }
 
-    /// A tint needs the finished picture, which has the scene's fog and light in it already.
-    pub fn stays_on_screen(&self) -> bool {
-        self.style.art_tint > 0.0
+    /// A line in metres has its bounds and its creases in base pixels. In a picture that is smaller than
+    /// the base resolution they keep one pixel, or a hard line would vanish.
+    fn bound_in_pixels(&self, width: f32) -> f32 {
+        match self.style.unit {
+            Unit::World => (width * self.screen_unit).max(width.min(1.0)),
+            _ => width,
+        }
     }
 
     fn bounded_style(&self) -> Style {
         // A line that has faded away must not keep others off while its target flashes.
         let widest = MAX_WIDTH * f32::from(self.style.opacity > 0.0 || self.under.is_some());
         Style {
-            max_width: self.style.max_width.min(widest),
+            min_width: self.bound_in_pixels(self.style.min_width),
+            max_width: self.bound_in_pixels(self.style.max_width).min(widest),
             ..self.style
         }
     }
 
     fn crease_pixels(&self) -> f32 {
-        (self.crease_width * self.unit().unwrap_or(1.0)).min(MAX_WIDTH)
+        self.bound_in_pixels(self.crease_width * self.unit().unwrap_or(1.0))
+            .min(MAX_WIDTH)
     }
 
     /// How far from a pixel, outside and inside, the nearest pixel across an edge can be and still
@@ -179,7 +194,7 @@ impl Pen {
             pixels_per_unit: self.unit().unwrap_or(0.0),
             painter: self.painter as f32,
             under: self.under.map_or(0, |pen| first + pen * Self::TEXELS) as f32,
-            stays_on_screen: self.stays_on_screen().into(),
+            stays_on_screen: self.stays_on_screen.into(),
         };
         let convert = match linear {
             true => crate::style::linear,
@@ -190,4 +205,19 @@ impl Pen {
         texels[GpuPen::ROWS..].copy_from_slice(&GpuStyle::new(&style, is_painted).rows(convert));
         texels
     }
+}
+
+/// The [`Pen::contact_rank`] of pens whose shapes have these areas in all. Those of about the same area
+/// share a rank, so a highlight outranks a floor, and not another highlight.
+pub fn contact_ranks(areas: &[f32]) -> Vec<u8> {
+    const STEP: f32 = 1.5;
+    const LAST: u8 = 63;
+    let mut order: Vec<_> = (0..areas.len()).filter(|&pen| areas[pen] > 0.0).collect();
+    order.sort_by(|&a, &b| areas[a].total_cmp(&areas[b]));
+    let mut ranks = vec![0; areas.len()];
+    for pair in order.windows(2) {
+        let is_larger = areas[pair[1]] > STEP * areas[pair[0]];
+        ranks[pair[1]] = LAST.min(ranks[pair[0]] + u8::from(is_larger));
+    }
+    ranks
 }

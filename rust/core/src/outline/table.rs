@@ -1,5 +1,6 @@
 //! The table that tells the line shaders about each id, and what a frame asks of them.
 
+use bitflags::bitflags;
 use glam::{IVec2, Vec3};
 use rustc_hash::FxHashMap;
 
@@ -32,6 +33,10 @@ pub struct Shape {
     /// Its render priority and sorting distance, if it covers those drawn before it whatever their
     /// depth.
     pub drawn_at: Option<(i32, f32)>,
+    /// In the scene, its ink is drawn after the blended surfaces.
+    pub is_inked_late: bool,
+    /// Its materials take no fog.
+    pub is_unfogged: bool,
     /// From [`super::overlap`].
     pub layer: usize,
 }
@@ -50,10 +55,34 @@ impl Shape {
             radius: 0.0,
             opacity: 1.0,
             drawn_at: None,
+            is_inked_late: false,
+            is_unfogged: false,
             layer: 0,
         }
     }
 }
+
+bitflags! {
+    /// The kinds of ink that go into the scene.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct SceneNeeds: u8 {
+        /// Ink that is drawn before the blended surfaces.
+        const EARLY = 1;
+        /// Ink that is drawn after them.
+        const LATE = 1 << 1;
+        const ADDS = 1 << 2;
+        const UNFOGGED = 1 << 3;
+        const TINTS = 1 << 4;
+        /// Lines that do not cover all their pixels wholly.
+        const TRANSLUCENT = 1 << 5;
+    }
+}
+
+/// The bits of an entry's last number, as in pen.gdshaderinc. The contact rank lies above them.
+const JOINS_FLUSH: u16 = 1;
+const INKED_LATE: u16 = 2;
+const UNFOGGED: u16 = 4;
+const CONTACT_RANK: u16 = 8;
 
 /// What a layer's shapes ask of the renderer.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -61,7 +90,7 @@ pub struct Needs {
     /// The greatest [`Pen::limits`] outside and inside in the visible layer, the same in the x-ray
     /// layer, and the greatest [`Pen::crease_limit`].
     pub limits: [f32; 5],
-    /// Those that reach farthest, where they differ.
+    /// The corners that reach farthest, where they differ.
     pub corners: Option<Corners>,
     /// Some line is more than plain.
     pub is_styled: bool,
@@ -84,6 +113,8 @@ pub struct Needs {
     pub has_fills: bool,
     pub has_flashes: bool,
     pub has_order: bool,
+    /// Some shapes differ in their [`Pen::contact_rank`].
+    pub has_contacts: bool,
     pub has_groups: bool,
     pub has_joins: bool,
     pub has_regions: bool,
@@ -91,6 +122,7 @@ pub struct Needs {
     pub has_jumps: bool,
     /// All lines are outside and equally wide, so the nearest shape in reach owns a pixel.
     pub is_even: bool,
+    pub scene: SceneNeeds,
 }
 
 impl Needs {
@@ -103,6 +135,28 @@ impl Needs {
     pub fn is_wide(&self) -> bool {
         // Each neighbour costs a styled line several times what it costs a plain one.
         self.limit() as i32 > if self.is_styled { 1 } else { NEAR_REACH }
+    }
+
+    pub fn has_wide_creases(&self) -> bool {
+        self.limits[4] as i32 > NEAR_REACH
+    }
+
+    /// Beside a search, the neighbours this near make sure that no shared edge goes without a line.
+    pub fn nearest(&self) -> f32 {
+        if self.is_styled { 1.01 } else { 1.0 }
+    }
+
+    /// How far each search of search.gdshaderinc reaches, or 0 if it need not run.
+    pub fn reaches(&self) -> [i32; 5] {
+        std::array::from_fn(|search| {
+            let is_wide = if search < 4 {
+                self.is_wide()
+            } else {
+                self.has_wide_creases()
+            };
+            let limit = self.limits[search];
+            limit as i32 * i32::from(is_wide && limit >= self.nearest())
+        })
     }
 
     fn add(&mut self, pen: &Pen) {
@@ -120,8 +174,20 @@ impl Needs {
             self.painters.push(pen.painter);
         }
         self.has_xray |= pen.parts != Parts::Visible;
-        self.has_overlay |=
-            matches!(pen.parts, Parts::All | Parts::Hidden) || pen.stays_on_screen();
+        self.has_overlay |= matches!(pen.parts, Parts::All | Parts::Hidden) || pen.stays_on_screen;
+        for (need, holds) in [
+            (SceneNeeds::ADDS, style.adds),
+            (
+                SceneNeeds::TINTS,
+                style.art_tint > 0.0 && !pen.stays_on_screen,
+            ),
+            (
+                SceneNeeds::TRANSLUCENT,
+                pen.is_styled() || style.modulated(style.color)[3] < 1.0,
+            ),
+        ] {
+            self.scene |= if holds { need } else { SceneNeeds::empty() };
+        }
         self.has_uncut |= pen.parts == Parts::Uncut;
         self.has_fills |= style.fill_color[3] > 0.0 || style.hidden_fill_color[3] > 0.0;
         self.has_flashes |= style.has_flash();
@@ -137,7 +203,7 @@ impl Needs {
 /// 1. the place of its pen, rank from front to back (or radius, for styled lines), painted, place
 ///    in the drawing order or 0
 /// 2. priority, opacity, cosine of the crease angle, depth threshold
-/// 3. its anchor's pixel and depth, and whether it joins flush neighbours
+/// 3. its anchor's pixel and depth, and its flags and contact rank
 ///
 /// A shape of another layer has an opacity of -1: its line keeps this layer's lines away, and is
 /// not drawn again.
@@ -186,6 +252,7 @@ impl StyleTable {
                     .map_or(shape.id, |group| *leaders.entry(group).or_insert(shape.id));
                 *entry = templates[shape.pen];
                 entry[0][2] = leader.0.into();
+                entry[3][3] += f32::from(INKED_LATE | UNFOGGED);
                 needs.has_groups |= leader != shape.id;
                 needs.has_unlined |= pen.parts == Parts::Hidden;
             }
@@ -200,6 +267,10 @@ impl StyleTable {
                 needs.has_foreign = true;
                 continue;
             }
+            // A silhouette has these only if all its parts do.
+            let lacks = (INKED_LATE * u16::from(!shape.is_inked_late))
+                | (UNFOGGED * u16::from(!shape.is_unfogged));
+            entry[3][3] = (entry[3][3] as u16 & !lacks).into();
             // A silhouette is as strong as its strongest part.
             entry[2][1] = entry[2][1].max(shape.opacity);
             entry[1][2] = entry[1][2].max(shape.painted.into());
@@ -212,7 +283,7 @@ impl StyleTable {
             let is_seen = match pen.parts {
                 Parts::Visible => true,
                 Parts::Hidden => false,
-                Parts::All | Parts::Uncut => shape.painted || !needs.is_styled,
+                Parts::All | Parts::Uncut => shape.painted || pen.is_touched || !needs.is_styled,
             };
             for (first, counts) in [(0, is_seen), (2, pen.parts != Parts::Visible)] {
                 for side in (0..2).filter(|_| counts) {
@@ -220,13 +291,26 @@ impl StyleTable {
                 }
             }
         }
+        for shape in shapes.iter().filter(|shape| shape.layer == layer) {
+            let flags = entries[shape.id.0 as usize][3][3] as u16;
+            needs.scene |= if flags & INKED_LATE != 0 {
+                SceneNeeds::LATE
+            } else {
+                SceneNeeds::EARLY
+            };
+            if flags & UNFOGGED != 0 {
+                needs.scene |= SceneNeeds::UNFOGGED;
+            }
+        }
+        needs.has_contacts = pens.iter().any(|pen| pen.contact_rank > 0);
         // Other lines need no ranks, and without them a moving camera leaves the table as it is.
         if needs.is_wide() && !needs.is_styled {
             rank(entries, shapes, pens);
         }
         needs.has_order =
             order(entries, shapes) || pens.iter().any(|it| it.priority != pens[0].priority);
-        let has_rules = needs.has_xray || needs.has_unlined || needs.has_order;
+        let has_rules =
+            needs.has_xray || needs.has_unlined || needs.has_order || needs.has_contacts;
         needs.is_even = !(has_rules || needs.has_groups || needs.has_regions)
             && needs.limits[1] < 1.0
             && (shapes.iter()).all(|it| entries[it.id.0 as usize][0][0] == needs.limits[0]);
@@ -246,7 +330,7 @@ impl StyleTable {
     }
 }
 
-/// Those of a pen and the one under it.
+/// The [`Pen::limits`] of a pen and of the one under it, together.
 pub fn limits(pens: &[Pen], pen: usize, pixels_per_metre: f32) -> [f32; 2] {
     let [top, under] =
         [pen, pens[pen].under.unwrap_or(pen)].map(|pen| pens[pen].limits(pixels_per_metre));
@@ -266,7 +350,13 @@ fn template(pens: &[Pen], index: usize, first_pen: usize) -> Entry {
         [outside, inside, 0.0, pen.parts as i32 as f32],
         [(first_pen + index * Pen::TEXELS) as f32, 0.0, 0.0, 0.0],
         [pen.priority as f32, 0.0, cosine, pen.depth_threshold],
-        [0.0, 0.0, 1.0, pen.joins_flush.into()],
+        [
+            0.0,
+            0.0,
+            1.0,
+            (JOINS_FLUSH * u16::from(pen.joins_flush) + CONTACT_RANK * u16::from(pen.contact_rank))
+                .into(),
+        ],
     ]
 }
 

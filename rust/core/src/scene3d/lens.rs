@@ -24,6 +24,11 @@ impl Footprint {
         }
     }
 
+    /// Whether they share a pixel, at whatever depths.
+    pub fn overlaps(&self, other: &Self) -> bool {
+        (self.min.cmple(other.max) & other.min.cmple(self.max)).all()
+    }
+
     /// For what may be anywhere.
     pub const EVERYWHERE: Self = Self {
         min: Vec2::MIN,

@@ -60,6 +60,9 @@ pub struct ShaderSource {
     pub writes_depth: bool,
     /// It reads the screen's colour, depth or normals.
     pub reads_screen: bool,
+    /// It reads the screen's colour, and so draws what is behind it again.
+    pub reads_color: bool,
+    pub is_unfogged: bool,
     /// It writes an alpha that is blended or hashed, where a scissor would cut by it.
     pub blends: bool,
     /// It sets its alpha afresh, which undoes a node's transparency.
@@ -151,6 +154,8 @@ impl ShaderSource {
                 && !has_mode(&["world_vertex_coords"]),
             writes_depth,
             reads_screen,
+            reads_color,
+            is_unfogged: has_mode(&["fog_disabled"]),
             blends: writes_alpha && !scissored,
             overwrites_alpha: stage("fragment").is_some_and(|part| overwrites(part.text, "ALPHA")),
             see_through,

@@ -13,7 +13,7 @@ pub fn lacks<T: Inherits<Node>>(node: &Gd<Node>) -> bool {
     node.is_class("Node3D") && !node.get_children().iter_shared().any(is_one)
 }
 
-/// A smooth line around the model's own silhouette, which leaves its halos out. It has no style,
+/// A smooth line around the model's own silhouette. It has no style,
 /// which would replace the colour and width that a user tries first.
 pub fn plan_outline(nodes: &[Gd<Node>], edit: &mut Edit) {
     let target = vdict! {
@@ -21,7 +21,6 @@ pub fn plan_outline(nodes: &[Gd<Node>], edit: &mut Edit) {
         "outline_width_unit" => Unit::Screen as i32,
         "outline_smooth" => true,
         "cut_edges" => false,
-        "skip_additive" => true,
     };
     let compositors = subtree(&edit.root).into_iter();
     let compositors = compositors.filter_map(|node| node.try_cast::<OutlineCompositor>().ok());

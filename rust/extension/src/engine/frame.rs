@@ -5,8 +5,10 @@
 
 use std::cell::RefCell;
 use std::rc::{Rc, Weak};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
-use godot::classes::{DisplayServer, Engine, Os, RenderingServer};
+use godot::classes::{DisplayServer, Engine, Os, RenderingServer, Time};
 use godot::prelude::*;
 
 use super::connection::Connection;
@@ -69,6 +71,39 @@ fn run() {
         if let Some(handler) = handler.upgrade() {
             handler();
         }
+    }
+}
+
+/// The milliseconds since the engine started.
+pub fn now() -> u64 {
+    Time::singleton().get_ticks_msec()
+}
+
+/// Has a frame drawn at a later time, in the editor and in games that draw only after a change.
+pub struct Reminder {
+    due: Arc<AtomicU64>,
+    _connection: Connection,
+}
+
+impl Reminder {
+    pub fn new(tree: &Gd<SceneTree>) -> Self {
+        let due = Arc::new(AtomicU64::new(u64::MAX));
+        let shared = due.clone();
+        let check = move |_: &[&Variant]| {
+            if now() > shared.load(Ordering::Relaxed) {
+                shared.store(u64::MAX, Ordering::Relaxed);
+                request();
+            }
+        };
+        Self {
+            due,
+            _connection: Connection::new(tree, "process_frame", check),
+        }
+    }
+
+    /// Replaces any earlier time.
+    pub fn set(&self, milliseconds: u64) {
+        self.due.store(now() + milliseconds, Ordering::Relaxed);
     }
 }
 

@@ -173,6 +173,9 @@ pub struct OutlineCompositor {
     slot: StyleSlot,
     wants_refresh: bool,
     wants_warm_up: bool,
+    /// The tree's current scene, when that was last warmed up for.
+    scene: Option<InstanceId>,
+    shares_ids: bool,
     was_second: bool,
     second: Warning,
     base: Base<Node>,
@@ -271,6 +274,7 @@ impl OutlineCompositor {
     #[func]
     fn get_id_texture(&mut self) -> Option<Gd<Texture2D>> {
         let mut texture = self.views()?.ids.node.get_texture()?;
+        redraw_if(assign(&mut self.shares_ids, true));
         texture.set_meta(DRAWN_BY_STAND_INS, &true.to_variant());
         Some(texture.upcast())
     }
@@ -336,8 +340,8 @@ impl OutlineCompositor {
     }
 
     /// Compiles, with the coming frame, the shaders that the scene's targets would compile when first
-    /// shown, whether they are on or off. Call it once a level is in the tree and has its camera,
-    /// behind the loading screen.
+    /// shown, whether they are on or off. It does this by itself when it enters the tree and when the
+    /// current scene changes. Call it after adding a level in another way, behind the loading screen.
     #[func]
     fn warm_up(&mut self) {
         redraw_if(assign(&mut self.wants_warm_up, true));
@@ -515,6 +519,7 @@ impl OutlineCompositor {
     }
 
     fn start(&mut self) {
+        self.wants_warm_up |= !Engine::singleton().is_editor_hint();
         self.views();
         self.base_mut().add_to_group(GROUP);
         let id = self.base().instance_id();
@@ -544,6 +549,12 @@ impl OutlineCompositor {
         let (draws, settings) = (node.is_first_of_its_viewport(), node.settings());
         let server_geometry: Vec<_> = node.server_geometry.values().cloned().collect();
         let wants_refresh = std::mem::take(&mut node.wants_refresh);
+        let scene = node
+            .base()
+            .get_tree()
+            .get_current_scene()
+            .map(|it| it.instance_id());
+        node.wants_warm_up |= assign(&mut node.scene, scene) && scene.is_some();
         let warms_up = draws && std::mem::take(&mut node.wants_warm_up);
         drop(node);
         if wants_refresh {
@@ -629,6 +640,7 @@ impl OutlineCompositor {
             high_quality: self.smooth_quality == Self::QUALITY_HIGH,
             alpha_threshold: self.alpha_threshold,
             debug_view: self.debug_view,
+            shares_ids: self.shares_ids,
         }
     }
 

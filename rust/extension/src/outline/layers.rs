@@ -4,13 +4,17 @@ use glam::IVec2;
 use godot::classes::viewport::{Msaa, ScreenSpaceAa};
 use godot::classes::{RenderingServer, Viewport};
 use godot::prelude::*;
-use keyline_core::outline::table::StyleTable;
+use keyline_core::outline::coverage::Coverage;
+use keyline_core::outline::patches::bounds;
+use keyline_core::outline::table::{SceneNeeds, Shape, StyleTable};
 use keyline_core::scene3d::lens::Lens;
 
-use super::render::{IdViews, Lines, Picture, Placement, Sampling, Scene, SceneStage, Wanted};
+use super::render::{
+    BackBuffer, IdViews, Lines, Picture, Placement, Sampling, Scene, SceneStage, Wanted, WarmUp,
+};
 use super::select::Selection;
 use super::settings::Settings;
-use crate::engine::offscreen::ViewNode;
+use crate::engine::offscreen::{Offscreen, Rectangle, ViewNode, largest_view};
 use crate::scene3d::camera::CameraState;
 
 /// The lines use the views, so they are freed first.
@@ -23,21 +27,70 @@ struct Layer {
 pub struct Frame<'a> {
     pub host: &'a Gd<Viewport>,
     pub placement: &'a Placement,
-    pub scenario: Rid,
     pub state: &'a CameraState,
     pub lens: &'a Lens,
     pub settings: &'a Settings,
-    pub warms_up: bool,
+}
+
+impl Frame<'_> {
+    /// Compatibility keeps an HDR canvas in sRGB.
+    fn is_linear(&self) -> bool {
+        self.host.is_using_hdr_2d()
+            && RenderingServer::singleton().get_current_rendering_method() != "gl_compatibility"
+    }
+
+    fn table(&self, shapes: &[Shape], selection: &Selection, layer: usize) -> StyleTable {
+        StyleTable::new(shapes, &selection.pens.list, layer, self.is_linear())
+    }
+
+    fn picture<'a>(
+        &self,
+        selection: &'a Selection,
+        coverage: &'a Coverage,
+        textures: [Option<Rid>; 5],
+        stage: Option<&SceneStage>,
+        has_tints: bool,
+    ) -> Picture<'a> {
+        let host = self.host;
+        Picture {
+            viewport: self.placement.viewport(),
+            scene: stage.map(|stage| stage.view.rid),
+            tints: stage.filter(|_| has_tints).map(|stage| stage.tints.rid),
+            is_opaque: !host.has_transparent_background(),
+            is_blended: host.get_msaa_3d() != Msaa::DISABLED
+                || host.get_screen_space_aa() != ScreenSpaceAa::DISABLED
+                || host.is_using_taa()
+                || host.get_scaling_3d_scale() != 1.0,
+            size: self.state.size,
+            lens: self.lens.scales(),
+            textures,
+            coverage,
+            painters: &selection.pens.painters,
+            has_text: selection.has_text,
+        }
+    }
+}
+
+/// What a frame's lines came to.
+#[derive(Default)]
+struct Drawn {
+    ids: Option<Rid>,
+    /// Where there may be ink in the scene, and of what kinds.
+    inked: Vec<Rectangle>,
+    scene: SceneNeeds,
+    reads_screen: bool,
 }
 
 pub struct Layers {
     host: Rid,
-    /// That of the stand-ins.
+    /// The scenario of the stand-ins.
     scenario: Rid,
+    warm_up: Option<WarmUp>,
     all: Vec<Layer>,
     pub stage: Option<SceneStage>,
-    /// The ID view still shows something, and must be drawn once more to be empty.
-    stale: bool,
+    back_buffer: BackBuffer,
+    /// The ID view is as large as the picture, and was last drawn with nothing in it.
+    is_cleared: bool,
 }
 
 impl Layers {
@@ -50,136 +103,158 @@ impl Layers {
         Self {
             host,
             scenario,
+            warm_up: None,
             all: vec![first],
             stage: None,
-            stale: true,
+            back_buffer: BackBuffer::default(),
+            is_cleared: false,
         }
     }
 
-    pub fn set_stage(&mut self, in_scene: bool) {
-        if in_scene != self.stage.is_some() {
-            self.stage = in_scene.then(|| SceneStage::new(self.host));
+    /// `scenario` is that of the game's world, if lines are drawn in the scene.
+    pub fn set_stage(&mut self, scenario: Option<Rid>) {
+        if scenario != self.stage.as_ref().map(|stage| stage.layers.scenario) {
+            self.stage = None;
+            self.stage = scenario.map(|scenario| SceneStage::new(self.host, scenario));
         }
     }
 
     pub fn draw(&mut self, selection: &Selection, frame: &Frame) {
-        let Frame {
-            host,
-            state,
-            settings,
-            ..
-        } = *frame;
-        let sampling = Sampling::of(host);
-        let is_wanted = !selection.shapes.is_empty() || settings.debug_view;
-        let was_wanted = std::mem::replace(&mut self.stale, is_wanted);
-        if !is_wanted {
-            self.stop();
-            let wanted = Wanted {
-                kinds: [was_wanted, false, false, false, false],
-                occluder_depth: false,
-            };
-            self.all[0].views.update(state, sampling, wanted);
-            return;
+        let mut drawn = match selection.shapes.is_empty() && !frame.settings.debug_view {
+            true => self.draw_nothing(selection.warm_up.is_some(), frame),
+            false => self.draw_lines(selection, frame),
+        };
+        if let Some(shapes) = &selection.warm_up {
+            let (table, stage) = (frame.table(shapes, selection, 0), self.stage.as_ref());
+            let (coverage, textures) = (
+                &selection.layers[0].coverage,
+                [drawn.ids, None, None, None, None],
+            );
+            let picture = frame.picture(selection, coverage, textures, stage, false);
+            // The shaders of the last warm-up are let go only now, so that they are found again.
+            self.warm_up = Some(WarmUp::new(
+                self.host,
+                &picture,
+                &table,
+                frame.host.is_using_hdr_2d(),
+            ));
+            drawn.scene |= table.needs.scene;
         }
-        // Compatibility keeps an HDR canvas in sRGB.
-        let is_linear = host.is_using_hdr_2d()
-            && RenderingServer::singleton().get_current_rendering_method() != "gl_compatibility";
+        self.back_buffer.update(frame.host, drawn.reads_screen);
+        match &mut self.stage {
+            Some(stage) if !frame.settings.debug_view && !drawn.scene.is_empty() => {
+                let scene = Scene {
+                    state: frame.state,
+                    near: frame.lens.scales().x,
+                    scale: frame.host.get_scaling_3d_scale(),
+                    is_linear: frame.is_linear(),
+                    needs: drawn.scene,
+                };
+                stage.update(
+                    &scene,
+                    (!drawn.inked.is_empty()).then(|| bounds(&drawn.inked)),
+                );
+            }
+            Some(stage) => stage.rest(),
+            None => {}
+        }
+    }
+
+    /// The ID view is still drawn for a warm-up, and once more to be empty if the game reads it.
+    fn draw_nothing(&mut self, warms_up: bool, frame: &Frame) -> Drawn {
+        self.rest_from(1);
+        let Layer { lines, views } = &mut self.all[0];
+        lines.rest();
+        let is_read = frame.settings.shares_ids;
+        let was_cleared = std::mem::replace(&mut self.is_cleared, is_read);
+        let mut state = *frame.state;
+        if !is_read {
+            state.size = Offscreen::TINY;
+        }
+        let wanted = Wanted {
+            kinds: [
+                warms_up || (is_read && !was_cleared),
+                false,
+                false,
+                false,
+                false,
+            ],
+            occluder_depth: false,
+            keeps_ids: is_read,
+        };
+        Drawn {
+            ids: views.update(&state, Sampling::of(frame.host), wanted)[0],
+            ..Drawn::default()
+        }
+    }
+
+    fn draw_lines(&mut self, selection: &Selection, frame: &Frame) -> Drawn {
+        let (settings, size) = (frame.settings, frame.state.size);
+        self.is_cleared = false;
         let count = if settings.debug_view {
             1
         } else {
             selection.layers.len()
         };
-        let tables = (0..count).map(|index| {
-            StyleTable::new(&selection.shapes, &selection.pens.list, index, is_linear)
-        });
+        let tables = (0..count).map(|index| frame.table(&selection.shapes, selection, index));
         let tables: Vec<_> = tables.collect();
         let occluder_depth = tables.iter().any(|table| table.needs.has_uncut);
-        let (mut first_view, mut inked) = (None, (IVec2::MAX, IVec2::MIN));
+        let has_tints = (tables.iter()).any(|it| it.needs.scene.contains(SceneNeeds::TINTS));
+        let is_fine = settings.high_quality && 2 * size.max_element() <= largest_view(size);
+        let mut drawn = Drawn::default();
         for (index, (chosen, table)) in selection.layers.iter().zip(tables).enumerate() {
             if index == self.all.len() {
-                let views = IdViews::new(self.host, self.scenario, index, None);
                 self.all.push(Layer {
                     lines: Lines::new(self.host),
-                    views,
+                    views: IdViews::new(self.host, self.scenario, index, None),
                 });
             }
             let (Layer { lines, views }, needs) = (&mut self.all[index], &table.needs);
             let has_view = index == 0 || chosen.has_own_view;
-            let kinds = [
-                has_view,
-                needs.has_xray,
-                needs.has_regions,
-                needs.has_creases || selection.has_text,
-                has_view && needs.is_smooth && settings.high_quality,
-            ];
-            let mut textures = views.update(
-                state,
-                sampling,
-                Wanted {
-                    kinds,
-                    occluder_depth,
-                },
-            );
-            first_view = first_view.or(textures[0]);
-            textures[0] = textures[0].or(first_view);
-            let picture = Picture {
-                viewport: frame.placement.viewport(),
-                scene: self.stage.as_ref().map(|stage| stage.view.rid),
-                is_opaque: !host.has_transparent_background(),
-                is_blended: host.get_msaa_3d() != Msaa::DISABLED
-                    || host.get_screen_space_aa() != ScreenSpaceAa::DISABLED
-                    || host.is_using_taa()
-                    || host.get_scaling_3d_scale() != 1.0,
-                size: state.size,
-                lens: frame.lens.scales(),
-                textures,
-                coverage: &chosen.coverage,
-                painters: &selection.pens.painters,
-                has_text: selection.has_text,
+            let wanted = Wanted {
+                kinds: [
+                    has_view,
+                    needs.has_xray,
+                    needs.has_regions,
+                    needs.has_creases || selection.has_text,
+                    has_view && needs.is_smooth && is_fine,
+                ],
+                occluder_depth,
+                keeps_ids: false,
             };
+            let mut textures = views.update(frame.state, Sampling::of(frame.host), wanted);
+            drawn.ids = drawn.ids.or(textures[0]);
+            textures[0] = textures[0].or(drawn.ids);
+            drawn.reads_screen |= needs.is_styled && (self.stage.is_none() || needs.has_overlay);
             if self.stage.is_some() {
-                for (corner, size) in chosen
-                    .coverage
-                    .rectangles(IVec2::splat(needs.limit() as i32))
-                {
-                    inked = (inked.0.min(corner), inked.1.max(corner + size));
-                }
+                drawn.scene |= needs.scene;
+                (drawn.inked).extend(
+                    chosen
+                        .coverage
+                        .rectangles(IVec2::splat(needs.limit() as i32)),
+                );
             }
+            let stage = self.stage.as_ref();
+            let picture = frame.picture(selection, &chosen.coverage, textures, stage, has_tints);
             for pass in lines.update(&picture, table, settings.debug_view) {
                 frame.placement.place(pass, index);
             }
-            if frame.warms_up && index == 0 {
-                lines.warm_up(&picture, host.is_using_hdr_2d());
-            }
         }
-        self.stop_from(count);
-        match &mut self.stage {
-            Some(stage) if !settings.debug_view && inked.0.x < inked.1.x => {
-                let scale = host.get_scaling_3d_scale();
-                let scene = Scene {
-                    scenario: frame.scenario,
-                    state,
-                    near: frame.lens.scales().x,
-                    scale,
-                    is_linear,
-                    adds: selection.pens.list.iter().any(|pen| pen.style.adds),
-                };
-                stage.update(&scene, (inked.0, inked.1 - inked.0));
-            }
-            Some(stage) => stage.stop(),
-            None => {}
-        }
+        self.rest_from(count);
+        drawn
     }
 
-    pub fn stop(&mut self) {
-        self.stop_from(0);
-        self.stage.iter_mut().for_each(SceneStage::stop);
+    /// Draws nothing in this frame. Views that rest for long give their memory back.
+    pub fn rest(&mut self) {
+        self.is_cleared = false;
+        self.rest_from(0);
+        self.stage.iter_mut().for_each(SceneStage::rest);
     }
 
-    fn stop_from(&mut self, layer: usize) {
+    fn rest_from(&mut self, layer: usize) {
         for Layer { lines, views } in self.all.iter_mut().skip(layer) {
-            lines.stop();
-            views.stop();
+            lines.rest();
+            views.rest();
         }
     }
 
@@ -187,8 +262,7 @@ impl Layers {
     pub fn viewports(&self) -> impl Iterator<Item = Rid> {
         let views = self.all.iter().flat_map(|layer| layer.views.viewports());
         let passes = self.all.iter().flat_map(|layer| layer.lines.viewports());
-        views
-            .chain(passes)
-            .chain(self.stage.iter().map(|stage| stage.view.rid))
+        let stage = self.stage.iter().flat_map(|it| [it.view.rid, it.tints.rid]);
+        views.chain(passes).chain(stage)
     }
 }

@@ -92,7 +92,7 @@ impl Drop for Attachment {
 #[derive(Clone, Copy, Default)]
 pub struct Generation {
     changes: u64,
-    /// Those that may have claimed more nodes, which a fade or a new colour does not.
+    /// The changes that may have claimed more nodes, which a fade or a new colour does not.
     gains: u64,
 }
 
@@ -175,23 +175,72 @@ impl Claim {
     }
 }
 
-/// That of the first node of `lineage` with a target that is on, and does not exclude it.
-pub fn nearest(lineage: &[InstanceId], view_mask: u32) -> Option<Rc<Claim>> {
+/// A target that is on, above a node that it does not exclude.
+pub struct Candidate {
+    pub outline: Arc<Outline>,
+    /// The child of the target's parent which the node is under, or else that parent.
+    child: i64,
+    /// It claims only the cells or instances that it names.
+    pub picks: bool,
+    /// How many steps up its parent is.
+    level: usize,
+}
+
+/// The claim of the first of `candidates`, which are in the order of [`nearest`].
+pub fn claim_of<'a>(candidates: impl Iterator<Item = &'a Candidate> + Clone) -> Option<Rc<Claim>> {
+    let first = candidates.clone().next()?;
+    let mut siblings = candidates.take_while(|it| it.level == first.level);
+    let flashes = siblings
+        .clone()
+        .map(|it| it.outline.ink.pen.style.flash_color);
+    let flash_color = flashes.fold([0.0; 4], over);
+    let under = siblings
+        .nth(1)
+        .filter(|_| first.outline.ink.pen.style.opacity < 1.0);
+    let under = under.map(|it| it.outline.clone());
+    Some(Claim::new(
+        first.outline.clone(),
+        under,
+        first.child,
+        flash_color,
+    ))
+}
+
+/// What the targets above a node claim of it.
+#[derive(Clone, Default)]
+pub struct Claims {
+    /// The claim on all that no target picks.
+    pub whole: Option<Rc<Claim>>,
+    /// All its candidates, if some of them pick cells or instances.
+    pub picking: Option<Rc<[Candidate]>>,
+}
+
+impl Claims {
+    pub fn is_empty(&self) -> bool {
+        self.whole.is_none() && self.picking.is_none()
+    }
+}
+
+/// Goes up `lineage` to the first node with a target that claims all of it. On each node, the targets
+/// come in the order in which they win.
+pub fn nearest(lineage: &[InstanceId], view_mask: u32) -> Claims {
     let node_of =
         |outline: &Outline| Gd::<Node>::try_from_instance_id(outline.silhouettes.target?).ok();
     let excludes = |outline: &Outline| {
-        let target = outline
-            .silhouettes
-            .target
-            .filter(|_| !outline.excluded.is_empty());
+        let target = (outline.silhouettes.target).filter(|_| !outline.excluded.is_empty());
         target.is_some_and(|it| lineage.iter().copied().any(outline.excluded.names(it)))
     };
+    let picks = |it: &Candidate| it.picks;
+    // On a plain mesh a target has nothing to pick from.
+    let has_parts = |node: InstanceId| {
+        let node = Gd::<Node>::try_from_instance_id(node);
+        node.is_ok_and(|it| it.is_class("MultiMeshInstance3D") || it.is_class("GridMap"))
+    };
     let all = locked(&BY_PARENT);
-    lineage.iter().enumerate().find_map(|(level, node)| {
-        let on = all
-            .get(node)?
-            .iter()
-            .filter_map(|mark| mark.outline(view_mask));
+    let mut found = SmallVec::<[Candidate; 2]>::new();
+    for (level, node) in lineage.iter().enumerate() {
+        let marks = all.get(node).into_iter().flatten();
+        let on = marks.filter_map(|mark| mark.outline(view_mask));
         let mut on: SmallVec<[_; 2]> = on.filter(|outline| !excludes(outline)).collect();
         on.sort_by_key(|outline| {
             let index = node_of(outline).map(|it| it.get_index_ex().include_internal(true).done());
@@ -202,12 +251,19 @@ pub fn nearest(lineage: &[InstanceId], view_mask: u32) -> Option<Rc<Claim>> {
                 index,
             )
         });
-        let flashes = on.iter().map(|it| it.ink.pen.style.flash_color);
-        let flash_color = flashes.fold([0.0; 4], over);
-        let mut on = on.into_iter();
-        let outline = on.next()?;
-        let under = on.next().filter(|_| outline.ink.pen.style.opacity < 1.0);
         let child = lineage[level.saturating_sub(1)].to_i64();
-        Some(Claim::new(outline, under, child, flash_color))
-    })
+        found.extend(on.into_iter().map(|outline| Candidate {
+            picks: outline.silhouettes.picks() && (level > 0 || has_parts(*node)),
+            outline,
+            child,
+            level,
+        }));
+        if !found.iter().all(picks) {
+            break;
+        }
+    }
+    Claims {
+        whole: claim_of(found.iter().filter(|it| !picks(it))),
+        picking: found.iter().any(picks).then(|| found.into_iter().collect()),
+    }
 }

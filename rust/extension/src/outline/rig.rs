@@ -2,6 +2,7 @@
 
 use godot::classes::{Camera3D, Viewport, World3D};
 use godot::prelude::*;
+use keyline_core::outline::patches::Room;
 
 use super::layers::{Frame, Layers};
 use super::render::{ColorView, Placement, Probe};
@@ -9,6 +10,7 @@ use super::select::{Selector, Sight};
 use super::server_geometry::ServerGeometry;
 use super::settings::Settings;
 use super::stand_ins::StandIns;
+use crate::engine::frame::Reminder;
 use crate::engine::offscreen::{Offscreen, ViewNode};
 use crate::engine::warning::Warning;
 use crate::scene3d::camera::{CameraState, camera_of, is_drawing, pixel_size};
@@ -61,6 +63,10 @@ pub struct Rig {
     tree: TreeWatch,
     device: Device,
     order: Vec<Rid>,
+    /// A warm-up waits for a frame that has a camera.
+    wants_warm_up: bool,
+    had_lines: bool,
+    reminder: Reminder,
     no_camera: Warning,
     no_size: Warning,
     is_xr: Warning,
@@ -78,7 +84,10 @@ impl Rig {
             stand_ins,
             selector: Selector::default(),
             tree: TreeWatch::new(&host.get_tree()),
+            reminder: Reminder::new(&host.get_tree()),
             host,
+            wants_warm_up: false,
+            had_lines: false,
             device: Device::Untested,
             order: Vec::new(),
             no_camera: Warning::default(),
@@ -107,8 +116,9 @@ impl Rig {
         if (changes.added.iter()).any(|id| in_tree::<Viewport>(*id).is_some()) {
             self.order.clear();
         }
+        self.wants_warm_up |= warms_up;
         if !is_drawing(&self.host) {
-            return;
+            return self.layers.rest();
         }
         let is_xr = self
             .is_xr
@@ -122,13 +132,11 @@ impl Rig {
             .zip(self.host.find_world_3d())
             .filter(|_| !empty && !self.host.is_3d_disabled())
         {
-            Some((camera, world)) => {
-                self.draw(&camera, &world, root, settings, server_geometry, warms_up)
-            }
+            Some((camera, world)) => self.draw(&camera, &world, root, settings, server_geometry),
             None => {
                 self.color = None;
-                self.layers.set_stage(false);
-                self.layers.stop();
+                self.layers.set_stage(None);
+                self.layers.rest();
             }
         }
         self.stand_ins.end_frame();
@@ -148,17 +156,19 @@ impl Rig {
         root: &Gd<Node>,
         settings: &Settings,
         server_geometry: &[ServerGeometry],
-        warms_up: bool,
     ) {
         self.color.take_if(|color| color.world != *world);
         self.placement.update(world, root);
         let screen = pixel_size(&self.host);
         let state = CameraState::new(camera, screen, settings.two_viewports.unwrap_or(1));
-        self.layers.set_stage(settings.in_scene);
+        self.layers
+            .set_stage(settings.in_scene.then(|| world.get_scenario()));
         let mut layers = state.layers & settings.color_layers;
         if let Some(stage) = &mut self.layers.stage {
-            stage.show_to(Some(camera).filter(|_| settings.two_viewports.is_none()));
-            layers |= stage.layers();
+            layers = match settings.two_viewports {
+                Some(_) => stage.layers.show_to(None, layers),
+                None => stage.layers.show_to(Some(camera), state.layers),
+            };
         }
         match (settings.two_viewports, &self.nodes) {
             (Some(scale), Some(nodes)) => {
@@ -170,7 +180,7 @@ impl Rig {
             _ => self.color = None,
         }
         if !self.may_be_exact() {
-            return self.layers.stop();
+            return self.layers.rest();
         }
 
         let sight = Sight {
@@ -182,7 +192,13 @@ impl Rig {
             settings,
             server_geometry,
         };
+        let warms_up = std::mem::take(&mut self.wants_warm_up);
         let selection = self.selector.select(&sight, warms_up);
+        // Views give their memory back only in a frame.
+        let has_lines = !selection.shapes.is_empty();
+        if std::mem::replace(&mut self.had_lines, has_lines) || has_lines {
+            self.reminder.set(Room::PATIENCE + 500);
+        }
         if !self.host.is_instance_valid() {
             return;
         }
@@ -199,11 +215,9 @@ impl Rig {
         let frame = Frame {
             host: &self.host,
             placement: (self.color.as_ref()).map_or(&self.placement, |color| &color.placement),
-            scenario: world.get_scenario(),
             state: &state,
             lens: &sight.lens,
             settings,
-            warms_up,
         };
         self.layers.draw(&selection, &frame);
     }

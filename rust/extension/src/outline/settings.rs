@@ -18,7 +18,7 @@ pub struct Settings {
     pub color_layers: u32,
     pub outline_layers: u32,
     pub occluder_layers: u32,
-    /// That of the geometry on `outline_layers`.
+    /// The outline of the geometry on `outline_layers`.
     pub outline: Arc<Outline>,
     /// Targets with no style take their placement, corners and smoothing from this.
     pub style: Style,
@@ -27,6 +27,8 @@ pub struct Settings {
     pub high_quality: bool,
     pub alpha_threshold: f32,
     pub debug_view: bool,
+    /// The game has asked for the ID texture.
+    pub shares_ids: bool,
 }
 
 /// What gets a silhouette of its own.
@@ -89,4 +91,11 @@ pub struct Silhouettes {
     pub instances: Option<Arc<BTreeSet<i64>>>,
     /// Likewise for the cells of GridMaps.
     pub cells: Option<Arc<BTreeSet<[i32; 3]>>>,
+}
+
+impl Silhouettes {
+    /// Whether it names cells or instances. Then it claims nothing else.
+    pub fn picks(&self) -> bool {
+        self.instances.is_some() || self.cells.is_some()
+    }
 }

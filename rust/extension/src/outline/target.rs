@@ -203,6 +203,7 @@ pub struct OutlineTarget3D {
     /// Leaves out surfaces that add their light, such as halos and beams.
     #[export]
     #[var(set)]
+    #[init(val = true)]
     skip_additive: bool,
 
     /// Only compositors whose [member OutlineCompositor.view_mask] shares a bit with this draw it.
@@ -228,6 +229,8 @@ pub struct OutlineTarget3D {
     unserved: bool,
     /// How many more frames the scene has to finish building itself before it is checked.
     patience: u8,
+    /// It was off when it entered the tree, so its scene is checked once it is turned on.
+    waits_to_check: bool,
     /// Whether it had a compositor and geometry when the editor last checked.
     found: Option<(bool, bool)>,
     base: Base<Node>,
@@ -647,6 +650,10 @@ impl OutlineTarget3D {
     /// `edit` and this return whether anything changed.
     fn edit(&mut self, edit: impl FnOnce(&mut Self) -> bool) -> bool {
         let changed = edit(self);
+        if self.enabled && std::mem::take(&mut self.waits_to_check) {
+            self.base_mut()
+                .call_deferred("set_process_internal", vslice![true]);
+        }
         if changed {
             self.publish();
         }
@@ -708,10 +715,21 @@ impl OutlineTarget3D {
         })
     }
 
+    /// Whether some compositor looks at its world.
     fn has_compositor(&self) -> bool {
-        self.base()
-            .get_tree_or_null()
-            .is_some_and(|tree| tree.has_group(GROUP))
+        let Some(tree) = self.base().get_tree_or_null() else {
+            return false;
+        };
+        let world_of = |node: &Node| node.get_viewport()?.find_world_3d();
+        let (world, parent) = (world_of(&self.base()), self.base().get_parent());
+        // One under its parent serves the geometry in a viewport there.
+        let serves = |it: Gd<Node>| {
+            world_of(&it) == world
+                || parent
+                    .as_ref()
+                    .is_some_and(|parent| parent.is_ancestor_of(&it))
+        };
+        tree.get_nodes_in_group(GROUP).iter_shared().any(serves)
     }
 
     fn has_geometry(&self) -> bool {
@@ -725,6 +743,7 @@ impl OutlineTarget3D {
     }
 
     fn check_scene(&mut self) {
+        self.waits_to_check = !self.enabled;
         if !self.enabled {
             return;
         }

@@ -83,6 +83,17 @@ impl MeshFacts {
         Gd::try_from_instance_id(self.id).ok()
     }
 
+    /// The format of each surface, unless it is one that Godot makes for all its own meshes.
+    pub fn vertex_formats(&self) -> Option<Vec<u64>> {
+        let mesh = self.array_mesh()?;
+        let surfaces = 0..mesh.get_surface_count();
+        Some(
+            surfaces
+                .map(|it| mesh.surface_get_format(it).ord())
+                .collect(),
+        )
+    }
+
     /// The first call reads a small mesh back from the GPU, since nothing else tells of its LODs.
     fn lods(&self) -> Option<&[Vec<f32>]> {
         let read = || {

@@ -1,14 +1,17 @@
 //! One thing that draws, whatever kind of node it came from.
 
 use std::cell::OnceCell;
+use std::hash::{BuildHasher, Hash};
 use std::rc::Rc;
 
 use godot::classes::rendering_server::{MultimeshTransformFormat, ShadowCastingSetting};
 use godot::classes::{MultiMesh, multi_mesh};
 use godot::prelude::*;
+use keyline_core::scene3d::boxes::PlacedBox;
 use keyline_core::scene3d::grid_map::Cell;
 use keyline_core::scene3d::lens::{Footprint, Lens};
 use keyline_core::scene3d::range::Range;
+use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
 use super::materials::{Depth, Extent, Opacity, SurfaceShape};
@@ -96,7 +99,7 @@ impl Copies {
         }
     }
 
-    /// The place of each that is drawn.
+    /// The place of each instance that is drawn.
     pub fn transforms(&self) -> impl Iterator<Item = Transform3D> {
         let rows = if self.layout.format == MultimeshTransformFormat::TRANSFORM_2D {
             2
@@ -231,6 +234,8 @@ pub struct Piece {
     /// What is behind it shows, whatever its materials.
     pub see_through: bool,
     pub is_text: bool,
+    /// Which of its instances it draws, if not all.
+    pub only: Option<Rc<[bool]>>,
 }
 
 impl Piece {
@@ -246,7 +251,60 @@ impl Piece {
             opacity: 1.0,
             see_through: false,
             is_text: false,
+            only: None,
         }
+    }
+
+    /// Some of its instances, as a piece of their own. `name` tells that from its other parts.
+    pub fn part(&self, instances: &[usize], name: impl Hash) -> Self {
+        let mut only = vec![false; self.base.instances().unwrap_or(0)];
+        instances.iter().for_each(|&instance| only[instance] = true);
+        let bounds = || {
+            let (own, copies) = (
+                self.bounds.and(self.base.mesh()?.bounds)?,
+                self.base.copies()?,
+            );
+            let places = copies
+                .transforms()
+                .zip(&only)
+                .filter(|(_, counts)| **counts);
+            places.map(|(place, _)| place * own).reduce(math::merged)
+        };
+        Self {
+            key: (self.key.0, FxBuildHasher.hash_one((self.key.1, name))),
+            bounds: bounds(),
+            only: Some(only.into()),
+            ..self.clone()
+        }
+    }
+
+    pub fn draws(&self, instance: usize) -> bool {
+        (self.only.as_ref()).is_none_or(|only| only.get(instance) == Some(&true))
+    }
+
+    /// The box that holds it, if its materials leave it in place and its depth decides what it covers.
+    pub fn placed_box(&self) -> Option<PlacedBox> {
+        let is_plain = self.extent() == Extent::Rigid && self.depth() != Depth::Any;
+        self.bounds.filter(|_| is_plain).map(|bounds| PlacedBox {
+            place: math::affine(self.transform),
+            centre: math::vec3(bounds.center()),
+            half: math::vec3(bounds.size.abs()) / 2.0,
+        })
+    }
+
+    /// Whether Godot draws any of it among the blended surfaces, by its materials or by a fade.
+    pub fn is_blended(&self) -> bool {
+        self.is_sorted() || self.opacity < 1.0
+    }
+
+    /// Whether it is a halo or the like, all of which adds its light to what is behind it.
+    pub fn only_adds(&self) -> bool {
+        self.surfaces.iter().all(|shape| shape.adds)
+    }
+
+    /// Whether it draws the opaque scene again, over any ink that came before it.
+    pub fn erases_ink(&self) -> bool {
+        (self.surfaces.iter()).any(|shape| shape.reads_color || shape.extent == Extent::Screen)
     }
 
     pub fn extent(&self) -> Extent {

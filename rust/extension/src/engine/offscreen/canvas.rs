@@ -1,7 +1,6 @@
 //! Rectangles drawn with a shader.
 
-use glam::IVec2;
-use godot::classes::rendering_server::CanvasItemTextureFilter;
+use godot::classes::rendering_server::{CanvasGroupMode, CanvasItemTextureFilter};
 use godot::classes::{RenderingServer, ShaderMaterial};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
@@ -9,8 +8,7 @@ use rustc_hash::FxHashMap;
 use crate::engine::rid::OwnedRid;
 use crate::engine::shaders;
 
-/// A corner and a size, in pixels.
-pub type Rectangle = (IVec2, IVec2);
+pub use keyline_core::outline::patches::Rectangle;
 
 /// A canvas of its own in a viewport, which no light, modulation or camera of the game touches.
 pub struct CanvasPass {
@@ -69,6 +67,13 @@ impl CanvasPass {
             }
         }
         self.drawn = (rectangles.to_vec(), texture);
+    }
+
+    /// Has `child` draw into the viewport's back buffer, which this one then reads as the screen.
+    pub fn group(&self, child: &Self) {
+        let mut server = RenderingServer::singleton();
+        server.canvas_item_set_parent(child.item.rid(), self.item.rid());
+        server.canvas_item_set_canvas_group_mode(self.item.rid(), CanvasGroupMode::TRANSPARENT);
     }
 
     /// The transform is for culling only: screen.gdshaderinc places the vertices.

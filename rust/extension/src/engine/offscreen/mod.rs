@@ -6,7 +6,7 @@ mod view;
 use godot::prelude::*;
 
 pub use canvas::{CanvasPass, Rectangle};
-pub use view::{Offscreen, ViewNode};
+pub use view::{Offscreen, ViewNode, largest_view};
 
 /// A half-float view that one shader draws into.
 pub struct Pass {
@@ -22,9 +22,5 @@ impl Pass {
             canvas: CanvasPass::new(view.rid, shader),
             view,
         }
-    }
-
-    pub fn set_shader(&mut self, shader: &str) {
-        self.canvas = CanvasPass::new(self.view.rid, shader);
     }
 }

@@ -7,8 +7,22 @@ use glam::IVec2;
 use godot::classes::rendering_server::ViewportUpdateMode;
 use godot::classes::{RenderingServer, SubViewport};
 use godot::prelude::*;
+use keyline_core::outline::patches::Room;
 
+use crate::engine::frame;
 use crate::engine::rid::OwnedRid;
+
+/// The longest side that a view can have, on a device that draws a picture of this size. Godot does not
+/// tell it on every renderer, but it is a power of two, and these are the least that devices have.
+pub fn largest_view(picture: IVec2) -> i32 {
+    let is_desktop = !cfg!(any(
+        target_family = "wasm",
+        target_os = "android",
+        target_os = "ios"
+    ));
+    let least = if is_desktop { 8192 } else { 4096 };
+    (picture.max_element().max(least) as u32).next_power_of_two() as i32
+}
 
 /// A viewport in the tree, whose texture the game can have.
 #[derive(Clone)]
@@ -45,9 +59,15 @@ pub struct Offscreen {
     owner: Owner,
     /// `None` while it is switched off.
     size: Option<IVec2>,
+    /// Since when it has rested with its memory.
+    resting_since: Option<u64>,
 }
 
 impl Offscreen {
+    /// The size of a view that only has shaders compiled. Mesa compiles a shader apart for a texture
+    /// whose size is a power of two.
+    pub const TINY: IVec2 = IVec2::splat(100);
+
     /// Borrows `node`, or makes a half-float viewport if there is none.
     pub fn new(host: Rid, node: Option<ViewNode>) -> Self {
         let mut server = RenderingServer::singleton();
@@ -67,6 +87,7 @@ impl Offscreen {
             texture: server.viewport_get_texture(rid),
             owner,
             size: None,
+            resting_since: None,
         }
     }
 
@@ -83,14 +104,34 @@ impl Offscreen {
         let (mut view, mut server) = (Self::flat(host), RenderingServer::singleton());
         server.viewport_set_use_hdr_2d(view.rid, half_float);
         server.viewport_set_transparent_background(view.rid, half_float);
-        // Mesa compiles a shader apart for a screen texture whose size is a power of two.
-        view.run(Some(IVec2::splat(100)));
+        view.run(Some(Self::TINY));
         server.viewport_set_update_mode(view.rid, ViewportUpdateMode::ONCE);
         view
     }
 
-    /// Draws at this size whenever the host draws, or not at all.
+    /// Halves the memory of a [flat](Self::flat) view.
+    pub fn use_eight_bits(&self) {
+        RenderingServer::singleton().viewport_set_use_hdr_2d(self.rid, false);
+    }
+
+    /// Draws nothing in this frame. After some seconds of that, it gives its memory back.
+    pub fn rest(&mut self) {
+        if self.size.is_some() {
+            self.run(None);
+            self.resting_since = Some(frame::now());
+        } else if (self.resting_since).is_some_and(|then| frame::now() > then + Room::PATIENCE) {
+            self.shrink();
+        }
+    }
+
+    fn shrink(&mut self) {
+        self.run(Some(IVec2::splat(2)));
+        self.run(None);
+    }
+
+    /// Draws at this size whenever the host draws, or keeps its picture.
     pub fn run(&mut self, size: Option<IVec2>) {
+        self.resting_since = None;
         if size == self.size {
             return;
         }
@@ -118,8 +159,7 @@ impl Offscreen {
 impl Drop for Offscreen {
     fn drop(&mut self) {
         if matches!(&self.owner, Owner::Node(it) if it.node.is_instance_valid()) {
-            self.run(Some(IVec2::splat(2)));
-            self.run(None);
+            self.shrink();
             // The server reports an error when a viewport leaves a scenario that has been freed.
             RenderingServer::singleton().viewport_set_scenario(self.rid, Rid::Invalid);
         }

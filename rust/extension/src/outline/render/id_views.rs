@@ -83,6 +83,8 @@ pub struct Wanted {
     /// Which of [`KINDS`] run.
     pub kinds: [bool; 5],
     pub occluder_depth: bool,
+    /// The visible view keeps its picture while it does not run, since the game reads it.
+    pub keeps_ids: bool,
 }
 
 /// A layer's camera of each kind. They are made when first needed.
@@ -111,7 +113,7 @@ impl IdViews {
         }
     }
 
-    /// Runs the views that are wanted and returns their textures. It stops the others.
+    /// Runs the views that are wanted and returns their textures. The others rest.
     pub fn update(
         &mut self,
         state: &CameraState,
@@ -124,8 +126,11 @@ impl IdViews {
                 Cameras::of(self.layer, KINDS[index]),
             );
             if !wanted.kinds[index] {
-                slot.iter_mut()
-                    .for_each(|id_camera| id_camera.view.run(None));
+                match slot {
+                    Some(id_camera) if index == 0 && wanted.keeps_ids => id_camera.view.run(None),
+                    Some(id_camera) => id_camera.view.rest(),
+                    None => {}
+                }
                 return None;
             }
             let make = || IdCamera::new(Offscreen::new(self.host, None), self.scenario, layers);
@@ -144,8 +149,8 @@ impl IdViews {
         })
     }
 
-    pub fn stop(&mut self) {
-        (self.cameras.iter_mut().flatten()).for_each(|id_camera| id_camera.view.run(None));
+    pub fn rest(&mut self) {
+        (self.cameras.iter_mut().flatten()).for_each(|id_camera| id_camera.view.rest());
     }
 
     pub fn viewports(&self) -> impl Iterator<Item = Rid> {

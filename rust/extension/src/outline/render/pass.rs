@@ -3,21 +3,46 @@
 use glam::{IVec2, Vec3};
 use godot::prelude::*;
 use keyline_core::outline::coverage::Coverage;
+use keyline_core::outline::patches::clipped;
 use keyline_core::outline::table::Needs;
 use keyline_core::style::Corners;
 
 use crate::engine::offscreen::{CanvasPass, Rectangle};
 use crate::scene3d::math::vector2i;
+use crate::style::Painter;
 
 /// The uniforms that take the ID views of each kind.
 const VIEWS: [&str; 5] = ["ids", "xray_ids", "regions", "normals", "fine_ids"];
 
-/// What all passes of a frame share.
+/// What a layer's lines are made from, and where they go.
+pub struct Picture<'a> {
+    pub viewport: Rid,
+    /// The view that ink for the scene goes to, if that is the stage.
+    pub scene: Option<Rid>,
+    /// The second such view, while some ink there has a tint.
+    pub tints: Option<Rid>,
+    pub is_opaque: bool,
+    /// Its edges are anti-aliased.
+    pub is_blended: bool,
+    pub size: IVec2,
+    pub lens: Vec3,
+    /// The ID views of each kind.
+    pub textures: [Option<Rid>; 5],
+    pub coverage: &'a Coverage,
+    pub painters: &'a [Painter],
+    pub has_text: bool,
+}
+
+/// What all passes of a patch share.
+#[derive(Clone, Copy)]
 pub struct Inputs<'a> {
     pub textures: [Option<Rid>; 5],
     /// The table and its size.
     pub styles: (Rid, IVec2),
-    pub edgels: Option<Rid>,
+    /// The part of the screen that the patch's views hold.
+    pub area: Rectangle,
+    /// The texture, and the size of its texels.
+    pub edgels: Option<(Rid, Vector2)>,
     pub needs: &'a Needs,
     pub has_text: bool,
     pub size: IVec2,
@@ -25,8 +50,23 @@ pub struct Inputs<'a> {
     pub coverage: &'a Coverage,
 }
 
-impl Inputs<'_> {
-    fn farthest(&self) -> IVec2 {
+impl<'a> Inputs<'a> {
+    /// For the whole screen.
+    pub fn new(picture: &Picture<'a>, needs: &'a Needs, styles: (Rid, IVec2)) -> Self {
+        Self {
+            textures: picture.textures,
+            styles,
+            area: (IVec2::ZERO, picture.size),
+            edgels: None,
+            needs,
+            has_text: picture.has_text,
+            size: picture.size,
+            lens: picture.lens,
+            coverage: picture.coverage,
+        }
+    }
+
+    pub fn farthest(&self) -> IVec2 {
         IVec2::splat(self.needs.limit() as i32 + i32::from(self.needs.is_styled))
     }
 
@@ -42,6 +82,12 @@ impl Inputs<'_> {
             true => 2 * self.farthest(),
             false => carried.min(self.farthest()),
         })
+    }
+
+    /// The same within the area, and from its corner.
+    pub fn searched_in_area(&self, carried: IVec2) -> Vec<Rectangle> {
+        let within = clipped(&self.searched(carried), self.area).into_iter();
+        within.map(|(at, size)| (at - self.area.0, size)).collect()
     }
 
     pub fn corners(&self) -> Corners {
@@ -62,7 +108,11 @@ impl Inputs<'_> {
         canvas.set("styles", self.styles.0);
         canvas.set("per_entry", per_texel(self.styles.1));
         canvas.set("per_pixel", per_texel(self.size));
-        canvas.set("edgels", self.or_like(self.edgels));
+        let (edgels, per_edgel) = self.edgels.unzip();
+        canvas.set("edgels", self.or_like(edgels));
+        canvas.set("per_edgel", per_edgel.unwrap_or_default());
+        canvas.set("area_corner", vector2i(self.area.0));
+        canvas.set("area_size", vector2i(self.area.1));
         canvas.set("size", vector2i(self.size));
         canvas.set("lens", Vector3::from_array(self.lens.into()));
         canvas.set("corners", self.corners() as i32);
@@ -71,6 +121,7 @@ impl Inputs<'_> {
             ("has_xray", needs.has_xray),
             ("has_unlined", needs.has_unlined),
             ("has_order", needs.has_order),
+            ("has_contacts", needs.has_contacts),
             ("has_groups", needs.has_groups),
             ("has_regions", needs.has_regions),
             ("has_joins", needs.has_joins),

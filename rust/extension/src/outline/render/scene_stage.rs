@@ -1,153 +1,176 @@
-//! The quad that lays ink into the game's own 3D scene, for one camera.
-
-use std::sync::atomic::{AtomicUsize, Ordering};
+//! The quads that lay ink into the game's own 3D scene, for one camera.
 
 use glam::{IVec2, Vec2};
 use godot::classes::rendering_server::{InstanceFlags, ShadowCastingSetting};
-use godot::classes::{Camera3D, Material, QuadMesh, RenderingServer, ShaderMaterial};
+use godot::classes::{Material, QuadMesh, RenderingServer, ShaderMaterial};
 use godot::prelude::*;
+use keyline_core::outline::table::SceneNeeds;
+use keyline_core::shader::Assembly;
 
-use crate::engine::offscreen::Offscreen;
-use crate::engine::offscreen::Rectangle;
+use super::stage_layers::StageLayers;
+use crate::engine::offscreen::{Offscreen, Rectangle};
 use crate::engine::rid::OwnedRid;
 use crate::engine::shaders;
 use crate::scene3d::camera::CameraState;
 
-/// The first of three render layers that neither the inspector nor the editor's own gizmos use.
-const FIRST_LAYER: usize = 21;
-/// How many stages use each.
-static USERS: [AtomicUsize; 3] = [const { AtomicUsize::new(0) }; 3];
+/// A sorting offset that puts a quad after all else of its render priority.
+const LAST: f32 = 1e5;
+
+/// One quad's share of the ink.
+#[derive(Clone, Copy, PartialEq)]
+struct Share {
+    /// It is drawn after the blended surfaces, and not before them.
+    is_late: bool,
+    /// What picks its variant of scene.gdshaderinc, or is empty.
+    defines: [&'static str; 3],
+}
+
+impl Share {
+    /// In the order that they are drawn in.
+    fn all(needs: SceneNeeds) -> Vec<Self> {
+        let has = |wanted: SceneNeeds| needs.intersects(wanted);
+        let art = if has(SceneNeeds::TINTS) {
+            "READS_ART"
+        } else {
+            ""
+        };
+        let blends = [has(SceneNeeds::ADDS).then_some("ADDS"), Some("")];
+        let is_clear = has(SceneNeeds::UNFOGGED | SceneNeeds::TINTS);
+        let fogs = [Some(""), is_clear.then_some("UNFOGGED")];
+        let mut all = Vec::new();
+        for (is_late, turn) in [(false, SceneNeeds::EARLY), (true, SceneNeeds::LATE)] {
+            for blend in blends.into_iter().flatten().filter(|_| has(turn)) {
+                let defines = fogs.into_iter().flatten().map(|fog| [blend, fog, art]);
+                all.extend(defines.map(|defines| Self { is_late, defines }));
+            }
+            if has(turn) || (is_late && has(SceneNeeds::TRANSLUCENT)) {
+                let defines = ["WRITES_DEPTH", "", ""];
+                all.push(Self { is_late, defines });
+            }
+        }
+        all
+    }
+}
+
+struct Quad {
+    share: Share,
+    instance: OwnedRid,
+    material: Gd<ShaderMaterial>,
+}
 
 pub struct SceneStage {
+    quads: Vec<Quad>,
+    mesh: Gd<QuadMesh>,
     /// The ink is drawn here first.
     pub view: Offscreen,
-    instance: OwnedRid,
-    materials: [Gd<ShaderMaterial>; 3],
-    _mesh: Gd<QuadMesh>,
-    layer: usize,
-    /// Whether the passes begin with the one for ink that adds.
-    adds: Option<bool>,
-    /// The game's camera, while the server has our layer in its mask.
-    camera: Option<InstanceId>,
+    /// The same on white art, while some ink has a tint.
+    pub tints: Offscreen,
+    pub layers: StageLayers,
 }
 
 /// How the picture that takes the ink is drawn.
 pub struct Scene<'a> {
-    pub scenario: Rid,
     pub state: &'a CameraState,
     pub near: f32,
-    /// That of 3D scaling.
+    /// The factor of 3D scaling.
     pub scale: f32,
     pub is_linear: bool,
-    pub adds: bool,
+    pub needs: SceneNeeds,
 }
 
 impl SceneStage {
-    pub fn new(host: Rid) -> Self {
-        let layer = (0..USERS.len())
-            .min_by_key(|&layer| USERS[layer].load(Ordering::Relaxed))
-            .unwrap_or(0);
-        USERS[layer].fetch_add(1, Ordering::Relaxed);
-        let (mut server, view, mesh) = (
-            RenderingServer::singleton(),
-            Offscreen::flat(host),
-            QuadMesh::new_gd(),
-        );
-        let mut materials = [
-            "outline/internal/lines/scene_add",
-            "outline/internal/lines/scene_color",
-            "outline/internal/lines/scene_depth",
-        ]
-        .map(shaders::material);
-        for (material, priority) in materials.iter_mut().zip(Material::RENDER_PRIORITY_MIN..) {
-            material.set_render_priority(priority);
-            material.set_shader_parameter("ink", &view.texture.to_variant());
+    pub fn new(host: Rid, scenario: Rid) -> Self {
+        Self {
+            quads: Vec::new(),
+            mesh: QuadMesh::new_gd(),
+            view: Offscreen::flat(host),
+            tints: Offscreen::flat(host),
+            layers: StageLayers::new(scenario),
         }
-        let [add, color, depth] = &mut materials;
-        add.set_next_pass(&*color);
-        color.set_next_pass(&*depth);
-        let instance = OwnedRid::new(server.instance_create());
-        let rid = instance.rid();
-        server.instance_set_base(rid, mesh.get_rid());
+    }
+
+    fn quad(&self, share: Share) -> Quad {
+        let code = (Assembly::spatial([]).define(share.defines.iter().filter(|it| !it.is_empty())))
+            .include("outline/internal/lines/scene.gdshaderinc");
+        let mut material = ShaderMaterial::new_gd();
+        material.set_shader(&shaders::stock(code));
+        material.set_render_priority(match share.is_late {
+            true => Material::RENDER_PRIORITY_MAX,
+            false => Material::RENDER_PRIORITY_MIN,
+        });
+        material.set_shader_parameter("is_late", &share.is_late.to_variant());
+        material.set_shader_parameter("ink", &self.view.texture.to_variant());
+        let mut server = RenderingServer::singleton();
+        let rid = server.instance_create2(self.mesh.get_rid(), self.layers.scenario);
+        server.instance_geometry_set_material_override(rid, material.get_rid());
         server.instance_geometry_set_cast_shadows_setting(rid, ShadowCastingSetting::OFF);
         server.instance_geometry_set_flag(rid, InstanceFlags::USE_BAKED_LIGHT, false);
         server.instance_geometry_set_flag(rid, InstanceFlags::IGNORE_OCCLUSION_CULLING, true);
-        server.instance_set_layer_mask(rid, 1 << (FIRST_LAYER + layer));
-        Self {
-            view,
-            instance,
-            materials,
-            _mesh: mesh,
-            layer,
-            adds: None,
-            camera: None,
+        server.instance_set_layer_mask(rid, self.layers.bits());
+        Quad {
+            share,
+            instance: OwnedRid::new(rid),
+            material,
         }
     }
 
-    /// The render layer that a camera must have in order to see the ink.
-    pub fn layers(&self) -> u32 {
-        1 << (FIRST_LAYER + self.layer)
-    }
+    /// Shows the ink that lies within `inked`. With none, it only has its shaders compiled.
+    pub fn update(&mut self, scene: &Scene, inked: Option<Rectangle>) {
+        let (mut server, state) = (RenderingServer::singleton(), scene.state);
+        let size = inked.map_or(Offscreen::TINY, |_| state.size);
+        self.view.run(Some(size));
+        match scene.needs.contains(SceneNeeds::TINTS) {
+            true => self.tints.run(Some(size)),
+            false => self.tints.rest(),
+        }
+        let mut old = std::mem::take(&mut self.quads);
+        for share in Share::all(scene.needs) {
+            let known = old.iter().position(|it| it.share == share);
+            let quad = known.map_or_else(|| self.quad(share), |it| old.swap_remove(it));
+            self.quads.push(quad);
+        }
 
-    /// Adds that layer to a camera of the game's, on the server alone.
-    pub fn show_to(&mut self, camera: Option<&Gd<Camera3D>>) {
-        let mut server = RenderingServer::singleton();
-        let new = camera.map(Gd::instance_id);
-        if let Some(old) = std::mem::replace(&mut self.camera, new).filter(|old| Some(*old) != new)
-            && let Ok(old) = Gd::<Camera3D>::try_from_instance_id(old)
-        {
-            server.camera_set_cull_mask(old.get_camera_rid(), old.get_cull_mask());
-        }
-        if let Some(camera) = camera {
-            server.camera_set_cull_mask(
-                camera.get_camera_rid(),
-                camera.get_cull_mask() | self.layers(),
-            );
-        }
-    }
-
-    /// Shows the ink that lies within `inked`.
-    pub fn update(&mut self, scene: &Scene, inked: Rectangle) {
-        let (mut server, rid, state) = (
-            RenderingServer::singleton(),
-            self.instance.rid(),
-            scene.state,
-        );
-        self.view.run(Some(state.size));
-        server.instance_set_scenario(rid, scene.scenario);
-        server.instance_set_visible(rid, true);
-        if self.adds.replace(scene.adds) != Some(scene.adds) {
-            let first = &self.materials[usize::from(!scene.adds)];
-            server.instance_geometry_set_material_override(rid, first.get_rid());
-        }
-        server.instance_set_transform(rid, state.transform);
         // Just large enough to reach through the near plane, so that it meets few lights.
         let reach = 2.0 * scene.near.abs() + state.offset.length() + 0.1;
-        server.instance_set_custom_aabb(rid, Aabb::default().grow(reach));
-        let share =
+        let part =
             |pixel: IVec2| (pixel.as_vec2() / state.size.as_vec2()).clamp(Vec2::ZERO, Vec2::ONE);
-        let (min, max) = (share(inked.0 - 4), share(inked.0 + inked.1 + 4));
-        let taps = (1.0 / scene.scale).ceil().clamp(1.0, 4.0) as i32;
-        for material in &mut self.materials {
-            material.set_shader_parameter("eye", &Projection::from(state.transform).to_variant());
-            material.set_shader_parameter(
+        let (corner, extent) = inked.unwrap_or_default();
+        let (min, max) = (part(corner - 4), part(corner + extent + 4));
+        let uniforms = [
+            ("eye", Projection::from(state.transform).to_variant()),
+            ("camera_mask", self.layers.camera_mask.to_variant()),
+            (
                 "bounds",
-                &Vector4::new(min.x, min.y, max.x, max.y).to_variant(),
-            );
-            material.set_shader_parameter("taps", &taps.to_variant());
-            material.set_shader_parameter("is_linear", &scene.is_linear.to_variant());
+                Vector4::new(min.x, min.y, max.x, max.y).to_variant(),
+            ),
+            (
+                "taps",
+                ((1.0 / scene.scale).ceil().clamp(1.0, 4.0) as i32).to_variant(),
+            ),
+            ("is_linear", scene.is_linear.to_variant()),
+        ];
+        for (order, quad) in self.quads.iter_mut().enumerate() {
+            let rid = quad.instance.rid();
+            let first = if quad.share.is_late { LAST } else { -LAST };
+            server.instance_set_visible(rid, true);
+            server.instance_set_pivot_data(rid, first + order as f32, false);
+            server.instance_set_transform(rid, state.transform);
+            server.instance_set_custom_aabb(rid, Aabb::default().grow(reach));
+            for (name, value) in &uniforms {
+                quad.material.set_shader_parameter(*name, value);
+            }
+            if quad.share.defines.contains(&"READS_ART") {
+                (quad.material).set_shader_parameter("tints", &self.tints.texture.to_variant());
+            }
         }
     }
 
-    pub fn stop(&mut self) {
-        self.view.run(None);
-        RenderingServer::singleton().instance_set_visible(self.instance.rid(), false);
-    }
-}
-
-impl Drop for SceneStage {
-    fn drop(&mut self) {
-        self.show_to(None);
-        USERS[self.layer].fetch_sub(1, Ordering::Relaxed);
+    /// Draws nothing in this frame.
+    pub fn rest(&mut self) {
+        self.view.rest();
+        self.tints.rest();
+        for quad in &self.quads {
+            RenderingServer::singleton().instance_set_visible(quad.instance.rid(), false);
+        }
     }
 }

@@ -12,10 +12,11 @@ use keyline_core::scene3d::cache::FrameCache;
 use keyline_core::scene3d::lens::{Footprint, Frustum};
 use keyline_core::scene3d::roster::Roster;
 
+use super::halos::Halos;
 use super::pens::Pens;
 use super::sight::Sight;
 use super::sorter::{Outlined, Sorter};
-use crate::outline::marks::{self, Claim, Generation};
+use crate::outline::marks::{self, Claim, Claims, Generation};
 use crate::scene3d::camera::nodes_in;
 use crate::scene3d::nodes::{Grid, Instance, Purpose, Reader};
 use crate::scene3d::piece::Piece;
@@ -30,7 +31,7 @@ const FEW: usize = 16;
 struct Marking {
     lineage: Box<[InstanceId]>,
     generation: Generation,
-    claim: Option<Rc<Claim>>,
+    claims: Claims,
 }
 
 impl Marking {
@@ -40,15 +41,15 @@ impl Marking {
         lineage.contains(&root.instance_id()).then_some(Self {
             lineage,
             generation: Generation::default(),
-            claim: None,
+            claims: Claims::default(),
         })
     }
 
-    fn claim(&mut self, now: Generation, view_mask: u32) -> Option<&Rc<Claim>> {
-        if !now.upholds(self.generation, self.claim.is_some()) {
-            (self.generation, self.claim) = (now, marks::nearest(&self.lineage, view_mask));
+    fn claims(&mut self, now: Generation, view_mask: u32) -> &Claims {
+        if !now.upholds(self.generation, !self.claims.is_empty()) {
+            (self.generation, self.claims) = (now, marks::nearest(&self.lineage, view_mask));
         }
-        self.claim.as_ref()
+        &self.claims
     }
 }
 
@@ -103,6 +104,7 @@ pub struct InView {
     grid_nodes: NodesOf<GridMap>,
     grids: FrameCache<InstanceId, Option<(Grid, Marking)>>,
     occluding: Occluding,
+    halos: Halos,
     /// What the markings were made for.
     view_mask: u32,
 }
@@ -115,6 +117,7 @@ impl Default for InView {
             grid_nodes: NodesOf::default(),
             grids: FrameCache::default(),
             occluding: Occluding::default(),
+            halos: Halos::default(),
             view_mask: 0,
         }
     }
@@ -146,7 +149,9 @@ impl InView {
         let now = Generation::now();
         let claim_of = |marking: &mut Marking, layers: u32| {
             let by_layer = (layers & sight.settings.outline_layers != 0).then_some(&of_layers);
-            marking.claim(now, view_mask).or(by_layer).cloned()
+            let mut claims = marking.claims(now, view_mask).clone();
+            claims.whole = claims.whole.or_else(|| by_layer.cloned());
+            claims
         };
         let mut sorter = Sorter::new(sight, pens);
         self.sort_nodes(sight, &view, claim_of, &mut sorter);
@@ -162,15 +167,21 @@ impl InView {
                 None => sorter.unlined.push(piece),
             }
         }
-        self.occluding.pieces = sorter.unlined;
-        sorter.outlined
+        let Sorter {
+            mut outlined,
+            unlined,
+            ..
+        } = sorter;
+        self.occluding.pieces = unlined;
+        (self.occluding.pieces).extend(self.halos.take_out(&mut outlined, &mut self.reader));
+        outlined
     }
 
     fn sort_nodes(
         &mut self,
         sight: &Sight,
         view: &Frustum,
-        claim_of: impl Fn(&mut Marking, u32) -> Option<Rc<Claim>>,
+        claim_of: impl Fn(&mut Marking, u32) -> Claims,
         sorter: &mut Sorter,
     ) {
         let ids = nodes_in(view, sight.world.get_scenario()).collect();
@@ -189,8 +200,12 @@ impl InView {
             if is_due && let Some(instance) = &mut known.instance {
                 instance.review();
             }
-            if let Some(claim) = claim_of(&mut known.marking, layers) {
-                claims.push((claim, layers));
+            let mut claimed = claim_of(&mut known.marking, layers);
+            claimed
+                .picking
+                .take_if(|_| !known.instance().has_instances());
+            if !claimed.is_empty() {
+                claims.push((claimed, layers));
                 instances.push(known.instance());
             } else if layers & occluding != 0 {
                 known.may_occlude = true;
@@ -202,9 +217,9 @@ impl InView {
         }
         sorter.outlined.reserve(claims.len());
         let pieces = Instance::read_all(instances, &mut self.reader, sight.camera.transform.origin);
-        for (piece, (claim, layers)) in pieces.zip(claims) {
+        for (piece, (claimed, layers)) in pieces.zip(claims) {
             if let Some(piece) = piece {
-                sorter.add(piece, &claim, layers);
+                sorter.share_out(piece, &claimed, layers);
             }
         }
     }
@@ -213,7 +228,7 @@ impl InView {
         &mut self,
         sight: &Sight,
         view: &Frustum,
-        claim_of: impl Fn(&mut Marking, u32) -> Option<Rc<Claim>>,
+        claim_of: impl Fn(&mut Marking, u32) -> Claims,
         sorter: &mut Sorter,
     ) {
         for node in self.grid_nodes.get(sight.root) {
@@ -231,9 +246,10 @@ impl InView {
             let Some((grid, marking)) = self.grids.keep(node.instance_id(), make) else {
                 continue;
             };
-            if let Some(claim) = claim_of(marking, Grid::LAYERS) {
+            let claimed = claim_of(marking, Grid::LAYERS);
+            if !claimed.is_empty() {
                 for piece in grid.read(&mut self.reader, &[*view]) {
-                    sorter.add(piece, &claim, Grid::LAYERS);
+                    sorter.share_out(piece, &claimed, Grid::LAYERS);
                 }
             } else if sight.occluding_layers() & Grid::LAYERS != 0 {
                 self.occluding.grids.push(node.instance_id());
@@ -256,7 +272,14 @@ impl InView {
         if nodes.len() > FEW || !grids.is_empty() {
             let mut sightlines = Sightlines::default();
             for it in outlined {
-                sightlines.add(&it.footprint.grown(it.reach));
+                let mut part = it.footprint.grown(it.reach);
+                // Ink in the scene must know of the blended surfaces behind it too.
+                part.far = if sight.settings.in_scene {
+                    f32::MAX
+                } else {
+                    part.far
+                };
+                sightlines.add(&part);
             }
             let parts = sightlines.footprints().iter();
             views.extend(parts.map(|part| sight.lens.frustum(part)));

@@ -1,6 +1,8 @@
 //! Chooses what the ID views draw in this frame, and with which ids.
 
+mod halos;
 mod in_view;
+mod neighbours;
 mod pens;
 mod roles;
 mod sight;
@@ -33,8 +35,13 @@ impl Selector {
 
     pub fn select(&mut self, sight: &Sight, warms_up: bool) -> Selection {
         let mut pens = Pens::new(sight.settings.style, sight.screen_unit);
-        let outlined = self.in_view.outlined(sight, &mut pens);
+        let mut outlined = self.in_view.outlined(sight, &mut pens);
         let occluders = self.in_view.occluders(sight, &outlined);
+        neighbours::simplify_uncut(&outlined, &occluders, &mut pens.list, sight);
+        neighbours::rank_contacts(&outlined, &mut pens.list, sight);
+        if sight.settings.in_scene {
+            neighbours::order_ink(&mut outlined, &occluders, sight);
+        }
         let mut selection =
             (self.roles).assign(outlined, occluders, pens, &sight.lens, sight.camera.size);
         if warms_up {

@@ -13,7 +13,7 @@ pub struct Pens {
     pub list: Vec<Pen>,
     /// The material of each [`Pen::painter`] from 1.
     pub painters: Vec<Painter>,
-    known: FxHashMap<[u64; 3], usize>,
+    known: FxHashMap<([u64; 3], bool), usize>,
     compositor: Style,
     screen_unit: f32,
 }
@@ -27,25 +27,35 @@ impl Pens {
         }
     }
 
-    pub fn index_of(&mut self, claim: &Claim) -> usize {
-        if let Some(&index) = self.known.get(&claim.ink_keys) {
+    /// The pen for a shape that is blended or not.
+    pub fn index_of(&mut self, claim: &Claim, is_blended: bool) -> usize {
+        let index = self.find(claim, false);
+        match is_blended && self.list[index].style.art_tint > 0.0 {
+            true => self.find(claim, true),
+            false => index,
+        }
+    }
+
+    fn find(&mut self, claim: &Claim, is_blended: bool) -> usize {
+        if let Some(&index) = self.known.get(&(claim.ink_keys, is_blended)) {
             return index;
         }
-        let mut pen = self.pen_of(&claim.outline.ink);
+        let mut pen = self.pen_of(&claim.outline.ink, is_blended);
         pen.style.flash_color = claim.flash_color;
         if let Some(under) = &claim.under {
-            let mut under = self.pen_of(&under.ink);
+            let mut under = self.pen_of(&under.ink, is_blended);
             under.style.opacity *= 1.0 - pen.style.opacity;
             under.style.flash_color = [0.0; 4];
             pen.under = Some(self.list.len());
             self.list.push(under);
         }
-        self.known.insert(claim.ink_keys, self.list.len());
+        self.known
+            .insert((claim.ink_keys, is_blended), self.list.len());
         self.list.push(pen);
         self.list.len() - 1
     }
 
-    fn pen_of(&mut self, ink: &Ink) -> Pen {
+    fn pen_of(&mut self, ink: &Ink, is_blended: bool) -> Pen {
         let Look { mut style, painter } = ink.look.resolve();
         if ink.look.resource().is_none() {
             (style.placement, style.corners) = (self.compositor.placement, self.compositor.corners);
@@ -60,6 +70,8 @@ impl Pens {
         };
         Pen {
             style,
+            // In the scene a tint can read only opaque art, and a style's material none.
+            stays_on_screen: style.art_tint > 0.0 && (is_blended || painter.is_some()),
             painter: painter.map_or(0, number),
             screen_unit: self.screen_unit,
             ..*ink.pen

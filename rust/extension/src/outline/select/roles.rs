@@ -20,7 +20,7 @@ use crate::outline::settings::Split;
 use crate::outline::stand_ins::{Ids, Role};
 use crate::scene3d::materials::Opacity;
 use crate::scene3d::math;
-use crate::scene3d::piece::{Base, Piece, PieceKey};
+use crate::scene3d::piece::{Piece, PieceKey};
 
 const TOO_MANY: &str = "OutlineCompositor: more than 16,382 silhouettes are on screen, and the rest \
     get no outline. Split fewer targets, or give several the same parent.";
@@ -52,6 +52,8 @@ pub struct Selection {
     pub layers: Vec<Layer>,
     /// Text may lie over a line.
     pub has_text: bool,
+    /// In a warm-up, a shape for each pen that the scene could come to use.
+    pub warm_up: Option<Vec<Shape>>,
 }
 
 #[derive(Default)]
@@ -128,7 +130,7 @@ impl Roles {
             occludes,
             ..
         } = it;
-        let outline = &claim.silhouettes;
+        let (outline, skips_additive) = (&claim.silhouettes, it.skips_additive);
         let pen = &selection.pens.list[it.pen];
         let centre = piece.transform * piece.bounds.unwrap_or_default().center();
         let depth = lens.depth(math::vec3(centre));
@@ -137,6 +139,8 @@ impl Roles {
             painted,
             opacity: piece.opacity,
             drawn_at: piece.drawn_at(lens),
+            is_inked_late: it.is_inked_late,
+            is_unfogged: piece.surfaces.iter().all(|it| it.is_unfogged),
             layer,
             ..Shape::new(OutlineId::OCCLUDER, it.pen, depth)
         };
@@ -154,17 +158,6 @@ impl Roles {
             shape.radius = size.x.max(size.z) / 2.0 * lens.pixels_per_metre(depth);
             shape.anchor = (anchor.unwrap_or(Vec3::Z * depth.max(1.0)), piece.key.0);
         }
-        let is_chosen = |instance: usize| match &piece.base {
-            Base::MultiMesh(..) => outline
-                .instances
-                .as_ref()
-                .map(|it| it.contains(&(instance as i64))),
-            Base::Cells(.., cells) => outline
-                .cells
-                .as_ref()
-                .map(|it| it.contains(&cells[instance].position.to_array())),
-            _ => None,
-        };
         let is_split = matches!(outline.split, Split::Meshes | Split::Surfaces);
         let seen = is_split.then(|| instances_in_view(&piece, lens)).flatten();
         let mut id_of = |surface: usize, instance: usize| {
@@ -172,9 +165,10 @@ impl Roles {
                 true => occluder_id(&piece, surface),
                 false => OutlineId::SKIP,
             };
-            if is_chosen(instance) == Some(false)
-                || (outline.skips_additive && piece.surfaces[surface].adds)
-            {
+            if !piece.draws(instance) {
+                return OutlineId::SKIP;
+            }
+            if skips_additive && piece.surfaces[surface].adds {
                 return unlined();
             }
             // Instances off screen share an id, which serves any that a shader brings into view.
@@ -193,6 +187,8 @@ impl Roles {
             if selection.shapes.last().is_none_or(|last| {
                 (last.id, last.opacity, last.anchor.1, last.pixels_per_metre)
                     != (id, shape.opacity, shape.anchor.1, shape.pixels_per_metre)
+                    || (last.is_inked_late, last.is_unfogged)
+                        != (shape.is_inked_late, shape.is_unfogged)
             }) {
                 selection.shapes.push(Shape { id, ..shape });
             }
@@ -201,7 +197,7 @@ impl Roles {
         let count = piece
             .base
             .instances()
-            .filter(|_| is_split || is_chosen(0).is_some());
+            .filter(|_| is_split || piece.only.is_some());
         let ids = (0..piece.surfaces.len()).map(|surface| match count {
             Some(count) => Ids::Each(
                 (0..count)
@@ -285,7 +281,14 @@ impl Selection {
             }
             let ids = || (0..piece.surfaces.len()).map(|surface| occluder_id(&piece, surface));
             if cameras != Cameras::NONE && ids().any(|id| id == OutlineId::OCCLUDER) {
-                let role = Role::new(ids().map(Ids::One).collect(), cameras);
+                let of_instances = |id| match &piece.only {
+                    Some(only) => {
+                        let id_of = |&counts| if counts { id } else { OutlineId::SKIP };
+                        Ids::Each(only.iter().map(id_of).collect())
+                    }
+                    None => Ids::One(id),
+                };
+                let role = Role::new(ids().map(of_instances).collect(), cameras);
                 self.drawn.push((piece, role));
             }
         }
@@ -306,9 +309,11 @@ fn overlap_item(it: &Outlined, pen: &Pen) -> Item<Unit> {
         xray,
         uncut: pen.parts == Parts::Uncut,
         see_through: it.piece.see_through
-            || it.piece.surfaces.iter().any(|shape| {
-                shape.opacity != Opacity::Solid && !(shape.adds && outline.skips_additive)
-            }),
+            || it
+                .piece
+                .surfaces
+                .iter()
+                .any(|shape| shape.opacity != Opacity::Solid && !(shape.adds && it.skips_additive)),
     }
 }
 

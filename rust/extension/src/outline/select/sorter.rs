@@ -1,14 +1,17 @@
 //! Sorts the pieces that targets claim into those with a line and those that only hide lines.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use godot::prelude::*;
 use keyline_core::outline::table::limits;
 use keyline_core::scene3d::lens::Footprint;
+use smallvec::SmallVec;
 
 use super::pens::Pens;
 use super::sight::Sight;
-use crate::outline::marks::Claim;
+use crate::outline::marks::{Candidate, Claim, Claims, claim_of};
+use crate::scene3d::materials::Extent;
 use crate::scene3d::piece::{Base, Piece};
 
 pub struct Outlined {
@@ -20,8 +23,11 @@ pub struct Outlined {
     /// The target, or the node itself where a render layer outlines it.
     pub owner: i64,
     pub footprint: Footprint,
-    /// It is on an occluding layer, so its instances that are not outlined hide lines.
+    /// It is on an occluding layer, so its surfaces that are not outlined hide lines.
     pub occludes: bool,
+    pub skips_additive: bool,
+    /// In the scene, its ink is drawn after the blended surfaces.
+    pub is_inked_late: bool,
 }
 
 pub struct Sorter<'a> {
@@ -46,25 +52,59 @@ impl<'a> Sorter<'a> {
         }
     }
 
+    /// Gives each cell or instance to the first target that claims it. Each such part is a piece of its own.
+    pub fn share_out(&mut self, piece: Rc<Piece>, claims: &Claims, layers: u32) {
+        let mut rest = piece.clone();
+        if let Some((candidates, count)) = claims.picking.as_ref().zip(piece.base.instances()) {
+            let mut is_left = vec![true; count];
+            for (pickers, instances) in picked(&piece, candidates) {
+                let counts =
+                    |(index, it): &(usize, &Candidate)| pickers.contains(index) || !it.picks;
+                let claim = claim_of(candidates.iter().enumerate().filter(counts).map(|it| it.1));
+                let is_picker = |it: &Rc<Claim>| it.silhouettes.picks() || it.under.is_some();
+                if let Some(claim) = claim.filter(is_picker) {
+                    instances
+                        .iter()
+                        .for_each(|&instance| is_left[instance] = false);
+                    let targets = pickers
+                        .iter()
+                        .map(|&it| candidates[it].outline.silhouettes.target);
+                    self.add(
+                        piece.part(&instances, Vec::from_iter(targets)).into(),
+                        &claim,
+                        layers,
+                    );
+                }
+            }
+            match (is_left.contains(&true), is_left.contains(&false)) {
+                (false, _) => return,
+                (_, true) => Rc::make_mut(&mut rest).only = Some(is_left.into()),
+                _ => {}
+            }
+        }
+        drop(piece);
+        match &claims.whole {
+            Some(claim) => self.add(rest, claim, layers),
+            None => self
+                .unlined
+                .extend((layers & self.occluding != 0).then_some(rest)),
+        }
+    }
+
     pub fn add(&mut self, piece: Rc<Piece>, claim: &Rc<Claim>, layers: u32) {
         let (outline, lens) = (&claim.silhouettes, &self.sight.lens);
         let Some(footprint) = piece.footprint(lens) else {
-            return;
+            return (self.unlined).extend((piece.extent() == Extent::Screen).then_some(piece));
         };
-        let (pen, occludes) = (self.pens.index_of(claim), layers & self.occluding != 0);
+        let (pen, occludes) = (
+            self.pens.index_of(claim, piece.is_blended()),
+            layers & self.occluding != 0,
+        );
         let Pens { list, .. } = &self.pens;
         let fade_end = list[pen].style.fade_end;
         let has_faded = fade_end > 0.0 && footprint.near > fade_end;
-        let has_no_cell = match (&piece.base, &outline.cells) {
-            (Base::Cells(.., cells), Some(chosen)) => !cells
-                .iter()
-                .any(|it| chosen.contains(&it.position.to_array())),
-            _ => false,
-        };
-        if has_no_cell
-            || !list[pen].style.shows()
+        if !list[pen].style.shows()
             || (has_faded && list[pen].under.is_none() && !list[pen].style.has_flash())
-            || (outline.skips_additive && piece.surfaces.iter().all(|shape| shape.adds))
         {
             return self.unlined.extend(occludes.then_some(piece));
         }
@@ -85,6 +125,33 @@ impl<'a> Sorter<'a> {
             piece,
             footprint,
             occludes,
+            skips_additive: outline.skips_additive,
+            is_inked_late: false,
         });
     }
+}
+
+/// The instances of a piece that some of `candidates` pick, by the indices of all who do.
+fn picked(piece: &Piece, candidates: &[Candidate]) -> BTreeMap<SmallVec<[usize; 4]>, Vec<usize>> {
+    let count = piece.base.instances().unwrap_or(0);
+    let mut pickers = BTreeMap::<usize, SmallVec<_>>::new();
+    for (index, candidate) in candidates.iter().enumerate() {
+        let mut pick = |instance| pickers.entry(instance).or_default().push(index);
+        let chosen = &candidate.outline.silhouettes;
+        match (&piece.base, &chosen.cells, &chosen.instances) {
+            (Base::Cells(.., cells), Some(chosen), _) => {
+                let is_chosen = |&at: &usize| chosen.contains(&cells[at].position.to_array());
+                (0..cells.len()).filter(is_chosen).for_each(pick);
+            }
+            (Base::MultiMesh(..), _, Some(chosen)) => {
+                (chosen.range(0..count as i64)).for_each(|&instance| pick(instance as usize));
+            }
+            _ => {}
+        }
+    }
+    let mut groups = BTreeMap::<_, Vec<_>>::new();
+    for (instance, pickers) in pickers {
+        groups.entry(pickers).or_default().push(instance);
+    }
+    groups
 }

@@ -8,7 +8,6 @@ use godot::prelude::*;
 use keyline_core::outline::ids::OutlineId;
 use keyline_core::outline::instances::MIN_BATCH;
 use keyline_core::outline::table::Shape;
-use keyline_core::scene3d::lens::Footprint;
 use rustc_hash::FxHashSet;
 
 use super::roles::Selection;
@@ -20,40 +19,18 @@ use crate::scene3d::nodes::{Grid, Instance, Reader};
 use crate::scene3d::piece::{Base, Piece};
 use crate::scene3d::tree::at_or_under;
 
-/// Adds a shape that no pixel has for each target, on or off, and a stand-in with no surface for
-/// each mesh and shader.
+/// Adds a stand-in with no surface for each kind of mesh and shader, and notes a shape for each target,
+/// on or off.
 pub fn add(selection: &mut Selection, sight: &Sight, reader: &mut Reader) {
-    let outlines = marks::all()
-        .into_iter()
-        .chain([sight.settings.outline.clone()]);
+    let outlines = (marks::all().into_iter()).chain([sight.settings.outline.clone()]);
     let mut has_detail = false;
     let mut pens = FxHashSet::default();
     for outline in outlines.filter(|it| it.view_mask & sight.settings.view_mask != 0) {
         has_detail |= outline.silhouettes.mask.is_some() || outline.ink.pen.crease_angle > 0.0;
-        pens.insert(selection.pens.index_of(&Claim::of(outline)));
+        pens.insert(selection.pens.index_of(&Claim::of(outline), false));
     }
-    let first = selection
-        .shapes
-        .iter()
-        .map(|shape| shape.id.0)
-        .max()
-        .unwrap_or(0)
-        + 1;
-    for (id, pen) in (first..OutlineId::SKIP.0).zip(pens) {
-        let pixels_per_metre = sight.lens.pixels_per_metre(0.0);
-        selection.shapes.push(Shape {
-            pixels_per_metre,
-            painted: has_detail,
-            ..Shape::new(OutlineId(id), pen, 1.0)
-        });
-    }
-    let corner = Footprint {
-        min: glam::Vec2::ZERO,
-        max: glam::Vec2::ZERO,
-        near: 0.0,
-        far: 0.0,
-    };
-    selection.layers[0].coverage.add(&corner);
+    let shape = |(id, pen)| Shape::new(OutlineId(id), pen, 1.0);
+    selection.warm_up = Some((1..OutlineId::SKIP.0).zip(pens).map(shape).collect());
 
     let mut pieces: Vec<Piece> = Vec::new();
     for node in at_or_under::<GeometryInstance3D>(sight.root) {
@@ -73,7 +50,12 @@ pub fn add(selection: &mut Selection, sight: &Sight, reader: &mut Reader) {
             std::mem::discriminant(&piece.base),
             piece.extras.skeleton.is_valid(),
         );
-        !programs.is_empty() && seen.insert((piece.base.mesh().map(|mesh| mesh.id), kind, programs))
+        !programs.is_empty()
+            && seen.insert((
+                piece.base.mesh().and_then(|mesh| mesh.vertex_formats()),
+                kind,
+                programs,
+            ))
     });
 
     let ahead = Vector3::FORWARD * (2.0 * sight.lens.scales().x.abs() + 0.01);

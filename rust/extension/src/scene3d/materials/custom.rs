@@ -87,6 +87,7 @@ impl Shaders {
             standard.modes = modes.map(|(mode, _)| *mode).collect();
             (standard.opacity, standard.sorted) = (opacity, source.sorted);
             standard.adds = source.adds;
+            (standard.reads_color, standard.is_unfogged) = (source.reads_color, source.is_unfogged);
             standard.render_priority = material.get_render_priority();
             return Some(standard.shape(Some((id, 0)), programs));
         }
@@ -108,6 +109,8 @@ impl Shaders {
             cut: Some(Cut::Blended(OPAQUE)),
             opacity,
             adds: source.adds,
+            reads_color: source.reads_color,
+            is_unfogged: source.is_unfogged,
             fading: if source.overwrites_alpha {
                 Fading::Never
             } else {

@@ -91,6 +91,9 @@ pub struct SurfaceShape {
     pub opacity: Opacity,
     /// It adds its light to what is behind it, as a halo does.
     pub adds: bool,
+    /// It reads the screen's colour, as a refracting material does.
+    pub reads_color: bool,
+    pub is_unfogged: bool,
     pub fading: Fading,
     /// The distances at which it is gone and whole, and 1 if those are to its origin.
     pub distance_fade: Option<Vector3>,

@@ -50,6 +50,8 @@ pub struct Standard {
     pub modes: Modes,
     pub opacity: Opacity,
     pub adds: bool,
+    pub reads_color: bool,
+    pub is_unfogged: bool,
     /// Godot draws it after all opaque surfaces.
     pub sorted: bool,
     pub render_priority: i32,
@@ -111,6 +113,7 @@ impl Standard {
         let (blend, transparency) = (material.get_blend_mode(), material.get_transparency());
         self.adds = blend == BlendMode::ADD;
         let refracts = material.get_feature(Feature::REFRACTION);
+        (self.reads_color, self.is_unfogged) = (refracts, material.get_flag(Flags::DISABLE_FOG));
         // A stand-in has no lights, no stencil and no scene behind it.
         let stencil = material.get_stencil_mode() != StencilMode::DISABLED
             && material.get_stencil_flags() & StencilFlags::READ.ord() != 0;
@@ -266,6 +269,8 @@ impl Standard {
             cut: self.cut,
             opacity: self.opacity,
             adds: self.adds,
+            reads_color: self.reads_color,
+            is_unfogged: self.is_unfogged,
             fading: self.fading,
             distance_fade: self.distance_fade,
             extent: match (self.unbounded, self.billboard) {

@@ -80,6 +80,10 @@ impl Instance {
             && (self.parents.as_mut()).is_none_or(|parents| parents.opacity(eye) == Some(1.0))
     }
 
+    pub fn has_instances(&self) -> bool {
+        matches!(self.kind, Kind::MultiMesh(_))
+    }
+
     pub fn can_have_mesh(&self) -> bool {
         matches!(self.kind, Kind::Mesh(_) | Kind::MultiMesh(_) | Kind::Csg(_))
     }

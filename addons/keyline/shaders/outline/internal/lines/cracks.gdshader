@@ -1,6 +1,8 @@
-// Notes which sides of each pixel are edges: 1 for its right side and 2 for its bottom, in red for
-// the visible layer and in green for the x-ray layer. Blue holds creases and depth edges, with two
-// bits a side: 1 where this pixel takes the line, and 2 where its neighbour does.
+// Notes which sides of each pixel are edges, in a byte. A texel holds four pixels of a row.
+//
+// The visible layer has bit 0 for a pixel's right side and bit 1 for its bottom, and the x-ray layer the
+// next two. Then come creases and depth edges, with two bits a side: 1 where this pixel takes the line,
+// and 2 where its neighbour does.
 
 shader_type canvas_item;
 render_mode blend_disabled, unshaded;
@@ -29,8 +31,7 @@ int crease_between(Spot here, Spot beside) {
 	return taker;
 }
 
-void fragment() {
-	ivec2 pixel = PIXEL;
+int cracks_of(ivec2 pixel) {
 	ivec3 cracks = ivec3(0);
 	for (int layer = 0; layer <= int(has_xray); layer++) {
 		bool xray = layer == 1;
@@ -44,5 +45,14 @@ void fragment() {
 			}
 		}
 	}
-	COLOR = vec4(vec3(cracks), 1.0);
+	return cracks.x | (cracks.y << 2) | (cracks.z << 4);
+}
+
+void fragment() {
+	ivec2 first = PIXEL * ivec2(4, 1);
+	ivec4 bytes = ivec4(0);
+	for (int column = first.x; column < min(first.x + 4, area_size.x); column++) {
+		bytes += ivec4(equal(ivec4(column & 3), ivec4(0, 1, 2, 3))) * cracks_of(area_corner + ivec2(column, first.y));
+	}
+	COLOR = vec4(bytes) / 255.0;
 }

@@ -6,9 +6,14 @@
 // bits each, averaged along the edge.
 
 uniform sampler2D edgels : filter_nearest, repeat_disable, hint_default_transparent;
+uniform vec2 per_edgel;
+
+ivec4 edgels_at(ivec2 at) {
+	return unpack_words(TEXEL(edgels, at - area_corner, per_edgel));
+}
 
 int edgel_at(ivec2 at, int layer) {
-	ivec4 words = unpack_words(TEXEL(edgels, at, per_pixel));
+	ivec4 words = edgels_at(at);
 	return layer == 0 ? words.x : (layer == 1 ? words.y : words.z);
 }
 

@@ -13,13 +13,19 @@ const int LONGEST = 128;
 const int FINE = 3;
 
 uniform sampler2D cracks : filter_nearest, repeat_disable;
+uniform vec2 per_crack;
 // The visible layer at twice the size.
 uniform sampler2D fine_ids : filter_nearest, repeat_disable;
 uniform bool has_fine;
 uniform bool wants_direction;
 
 ivec3 cracks_at(ivec2 at) {
-	return at == in_view(at) ? ROUNDED(TEXEL(cracks, at, per_pixel).rgb) : ivec3(0);
+	ivec2 texel = at - area_corner;
+	bool is_held = texel == clamp(texel, ivec2(0), area_size - 1);
+	vec4 bytes = TEXEL(cracks, ivec2(texel.x >> 2, texel.y), per_crack);
+	vec2 pair = (texel.x & 2) == 0 ? bytes.xy : bytes.zw;
+	int found = is_held ? ROUNDED(((texel.x & 1) == 0 ? pair.x : pair.y) * 255.0) : 0;
+	return ivec3(found & 3, (found >> 2) & 3, found >> 4);
 }
 
 int fine_group(ivec2 at) {
@@ -51,13 +57,20 @@ ivec2 tread(ivec2 at, ivec2 across, ivec2 along, int layer) {
 		}
 	}
 	ivec2 last = at + along * (run - 1);
+	if (along.x != 0 && along.y != 0) {
+		// A diagonal run goes on to one side, for at least two pixels.
+		int side = is_crack(last + along + across, across, layer) ? 1 : -1;
+		bool goes_on = is_crack(last + along + across * side, across, layer)
+				&& is_crack(last + 2 * along + across * side, across, layer);
+		return ivec2(run, goes_on && run < LONGEST ? side : 0);
+	}
 	int turn = is_crack(last, along, layer) ? -1 : int(is_crack(last + across, along, layer));
 	return ivec2(run, is_crack(last + along + across * turn, across, layer) && run < LONGEST ? turn : 0);
 }
 
-// How far beyond the crack the edge lies at this pixel, its slope, and the length of the tread.
-vec3 measure(ivec2 at, ivec2 across, int layer) {
-	ivec2 along = ivec2(-across.y, across.x);
+// How far beyond the crack the edge lies at this pixel, its slope from `along`, the length of the tread,
+// and 1 if it is one of a flight of stairs.
+vec4 measure_along(ivec2 at, ivec2 across, ivec2 along, int layer) {
 	// Ahead and behind: this tread, and the next if that matters.
 	ivec4 runs = ivec4(0);
 	ivec4 turns = ivec4(0);
@@ -67,7 +80,7 @@ vec3 measure(ivec2 at, ivec2 across, int layer) {
 		// Each result enters at the end, so the tread that this one follows is always third.
 		ivec2 from = i < 2 ? ivec2(0) : ivec2(runs.z, turns.z);
 		ivec2 other = i == 2 ? ivec2(runs.w, turns.w) : ivec2(runs.y, turns.y);
-		bool is_short = from.x + other.x <= 3 && from.y * other.y < 0;
+		bool is_short = from.x + other.x <= 4 && from.y * other.y < 0;
 		bool is_wanted = i < 2 || (from.y != 0 && (is_short || other.y == 0));
 		if (is_wanted) {
 			found = tread(at + way * from.x + across * from.y, across, way, layer);
@@ -100,7 +113,22 @@ vec3 measure(ivec2 at, ivec2 across, int layer) {
 		slope = way * 2.0 * step_height / max(float(runs.z + runs.w), whole);
 		height = step_height - way * slope * (turns.x != 0 ? ends.x : ends.y);
 	}
-	return vec3(height, slope, whole);
+	return vec4(height, slope, whole, float(turns.x * turns.y < 0));
+}
+
+// The same, along the crack. Near 45 degrees most treads are one pixel long, and it is the lengths of the
+// diagonal runs between the others that tell where the edge lies. So those are measured in a second turn.
+vec3 measure(ivec2 at, ivec2 across, int layer) {
+	vec3 best = vec3(0.0);
+	int shear = 0;
+	bool is_done = false;
+	while (!is_done) {
+		vec4 found = measure_along(at, across, ivec2(-across.y, across.x) + across * shear, layer);
+		best = vec3(found.x, found.y + float(shear), shear == 0 ? found.z : best.z + 0.2);
+		is_done = shear != 0 || found.w == 0.0 || abs(found.y) < 0.7;
+		shear = found.y > 0.0 ? 1 : -1;
+	}
+	return best;
 }
 
 // The same, from the two columns of the fine view that the pixel spans. Where that view has no such
@@ -144,7 +172,7 @@ int direction_at(ivec2 at, bool xray, vec2 normal) {
 }
 
 void fragment() {
-	ivec2 pixel = PIXEL;
+	ivec2 pixel = PIXEL + area_corner;
 	ivec3 own = cracks_at(pixel);
 	ivec3 left = cracks_at(pixel - ivec2(1, 0));
 	ivec3 above = cracks_at(pixel - ivec2(0, 1));

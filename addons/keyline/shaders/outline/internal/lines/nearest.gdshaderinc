@@ -12,6 +12,8 @@ struct Find {
 	int depth;
 	ivec2 seed;
 	float gap;
+	// The layer that it was found in.
+	int layer;
 };
 
 // The edge of the shape under a pixel, and those of the two nearest shapes that it lies outside of.
@@ -27,8 +29,8 @@ Finds find_edges(Spot here, int layer) {
 	if (has_searches) {
 		candidates = ivec4(found_at(here.at, 2 * layer), found_at(here.at, 2 * layer + 1));
 	}
-	Find none = Find(0, 0, here.at, NO_EDGE);
-	Finds finds = Finds(Find(here.id, here.depth, here.at, NO_EDGE), none, none);
+	Find none = Find(0, 0, here.at, NO_EDGE, layer);
+	Finds finds = Finds(Find(here.id, here.depth, here.at, NO_EDGE, layer), none, none);
 	// A pixel with no edge of its own has none among its four nearest neighbours.
 	int count = neighbor_count == 4 && edgel_at(here.at, layer) == 0 ? 0 : neighbor_count;
 	int searched = candidates.zw != ivec2(0) ? 4 : (candidates.y != 0 ? 2 : int(candidates.x != 0));
@@ -40,7 +42,7 @@ Finds find_edges(Spot here, int layer) {
 		}
 		Spot there = spot_at(here.at + offset, xray);
 		if (there.id != here.id || has_regions) {
-			bool inside = there.id == 0 || (here.id != 0 && (there.id == here.id ? differ(here, there, xray) : is_in_front(here, there)));
+			bool inside = there.id == 0 || (here.id != 0 && (there.id == here.id ? differ(here, there, xray) : lies_over(here, there, xray)));
 			Spot owner = there;
 			Spot other = here;
 			if (inside) {
@@ -56,7 +58,7 @@ Finds find_edges(Spot here, int layer) {
 					int edgel = edgel_at(there.at, layer);
 					gap -= edgel == 0 ? 0.0 : edgel_depth(edgel);
 				}
-				Find find = Find(owner.id, owner.depth, there.at, apart <= limit_of(owner.id, inside) ? gap : NO_EDGE);
+				Find find = Find(owner.id, owner.depth, there.at, apart <= limit_of(owner.id, inside) ? gap : NO_EDGE, layer);
 				bool is_same = finds.nearest.id != 0 && group_of(finds.nearest.id) == group_of(owner.id);
 				if (inside) {
 					if (find.gap < finds.own.gap) {
@@ -76,9 +78,55 @@ Finds find_edges(Spot here, int layer) {
 	return finds;
 }
 
+// Takes the edges of uncut shapes out of the finds of the visible layer. Such a shape has its line from the
+// x-ray layer, but where it goes into a floor or a flush neighbour, only the visible layer has its edge.
+Finds take_contacts(inout Finds finds, Spot here) {
+	Find none = Find(0, 0, here.at, NO_EDGE, 0);
+	Finds contacts = Finds(none, none, none);
+	if (finds.own.gap < NO_EDGE && parts_of(here.id) == UNCUT_PARTS && visible_at(finds.own.seed).x != here.id) {
+		ivec2 beside = finds.own.seed + sign(here.at - finds.own.seed);
+		if (!is_covered(finds.own.seed, beside, visible_at(beside).y)) {
+			contacts.own = finds.own;
+		}
+		finds.own.gap = NO_EDGE;
+	}
+	if (finds.next.id != here.id && parts_of(finds.next.id) == UNCUT_PARTS) {
+		contacts.nearest = finds.next;
+		finds.next = none;
+	}
+	if (finds.nearest.id != here.id && parts_of(finds.nearest.id) == UNCUT_PARTS) {
+		contacts.nearest = finds.nearest;
+		finds.nearest = finds.next;
+		finds.next = none;
+	}
+	return contacts;
+}
+
+// Puts those among the finds of the x-ray layer, where that has no nearer edge of the shape in sight.
+void add_contacts(inout Finds finds, Finds contacts, ivec2 pixel) {
+	if (contacts.own.gap < finds.own.gap && group_of(contacts.own.id) == group_of(finds.own.id)) {
+		finds.own = contacts.own;
+	}
+	Find contact = contacts.nearest;
+	if (contact.id != 0) {
+		bool is_first = finds.nearest.id == 0 || group_of(finds.nearest.id) == group_of(contact.id);
+		Find rival = finds.next;
+		if (is_first) {
+			rival = finds.nearest;
+		}
+		if (contact.gap < rival.gap || is_covered(pixel, rival.seed, rival.depth)) {
+			if (is_first) {
+				finds.nearest = contact;
+			} else {
+				finds.next = contact;
+			}
+		}
+	}
+}
+
 // The nearest crease or depth edge of the shape under a pixel.
 Find find_crease(Spot here) {
-	Find best = Find(0, here.depth, here.at, NO_EDGE);
+	Find best = Find(0, here.depth, here.at, NO_EDGE, 0);
 	ivec2 candidates = found_at(here.at, CREASES);
 	for (int i = candidates.x != 0 ? -3 : -1; i < crease_count; i++) {
 		int candidate = i == -3 ? candidates.x : candidates.y;
@@ -92,7 +140,7 @@ Find find_crease(Spot here) {
 				gap = length(from_edgel(edgel, edgel_normal(edgel), vec2(here.at - at)));
 			}
 			if (gap < best.gap && group_of(there.id) == group_of(here.id)) {
-				best = Find(here.id, min(here.depth, there.depth), at, gap);
+				best = Find(here.id, min(here.depth, there.depth), at, gap, 0);
 			}
 		}
 	}
@@ -124,23 +172,4 @@ float soft_gap(ivec2 pixel, int search, ivec2 seed, float gap, float limit) {
 		arm = (i & 1) == 0 ? arm : mat2(vec2(0.4, 0.69), vec2(-0.69, 0.4)) * arm;
 	}
 	return sum / 6.0;
-}
-
-// Whether something stands in front of the edge at `owner`, at this pixel. Ground that leads up to
-// the edge does not, though it is nearer.
-bool is_covered(ivec2 pixel, ivec2 seed, int depth) {
-	ivec2 shown = visible_at(pixel);
-	if (shown == ivec2(0) || shown.y >= depth) {
-		return false;
-	}
-	ivec2 offset = seed - pixel;
-	float explained = 0.0;
-	for (int axis = 0; axis < 2; axis++) {
-		ivec2 along = ivec2(1 - axis, axis) * offset;
-		float slope = min(rise(pixel + sign(along), shown.y), -rise(pixel - sign(along), shown.y));
-		explained += slope * float(abs(along.x + along.y));
-	}
-	float steps = float(depth - shown.y) * QUANTUM;
-	float behind = (lens.y > 0.0 ? exp(steps) - 1.0 : 1.0 - exp(-steps)) - 1.25 * max(explained, 0.0);
-	return (behind - 4.0 * QUANTUM) * span_of(shown.y) * pixels_per_metre(view_depth(shown.y)) > 3.0;
 }

@@ -110,6 +110,20 @@ vec3 anchor_of(int id) {
 	return shape(id, 3).xyz;
 }
 
+int flags_of(int id) {
+	return ROUNDED(shape(id, 3).w);
+}
+
 bool joins_flush(int id) {
-	return shape(id, 3).w > 0.0;
+	return (flags_of(id) & 1) != 0;
+}
+
+// For the scene: whether its ink comes after the blended surfaces, and whether it takes no fog.
+ivec2 scene_flags_of(int id) {
+	return ivec2(flags_of(id) >> 1, flags_of(id) >> 2) & ivec2(1);
+}
+
+// Where two shapes touch, the one of the lower rank has the line.
+int contact_rank_of(int id) {
+	return flags_of(id) >> 3;
 }

@@ -149,8 +149,10 @@ void fragment() {
 	if (has_flashes) {
 		ivec2 seen = visible_at(pixel);
 		vec4 flash = flash_of(seen.y < text ? seen.x : 0);
-		top.depth = ink == vec4(0.0) ? seen.y : top.depth;
+		if (ink == vec4(0.0)) {
+			top = Spot(pixel, seen.x, seen.y);
+		}
 		ink = color == PEN_FILL ? keyline_over(flash, ink) : keyline_over(ink, flash);
 	}
-	FINISH(ink, top.depth, color != PEN_FILL)
+	FINISH(ink, is_tint_view ? 0 : depth_code(top.depth, color != PEN_FILL), top.id)
 }

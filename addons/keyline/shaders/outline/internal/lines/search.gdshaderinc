@@ -1,7 +1,7 @@
 // The search for the edges that wide lines come from, along rows and then along columns.
 //
 // Each pixel keeps two edge pixels within reach, of different shapes. A candidate is a 30-bit word,
-// or 0 for none. The searches of a frame lie side by side in one view, each `size` large.
+// or 0 for none. The searches of a patch lie side by side in one view, each `area_size` large.
 //
 // For plain lines (spread.gdshader), the first is the one whose line has most width to spare, which
 // makes a lone shape exact, and the second the best of the nearest other shape, which makes two

@@ -6,8 +6,9 @@ render_mode blend_disabled, unshaded;
 #include "shapes.gdshaderinc"
 #include "search.gdshaderinc"
 
-// The search that each part of the view holds, two to a row.
+// The search that each part of the view holds, row by row.
 uniform int searches[6];
+uniform int columns;
 
 #ifdef STYLED
 
@@ -53,9 +54,9 @@ int seed(Spot own, bool in_xray, bool for_inside) {
 #endif
 
 void fragment() {
-	ivec2 part = ROUNDED(floor(FRAGCOORD.xy / vec2(size)));
-	ivec2 pixel = PIXEL - part * size;
-	int search = searches[part.x + 2 * part.y];
+	ivec2 part = ROUNDED(floor(FRAGCOORD.xy / vec2(area_size)));
+	ivec2 pixel = PIXEL - part * area_size + area_corner;
+	int search = searches[part.x + columns * part.y];
 	bool in_xray = (search & 2) != 0;
 	bool for_inside = (search & 1) != 0;
 	int sides = for_inside ? 8 : 4;
@@ -70,7 +71,7 @@ void fragment() {
 	sides = search == CREASES || (edgel == 0 && !for_inside) ? 0 : sides;
 #else
 	// Where every edge has a line, a shape's other pixels can be seeds too: they are never the nearest.
-	on_edge = !(for_inside || has_xray || has_regions || has_groups);
+	on_edge = !(for_inside || has_contacts || has_xray || has_regions || has_groups);
 	sides = on_edge ? 0 : sides;
 #endif
 	if (sides > 0) {

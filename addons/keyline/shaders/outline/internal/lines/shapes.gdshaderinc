@@ -3,7 +3,8 @@
 // There are two layers of shapes. The visible layer holds what the camera sees. The x-ray layer
 // holds the whole silhouettes of some targets, with nothing else in front of them.
 //
-// With STYLED, every line around a shape of the x-ray layer comes from that layer.
+// With STYLED, every line around a shape of the x-ray layer comes from that layer, except where an
+// uncut shape goes into something that it touches.
 
 #include "../../codec.gdshaderinc"
 #include "../../../internal/metric.gdshaderinc"
@@ -23,11 +24,15 @@ uniform sampler2D regions : filter_nearest, repeat_disable;
 uniform sampler2D normals : filter_nearest, repeat_disable;
 uniform ivec2 size;
 uniform vec2 per_pixel;
+// The part of the screen that the views between the ids and the ink hold.
+uniform ivec2 area_corner;
+uniform ivec2 area_size;
 // The near plane, the depth of an orthogonal view or else 0, and the pixels to a metre at depth 1.
 uniform vec3 lens;
 uniform bool has_xray;
 uniform bool has_unlined;
 uniform bool has_order;
+uniform bool has_contacts;
 uniform bool has_groups;
 uniform bool has_regions;
 uniform bool has_joins;
@@ -123,6 +128,71 @@ bool leads_to(Spot from, Spot to) {
 	return abs(rise(to.at, from.depth) + dot(slope, steps)) < QUANTUM * (2.0 + 1.5 * (steps.x + steps.y));
 }
 
+// The least and the greatest rise toward `way` at a pixel, from its neighbours on the same shape. With
+// no such neighbour, any rise may be its own.
+vec2 slopes_of(Spot spot, ivec2 way, int depth) {
+	vec2 range = vec2(1000.0, -1000.0);
+	float own = rise(spot.at, depth);
+	for (int side = -1; side <= 1; side += 2) {
+		ivec2 beside = spot.at + way * side;
+		if (beside == in_view(beside) && visible_at(beside).x == spot.id) {
+			float slope = (rise(beside, depth) - own) * float(side);
+			range = vec2(min(range.x, slope), max(range.y, slope));
+		}
+	}
+	return range.x > range.y ? range.yx : range;
+}
+
+// Whether two shapes lie in one plane at these pixels. A step from one to the other may run nearly along
+// a fold, so their slopes across that step must agree too.
+bool are_flush(Spot own, Spot other) {
+	bool is_flush = leads_to(own, other) && leads_to(other, own);
+	if (is_flush) {
+		ivec2 apart = abs(other.at - own.at);
+		ivec2 aside = apart.x > apart.y ? ivec2(0, 1) : ivec2(1, 0);
+		int depth = min(own.depth, other.depth);
+		vec2 first = slopes_of(own, aside, depth);
+		vec2 second = slopes_of(other, aside, depth);
+		float noise = 2.5 * QUANTUM * (lens.y > 0.0 ? exp(float(abs(own.depth - other.depth)) * QUANTUM) : 1.0);
+		is_flush = max(first.x - second.y, second.x - first.y) < noise;
+	}
+	return is_flush;
+}
+
+// Whether something stands in front of the edge at `seed`, at this pixel. Ground that leads up to
+// the edge does not, though it is nearer.
+bool is_covered(ivec2 pixel, ivec2 seed, int depth) {
+	ivec2 shown = visible_at(pixel);
+	if (shown == ivec2(0) || shown.y >= depth) {
+		return false;
+	}
+	ivec2 offset = seed - pixel;
+	float explained = 0.0;
+	for (int axis = 0; axis < 2; axis++) {
+		ivec2 along = ivec2(1 - axis, axis) * offset;
+		float slope = min(rise(pixel + sign(along), shown.y), -rise(pixel - sign(along), shown.y));
+		explained += slope * float(abs(along.x + along.y));
+	}
+	float steps = float(depth - shown.y) * QUANTUM;
+	float behind = (lens.y > 0.0 ? exp(steps) - 1.0 : 1.0 - exp(-steps)) - 1.25 * max(explained, 0.0);
+	return (behind - 4.0 * QUANTUM) * span_of(shown.y) * pixels_per_metre(view_depth(shown.y)) > 3.0;
+}
+
+// Whether the surface at `ground` only touches the shape at `standing`, where the two meet on the way
+// from one pixel to the other.
+bool only_touches(Spot ground, Spot standing) {
+	while (any(greaterThan(abs(standing.at - ground.at), ivec2(1)))) {
+		ivec2 middle = (ground.at + standing.at) >> 1;
+		ivec2 found = visible_at(middle);
+		if (found.x == standing.id) {
+			standing = Spot(middle, found.x, found.y);
+		} else {
+			ground.at = middle;
+		}
+	}
+	return visible_at(ground.at).x == ground.id && !is_covered(ground.at, standing.at, standing.depth);
+}
+
 // Whether an edge parts the two pixels, whoever owns it.
 bool are_apart(Spot own, Spot other, bool xray) {
 	bool parted = own.id != other.id;
@@ -131,7 +201,7 @@ bool are_apart(Spot own, Spot other, bool xray) {
 	}
 #ifdef STYLED
 	if (has_joins && parted && joins_flush(own.id) && joins_flush(other.id)) {
-		parted = !(leads_to(own, other) && leads_to(other, own));
+		parted = !are_flush(own, other);
 		// Over one pixel, depth tells only a sharp fold from none.
 		if (has_creases && !xray && min(crease_cosine_of(own.id), crease_cosine_of(other.id)) > -1.0) {
 			parted = parted || dot(normalize(vec3(normal_at(own.at))), normalize(vec3(normal_at(other.at)))) < 0.98;
@@ -152,7 +222,7 @@ bool differ(Spot own, Spot other, bool xray) {
 	}
 	if (has_xray && !xray && parted && own.id != other.id) {
 #ifdef STYLED
-		parted = parts_of(own.id) == VISIBLE_PARTS;
+		parted = parts_of(own.id) == VISIBLE_PARTS || parts_of(own.id) == UNCUT_PARTS;
 #else
 		// Where a target goes behind something, its silhouette goes on in the x-ray layer.
 		parted = parts_of(own.id) != ALL_PARTS || group_of(xray_at(other.at).x) != group_of(own.id);
@@ -176,9 +246,29 @@ bool is_in_front(Spot own, Spot other) {
 	return in_front;
 }
 
+// The same for two pixels beside an edge. A floor is nearer than the foot of what stands on it, but
+// leaves that its line.
+bool lies_over(Spot own, Spot other, bool xray) {
+	bool in_front = is_in_front(own, other);
+	if (has_contacts && !xray && own.id != 0 && other.id != 0) {
+		Spot front = other;
+		Spot back = own;
+		if (in_front) {
+			front = own;
+			back = other;
+		}
+		bool is_by_depth = front.depth <= back.depth && priority_of(own.id) == priority_of(other.id)
+				&& min(turn_of(own.id), turn_of(other.id)) == 0.0;
+		if (is_by_depth && contact_rank_of(front.id) > contact_rank_of(back.id)) {
+			in_front = in_front != only_touches(front, back);
+		}
+	}
+	return in_front;
+}
+
 // Whether the line between the two pixels is that of `own`.
 bool owns(Spot own, Spot other, bool xray) {
-	bool nearer = is_in_front(own, other);
+	bool nearer = lies_over(own, other, xray);
 	bool owned = false;
 	if (own.id != 0 && (other.id == 0 || other.id == own.id || nearer)) {
 		owned = differ(own, other, xray);

@@ -27,6 +27,8 @@ uniform bool has_searches;
 uniform bool has_flashes;
 // The material whose lines this pass draws, or 0.
 uniform int painter;
+// In the scene, whether this pass draws the ink on white art. Otherwise a tint is drawn on black.
+uniform bool is_tint_view;
 
 KeylineStyle style_at(int pen) {
 	vec4 rows[KEYLINE_STYLE_ROWS];
@@ -38,7 +40,7 @@ KeylineStyle style_at(int pen) {
 
 ivec2 found_at(ivec2 at, int search) {
 	ivec2 corner = found_corners[search];
-	return corner.x < 0 ? ivec2(0) : unpack_pair(TEXEL(found, corner + at, per_found));
+	return corner.x < 0 ? ivec2(0) : unpack_pair(TEXEL(found, corner + clamp(at - area_corner, ivec2(0), area_size - 1), per_found));
 }
 
 // Whether this pass draws ink that does or does not belong in the scene.
@@ -63,7 +65,7 @@ vec4 flash_of(int id) {
 }
 
 #ifdef IN_SCENE
-#define FINISH(ink, depth, is_line) if (ink == vec4(0.0)) { discard; } COLOR = pack_ink(ink, depth, is_line);
+#define FINISH(ink, code, id) if (ink == vec4(0.0)) { discard; } COLOR = pack_ink(ink, code, scene_flags_of(id));
 #else
-#define FINISH(ink, depth, is_line) COLOR = ink;
+#define FINISH(ink, code, id) COLOR = ink;
 #endif

@@ -5,9 +5,15 @@
 const int MOST_TAPS = 4;
 const int TAPS = 9;
 
-uniform sampler2D previous : filter_nearest, repeat_disable;
+// The result of the last step. A step that is a canvas group's child finds it in the view itself, and one
+// that is a group in the back buffer. Compatibility gives a child no screen texture.
+uniform sampler2D previous : hint_screen_texture, filter_nearest, repeat_disable;
+#if CURRENT_RENDERER == RENDERER_COMPATIBILITY
+uniform sampler2D own_view : filter_nearest, repeat_disable;
+uniform bool is_child;
+#endif
 uniform vec2 per_found;
-uniform ivec2 size;
+uniform ivec2 area_size;
 uniform bool rows;
 // The stride, and the taps to each side.
 uniform ivec2 taps;
@@ -22,14 +28,23 @@ struct Walk {
 };
 
 Walk walk_from(vec2 place) {
-	vec2 corner = floor(place / vec2(size)) * vec2(size);
+	vec2 corner = floor(place / vec2(area_size)) * vec2(area_size);
 	vec2 stride = vec2(float(rows), float(!rows)) * float(taps.x);
 	return Walk(
 			place * per_found, stride * per_found,
-			(corner + 0.5) * per_found, (corner + vec2(size) - 0.5) * per_found);
+			(corner + 0.5) * per_found, (corner + vec2(area_size) - 0.5) * per_found);
 }
 
 ivec2 pair_at(Walk walk, int tap) {
 	vec2 at = walk.start + walk.stride * float(tap);
-	return unpack_pair(textureLod(previous, tap < 0 ? max(at, walk.low) : min(at, walk.high), 0.0));
+	at = tap < 0 ? max(at, walk.low) : min(at, walk.high);
+#if CURRENT_RENDERER == RENDERER_COMPATIBILITY
+	if (is_child) {
+		return unpack_pair(textureLod(own_view, at, 0.0));
+	}
+	// This renderer filters the back buffer whatever the hint says.
+	return unpack_pair(texelFetch(previous, ROUNDED(floor(at / per_found)), 0));
+#else
+	return unpack_pair(textureLod(previous, at, 0.0));
+#endif
 }

@@ -20,6 +20,7 @@ uniform bool is_opaque;
 uniform bool is_blended;
 uniform bool has_inner_lines;
 uniform bool has_fills;
+uniform bool has_uncut;
 
 // An edge that may leave ink on the pixel.
 struct Source {
@@ -46,6 +47,8 @@ struct Mark {
 	float coverage;
 	// How much of the pixel was painted anew with the art's colour.
 	float mended_share;
+	// The pixel that its tint comes from.
+	ivec2 art;
 };
 
 // The marks so far. Lines replace one another. Under them lie fills and glows, which blend.
@@ -55,16 +58,13 @@ struct Pile {
 	float cover;
 	Spot top;
 	bool is_top_hidden;
-	// The depth of the strongest ink, for the scene.
-	int depth;
+	// For the scene: the shape and depth of the strongest ink, and the pixel that its tint comes from.
+	Spot strongest;
 	float strength;
 };
 
-// The picture a pixel into the side that `inward` leads to, past any that the edge runs through.
-vec4 art_at(ivec2 at, vec2 inward) {
-#ifdef IN_SCENE
-	return vec4(1.0);
-#else
+// A pixel into the side that `inward` leads to, past any that the edge runs through.
+ivec2 art_pixel(ivec2 at, vec2 inward) {
 	int side = visible_at(at).x;
 	// At a tip, a step from one edge leads onto the other. The bulk of the side lies clear of both.
 	vec2 bulk = inward * 0.01;
@@ -73,7 +73,16 @@ vec4 art_at(ivec2 at, vec2 inward) {
 		bulk += vec2(neighbors[i]) * float(visible_at(in_view(at + neighbors[i])).x == side);
 	}
 	ivec2 deeper = in_view(at + ROUNDED(bulk / max(length(bulk), 0.001)));
-	return vec4(texelFetch(picture, visible_at(deeper).x == side ? deeper : at, 0).rgb, 1.0);
+	return visible_at(deeper).x == side ? deeper : at;
+}
+
+// The scene is drawn after its ink. So a tint is worked out for black art and for white, and
+// scene.gdshaderinc blends those by the art that it finds.
+vec4 art_at(ivec2 at) {
+#ifdef IN_SCENE
+	return vec4(vec3(float(is_tint_view || painter != 0)), 1.0);
+#else
+	return vec4(texelFetch(picture, at, 0).rgb, 1.0);
 #endif
 }
 
@@ -153,7 +162,7 @@ KeylineEdge edge_of(ivec2 pixel, Find find, int layer, bool inside, int metric, 
 	KeylineEdge edge = keyline_edge(find.gap == NO_EDGE ? -NO_EDGE : side * (is_smooth ? soft : hard), 1.0, 1.0);
 	edge.outward = side * normal;
 #ifdef EFFECTS
-	int direction = unpack_words(TEXEL(edgels, find.seed, per_pixel)).w;
+	int direction = edgels_at(find.seed).w;
 	if (layer < 2 && edgel != 0 && direction != 0) {
 		// Around a corner the way from the edge turns. Beside stairs it only jitters.
 		normal = edgel_normal(((direction >> (7 * layer)) & 127) << 8);
@@ -172,7 +181,7 @@ KeylineEdge edge_of(ivec2 pixel, Find find, int layer, bool inside, int metric, 
 
 // The same, in a pen's unit.
 KeylineEdge measure(ivec2 pixel, Source source, Pen pen) {
-	KeylineEdge edge = edge_of(pixel, source.find, source.is_crease ? 2 : source.layer, source.inside, pen.corners, pen.is_smooth);
+	KeylineEdge edge = edge_of(pixel, source.find, source.is_crease ? 2 : source.find.layer, source.inside, pen.corners, pen.is_smooth);
 	bool is_in_metres = pen.pixels_per_unit == 0.0;
 	float at_anchor = is_in_metres ? pixels_per_metre(source.anchor.z) : pen.pixels_per_unit;
 	edge.unit = is_in_metres ? pixels_per_metre(source.z) : pen.pixels_per_unit;
@@ -189,7 +198,7 @@ void soften_glow(ivec2 pixel, Source source, vec2 reach, inout KeylineStyle styl
 	float width = source.inside ? style.inner_glow_width : style.glow_width;
 	float limit = (source.inside ? reach.x : reach.y) + width * edge.unit;
 	if (width > 0.0 && abs(edge.soft_gap) < limit) {
-		float softened = soft_gap(pixel, 2 * source.layer + int(source.inside), source.find.seed, abs(edge.soft_gap), limit + 1.5);
+		float softened = soft_gap(pixel, 2 * source.find.layer + int(source.inside), source.find.seed, abs(edge.soft_gap), limit + 1.5);
 		edge.soft_gap = source.inside ? -softened : softened;
 	}
 }
@@ -213,7 +222,7 @@ vec4 mend(Source source, KeylineStyle style, KeylineEdge edge, vec2 reach, inout
 #else
 	float beyond = keyline_overlap(edge.gap, 1.0, reach.y, NO_EDGE) * float(is_opaque && source.inside);
 	vec4 art = keyline_over(flash_of(source.inside ? 0 : source.find.id), edge.art);
-	vec4 mended = art * within + art_at(source.find.seed, edge.outward) * beyond;
+	vec4 mended = art * within + art_at(art_pixel(source.find.seed, edge.outward)) * beyond;
 	// The line will be laid over this, which must then fill what it leaves.
 	mended *= style.color.a * (1.0 - style.adds) / max(1.0 - covered * style.color.a, 0.001);
 	return mended / max(mended.a, 1.0);
@@ -225,17 +234,22 @@ bool is_astride(Source source, Pen pen, KeylineEdge edge) {
 }
 
 // Works out all that a style's material can read. `reach` is that of the shape's own line.
-void prepare(ivec2 pixel, Source source, Pen pen, vec2 reach, inout KeylineStyle style, inout KeylineEdge edge) {
+void prepare(ivec2 pixel, Source source, Pen pen, vec2 reach, inout KeylineStyle style, inout KeylineEdge edge, inout Mark mark) {
 	if (source.is_crease) {
 		narrow_to_crease(style, pen, edge, reach);
 	}
+#ifdef IN_SCENE
+	bool wants_art = false;
+#else
 	bool wants_art = is_astride(source, pen, edge);
+#endif
 #ifdef EFFECTS
 	wants_art = wants_art || style.art_tint > 0.0 || painter != 0;
 	soften_glow(pixel, source, reach, style, edge);
 #endif
 	if (wants_art) {
-		edge.art = art_at(source.owner.at, source.is_crease || edge.gap < -1.0 ? vec2(0.0) : -edge.outward);
+		mark.art = art_pixel(source.owner.at, source.is_crease || edge.gap < -1.0 ? vec2(0.0) : -edge.outward);
+		edge.art = art_at(mark.art);
 	}
 }
 
@@ -255,9 +269,11 @@ void add_ink(inout Mark mark, Source source, Pen pen, vec2 reach, KeylineStyle s
 	mark.coverage += covered * style.opacity * fade * abs(source.opacity);
 }
 
-void weigh(inout Pile pile, vec4 line, vec4 beneath, int depth) {
+void weigh(inout Pile pile, vec4 line, vec4 beneath, Spot spot) {
 	float weight = max(line.a, length(line.rgb)) * 4.0 + max(beneath.a, length(beneath.rgb));
-	pile.depth = weight > pile.strength ? depth : pile.depth;
+	if (weight > pile.strength) {
+		pile.strongest = spot;
+	}
 	pile.strength = max(weight, pile.strength);
 }
 
@@ -282,7 +298,7 @@ void stack(inout Pile pile, Source source, Mark mark) {
 	}
 	pile.cover += coverage * (1.0 - pile.cover);
 	pile.under = keyline_over(mark.beneath, pile.under);
-	weigh(pile, mark.line, mark.beneath, owner.depth);
+	weigh(pile, mark.line, mark.beneath, Spot(mark.art, owner.id, owner.depth));
 }
 
 void add_flash(inout Pile pile, ivec2 pixel, int text) {
@@ -290,7 +306,7 @@ void add_flash(inout Pile pile, ivec2 pixel, int text) {
 		ivec2 seen = visible_at(pixel);
 		vec4 flash = flash_of(seen.y < text ? seen.x : 0);
 		pile.under = keyline_over(flash, pile.under);
-		weigh(pile, vec4(0.0), flash, seen.y);
+		weigh(pile, vec4(0.0), flash, Spot(pixel, seen.x, seen.y));
 	}
 }
 
@@ -299,7 +315,9 @@ void fragment() {
 	ivec2 pixel = PIXEL;
 	int text = text_depth(pixel);
 	Spot shown = spot_at(pixel, false);
-	Pile pile = Pile(vec4(0.0), vec4(0.0), 0.0, Spot(pixel, 0, 0), false, 0, 0.0);
+	Pile pile = Pile(vec4(0.0), vec4(0.0), 0.0, Spot(pixel, 0, 0), false, Spot(pixel, 0, 0), 0.0);
+	Find none = Find(0, 0, pixel, NO_EDGE, 0);
+	Finds contacts = Finds(none, none, none);
 
 	for (int layer = 0; layer <= int(has_xray); layer++) {
 		Spot here = shown;
@@ -307,7 +325,12 @@ void fragment() {
 			here = spot_at(pixel, true);
 		}
 		Finds finds = find_edges(here, layer);
-		Find crease = Find(0, 0, pixel, NO_EDGE);
+		if (has_uncut && layer == 0) {
+			contacts = take_contacts(finds, here);
+		} else if (has_uncut) {
+			add_contacts(finds, contacts, pixel);
+		}
+		Find crease = none;
 		if (has_inner_lines && layer == 0 && here.id != 0) {
 			crease = find_crease(here);
 		}
@@ -322,14 +345,14 @@ void fragment() {
 				continue;
 			}
 			Source source = source_of(pixel, shown, find, layer, turn);
-			Mark mark = Mark(vec4(0.0), vec4(0.0), 0.0, 0.0);
+			Mark mark = Mark(vec4(0.0), vec4(0.0), 0.0, 0.0, source.owner.at);
 			int place = source.is_gone ? 0 : pen_of(find.id);
 			while (place != 0) {
 				Pen pen = pen_at(place);
 				KeylineStyle style = style_of(place, source);
 				KeylineEdge edge = measure(pixel, source, pen);
 				vec2 reach = keyline_reach_of(style, edge);
-				prepare(pixel, source, pen, reach, style, edge);
+				prepare(pixel, source, pen, reach, style, edge, mark);
 #ifdef EFFECTS
 				KEYLINE_COLOR(style, edge)
 #endif
@@ -341,5 +364,6 @@ void fragment() {
 	}
 	add_flash(pile, pixel, text);
 	vec4 ink = keyline_over(pile.lines, pile.under);
-	FINISH(ink, pile.depth, pile.lines.a >= 0.5)
+	int code = is_tint_view ? offset_code(pile.strongest.at - pixel) : depth_code(pile.strongest.depth, pile.lines.a >= 0.5);
+	FINISH(ink, code, pile.strongest.id)
 }

@@ -1,3 +1,0 @@
-shader_type spatial;
-
-#include "scene.gdshaderinc"

@@ -1,4 +1,0 @@
-shader_type spatial;
-
-#define WRITES_DEPTH
-#include "scene.gdshaderinc"
