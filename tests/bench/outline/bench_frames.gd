@@ -42,6 +42,17 @@ func frame_all_outlined():
 	report(work + ", meshes with LODs", "no compositor", ms.lods, ms.plain_lods, 1.9)
 
 
+func frame_the_editor_actions_line():
+	var crowds := {plain = [OutlineCrowd.new(COUNT), 0]}
+	for count in [1, COUNT]:
+		crowds[count] = [OutlineCrowd.new(COUNT).outline(count, 2), count * 5]
+		for target in crowds[count][0].find_children("*", "OutlineTarget3D", true, false):
+			WireMeshes.configured(target, {outline_smooth = true, cut_edges = false})
+	var ms := await _race(crowds, 12)
+	report("Add 3D Outline's line, one outlined", "no compositor", ms[1], ms.plain, 1.1)
+	report("Add 3D Outline's line, all outlined", "no compositor", ms[COUNT], ms.plain, 2.5)
+
+
 func frame_wide_lines():
 	var ms := await _race(
 		{
@@ -150,8 +161,6 @@ func frame_first_after_warming_up():
 	targets.map(func(target): target.enabled = false)
 	add_child(crowd)
 	await frame_time(crowd, 3)
-	crowd.compositor.warm_up()
-	await frame_time(crowd, 3)
 	var worst := [0.0, 1.0]
 	for target in targets:
 		crowd.render_target_update_mode = SubViewport.UPDATE_ALWAYS
@@ -165,7 +174,7 @@ func frame_first_after_warming_up():
 		target.enabled = false
 		if times[0] / median(times) > worst[0] / worst[1]:
 			worst = [times[0], median(times)]
-	report("3D first frame after warm_up(), worst of five", "a steady one", worst[0], worst[1], 2.0)
+	report("3D first frame after the warm-up, worst of five", "a steady one", worst[0], worst[1], 2.0)
 
 
 func bench_memory_of_ten_times_the_targets():

@@ -10,17 +10,18 @@ func before_each():
 
 func test_a_small_target_takes_little_and_gives_it_back():
 	var plain := await view.megabytes()
+	# On Forward+ each 3D view has 26 MB more, for its lights and its depth.
+	var each_view := 26 * int(RenderingServer.get_current_rendering_method() == "forward_plus")
 	var glow := VideoMemory.preset("soft_glow")
 	var target := view.outline(glow)
-	for stage in 2:
+	for stage in [OutlineCompositor.STAGE_SCENE, OutlineCompositor.STAGE_SCREEN]:
 		view.compositor.draw_stage = stage
 		var added := await view.megabytes() - plain
-		check(added > 10 and added < 80, "stage %d: %.0f MB" % [stage, added])
-	view.compositor.draw_stage = OutlineCompositor.STAGE_SCREEN
+		check(added > 10 and added < 80 + each_view, "stage %d: %.0f MB" % [stage, added])
 	for properties in [{cut_edges = false}, {visibility = OutlineTarget3D.ALL_PARTS}]:
 		WireMeshes.configured(target, properties)
 		var added := await view.megabytes() - plain
-		check(added < 135, "%s: %.0f MB" % [properties, added])
+		check(added < 135 + 2 * each_view, "%s: %.0f MB" % [properties, added])
 	var before := await capture(view)
 	target.enabled = false
 	await get_tree().create_timer(5.5).timeout

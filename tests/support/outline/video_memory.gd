@@ -2,6 +2,7 @@ class_name VideoMemory
 extends SubViewport
 ## A 1080p view of boxes, for measuring the video memory that their lines take.
 
+const SIZE := Vector2i(1920, 1080)
 const STYLES := "res://addons/keyline/styles/%s.tres"
 
 var compositor := OutlineCompositor.new()
@@ -10,7 +11,7 @@ var boxes := Node3D.new()
 
 ## One box is a tenth of the screen across. With `fills_screen`, boxes lie all over it.
 func _init(fills_screen := false):
-	size = Vector2i(1920, 1080)
+	size = SIZE
 	own_world_3d = true
 	render_target_update_mode = UPDATE_ALWAYS
 	var camera := Camera3D.new()

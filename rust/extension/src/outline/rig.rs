@@ -230,7 +230,8 @@ impl Rig {
                     .nodes
                     .as_ref()
                     .is_none_or(|nodes| nodes.ids.node.is_using_hdr_2d());
-                self.device = Device::Testing(Probe::start(half_float).into());
+                self.device =
+                    Device::Testing(Probe::start(self.host.get_viewport_rid(), half_float).into());
             }
             Device::Testing(probe) if probe.is_exact() => self.device = Device::Exact,
             Device::Testing(_) => {

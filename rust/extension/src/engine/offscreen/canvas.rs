@@ -1,5 +1,7 @@
 //! Rectangles drawn with a shader.
 
+use std::cell::Cell;
+
 use godot::classes::rendering_server::{CanvasGroupMode, CanvasItemTextureFilter};
 use godot::classes::{RenderingServer, ShaderMaterial};
 use godot::prelude::*;
@@ -11,6 +13,9 @@ use crate::engine::shaders;
 pub use keyline_core::outline::patches::Rectangle;
 
 /// A canvas of its own in a viewport, which no light, modulation or camera of the game touches.
+///
+/// The canvas is in the viewport only while it draws. For each empty canvas between two others, Forward+
+/// and Mobile take a further buffer of some megabytes, and never free it.
 pub struct CanvasPass {
     pub viewport: Rid,
     item: OwnedRid,
@@ -18,6 +23,10 @@ pub struct CanvasPass {
     material: Gd<ShaderMaterial>,
     uniforms: FxHashMap<&'static str, Variant>,
     drawn: (Vec<Rectangle>, Option<Rid>),
+    /// Its layer and sublayer.
+    stacking: Cell<(i32, i32)>,
+    /// Its item lies in another's canvas.
+    is_child: bool,
 }
 
 impl CanvasPass {
@@ -29,7 +38,6 @@ impl CanvasPass {
     pub fn with_material(viewport: Rid, material: Gd<ShaderMaterial>) -> Self {
         let mut server = RenderingServer::singleton();
         let (canvas, item) = (server.canvas_create(), server.canvas_item_create());
-        server.viewport_attach_canvas(viewport, canvas);
         server.canvas_item_set_parent(item, canvas);
         server.canvas_item_set_material(item, material.get_rid());
         server.canvas_item_set_visibility_layer(item, u32::MAX);
@@ -41,6 +49,8 @@ impl CanvasPass {
             material,
             uniforms: FxHashMap::default(),
             drawn: (Vec::new(), None),
+            stacking: Cell::default(),
+            is_child: false,
         }
     }
 
@@ -66,20 +76,47 @@ impl CanvasPass {
                 None => server.canvas_item_add_rect(item, rect, Color::WHITE),
             }
         }
+        let was_attached = self.is_attached();
         self.drawn = (rectangles.to_vec(), texture);
+        match (was_attached, self.is_attached()) {
+            (false, true) => {
+                server.viewport_attach_canvas(self.viewport, self.canvas.rid());
+                self.stack();
+            }
+            (true, false) => server.viewport_remove_canvas(self.viewport, self.canvas.rid()),
+            _ => {}
+        }
+    }
+
+    fn is_attached(&self) -> bool {
+        !(self.is_child || self.drawn.0.is_empty())
+    }
+
+    fn stack(&self) {
+        let (layer, sublayer) = self.stacking.get();
+        if self.is_attached() {
+            RenderingServer::singleton().viewport_set_canvas_stacking(
+                self.viewport,
+                self.canvas.rid(),
+                layer,
+                sublayer,
+            );
+        }
     }
 
     /// Has `child` draw into the viewport's back buffer, which this one then reads as the screen.
-    pub fn group(&self, child: &Self) {
+    pub fn group(&self, child: &mut Self) {
+        child.draw(&[], None);
+        child.is_child = true;
         let mut server = RenderingServer::singleton();
         server.canvas_item_set_parent(child.item.rid(), self.item.rid());
         server.canvas_item_set_canvas_group_mode(self.item.rid(), CanvasGroupMode::TRANSPARENT);
     }
 
     /// The transform is for culling only: screen.gdshaderinc places the vertices.
-    pub fn place(&self, transform: Transform2D, (layer, sublayer): (i32, i32)) {
-        let mut server = RenderingServer::singleton();
-        server.canvas_item_set_transform(self.item.rid(), transform);
-        server.viewport_set_canvas_stacking(self.viewport, self.canvas.rid(), layer, sublayer);
+    pub fn place(&self, transform: Transform2D, stacking: (i32, i32)) {
+        RenderingServer::singleton().canvas_item_set_transform(self.item.rid(), transform);
+        self.stacking.set(stacking);
+        self.stack();
     }
 }

@@ -14,7 +14,8 @@ const SPARE_LAYER: u32 = 1 << 31;
 
 pub struct Placement {
     viewport: Gd<Viewport>,
-    empty: OwnedRid,
+    /// A canvas that ends a Canvas background, while there is one.
+    empty: Option<OwnedRid>,
     canvas_layers: NodesOf<CanvasLayer>,
     stacking: Stacking,
     transform: Transform2D,
@@ -22,12 +23,9 @@ pub struct Placement {
 
 impl Placement {
     pub fn new(viewport: Gd<Viewport>) -> Self {
-        let mut server = RenderingServer::singleton();
-        let empty = OwnedRid::new(server.canvas_create());
-        server.viewport_attach_canvas(viewport.get_viewport_rid(), empty.rid());
         Self {
             viewport,
-            empty,
+            empty: None,
             canvas_layers: NodesOf::default(),
             stacking: Stacking::LOWEST,
             transform: Transform2D::IDENTITY,
@@ -40,7 +38,8 @@ impl Placement {
 
     /// Looks at the viewport, which shows `world`. Its canvas layers are under `root`.
     pub fn update(&mut self, world: &Gd<World3D>, root: &Gd<Node>) {
-        self.stacking = match canvas_background(world) {
+        let background = canvas_background(world);
+        self.stacking = match background {
             Some(max_layer) => Stacking::over_background(&self.canvases(root), max_layer),
             None => Stacking::LOWEST,
         };
@@ -48,8 +47,16 @@ impl Placement {
             RenderingServer::singleton(),
             self.viewport.get_viewport_rid(),
         );
-        let (layer, sublayer) = self.stacking.empty;
-        server.viewport_set_canvas_stacking(rid, self.empty.rid(), layer, sublayer);
+        self.empty.take_if(|_| background.is_none());
+        if background.is_some() {
+            let empty = self.empty.get_or_insert_with(|| {
+                let canvas = OwnedRid::new(server.canvas_create());
+                server.viewport_attach_canvas(rid, canvas.rid());
+                canvas
+            });
+            let (layer, sublayer) = self.stacking.empty;
+            server.viewport_set_canvas_stacking(rid, empty.rid(), layer, sublayer);
+        }
         if self.viewport.get_canvas_cull_mask() == 0 {
             server.viewport_set_canvas_cull_mask(rid, SPARE_LAYER);
         }
@@ -60,7 +67,7 @@ impl Placement {
         }
     }
 
-    /// Those of a higher `order` lie on top.
+    /// Passes of a higher `order` lie on top.
     pub fn place(&self, pass: &CanvasPass, order: usize) {
         let (layer, sublayer) = self.stacking.lines;
         pass.place(self.transform, (layer, sublayer + order as i32));

@@ -30,7 +30,7 @@ pub struct Probe {
 
 impl Probe {
     /// Draws the test pattern with the coming frame, in the format that the ID view has.
-    pub fn start(half_float: bool) -> Self {
+    pub fn start(host: Rid, half_float: bool) -> Self {
         let mut server = RenderingServer::singleton();
         let (quad, material) = (
             QuadMesh::new_gd(),
@@ -43,7 +43,7 @@ impl Probe {
         server.instance_set_layer_mask(instance.rid(), camera.bits());
         server.instance_set_extra_visibility_margin(instance.rid(), 10.0);
         // A viewport is drawn before its parent.
-        let mut verdict = Offscreen::new(Rid::Invalid, None);
+        let mut verdict = Offscreen::new(host, None);
         let mut pattern = Offscreen::new(verdict.rid, None);
         for (view, half_float) in [(&mut pattern, half_float), (&mut verdict, false)] {
             server.viewport_set_use_hdr_2d(view.rid, half_float);

@@ -123,7 +123,7 @@ impl Search {
         for index in self.passes.len()..count {
             let pass = CanvasPass::new(self.view.rid, shader(index, is_styled));
             pass.place(Transform2D::IDENTITY, (index as i32, 0));
-            if let Some(child) = self.passes.last().filter(|_| index % 2 == 0) {
+            if let Some(child) = self.passes.last_mut().filter(|_| index % 2 == 0) {
                 pass.group(child);
             }
             self.passes.push(pass);
