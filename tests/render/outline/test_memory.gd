@@ -24,7 +24,10 @@ func test_a_small_target_takes_little_and_gives_it_back():
 		check(added < 135 + 2 * each_view, "%s: %.0f MB" % [properties, added])
 	var before := await capture(view)
 	target.enabled = false
-	await get_tree().create_timer(5.5).timeout
+	# By the clock: the runner's frames have a fixed length.
+	for tenth in 55:
+		await frames(1)
+		OS.delay_msec(100)
 	var held := await view.megabytes() - plain
 	check(held < 10, "%.0f MB are still held" % held)
 	target.enabled = true

@@ -22,7 +22,7 @@ pub struct Item<K> {
     pub unit: K,
     pub footprint: Footprint,
     pub xray: bool,
-    /// It is in the x-ray view too, where others of its kind may hide it.
+    /// The shape is in the x-ray view too, where others of its kind may hide it.
     pub uncut: bool,
     pub see_through: bool,
 }

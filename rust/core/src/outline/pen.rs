@@ -36,9 +36,9 @@ pub struct Pen {
     pub joins_flush: bool,
     /// Where its shape touches one of a higher rank, it has the line, though the other is nearer.
     pub contact_rank: u8,
-    /// Its shapes are uncut, and may go into something that is nearer, as into a floor.
+    /// The pen's shapes are uncut, and may go into something that is nearer, as into a floor.
     pub is_touched: bool,
-    /// It lies over the finished picture in either stage, since it reads what only that shows.
+    /// The ink lies over the finished picture in either stage, since it reads what only that shows.
     pub stays_on_screen: bool,
     /// The rendered pixels to a [`Unit::Screen`].
     pub screen_unit: f32,
@@ -117,7 +117,7 @@ impl Pen {
         self.style.has_effects() || self.painter != 0
     }
 
-    /// Whether it is more than plain_ink.gdshaderinc can draw.
+    /// Whether the pen asks for more than plain_ink.gdshaderinc can draw.
     pub fn is_styled(&self) -> bool {
         self.has_effects()
             || self.style.smooth
@@ -168,7 +168,7 @@ impl Pen {
         })
     }
 
-    /// The same for the pixel that takes a crease.
+    /// How far from a crease a pixel may be and still take its ink.
     pub fn crease_limit(&self) -> f32 {
         match (self.has_inner_lines(), self.style.smooth) {
             (false, _) => 0.0,

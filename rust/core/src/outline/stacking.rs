@@ -12,7 +12,7 @@ pub struct Stacking {
 }
 
 impl Stacking {
-    /// For a 3D picture that is drawn before every canvas.
+    /// The place of lines on a 3D picture that is drawn before every canvas.
     pub const LOWEST: Self = Self::alone(-(1 << 30));
 
     const fn alone(layer: i32) -> Self {

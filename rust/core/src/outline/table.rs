@@ -17,9 +17,9 @@ pub struct Shape {
     pub pen: usize,
     /// Shapes with the same group have no line between them.
     pub group: Option<u64>,
-    /// Whether it has regions, from a mask or from its shader.
+    /// Whether the shape has regions, from a mask or from its shader.
     pub painted: bool,
-    /// Its distance from the camera.
+    /// The shape's distance from the camera.
     pub depth: f32,
     /// The most pixels that a metre of it spans.
     pub pixels_per_metre: f32,
@@ -30,14 +30,14 @@ pub struct Shape {
     pub radius: f32,
     /// How much of it is left by the fades that its node is under.
     pub opacity: f32,
-    /// Its render priority and sorting distance, if it covers those drawn before it whatever their
+    /// The shape's render priority and sorting distance, if it covers those drawn before it whatever their
     /// depth.
     pub drawn_at: Option<(i32, f32)>,
     /// In the scene, its ink is drawn after the blended surfaces.
     pub is_inked_late: bool,
-    /// Its materials take no fog.
+    /// The shape's materials take no fog.
     pub is_unfogged: bool,
-    /// From [`super::overlap`].
+    /// The layer that [`super::overlap`] gave the shape.
     pub layer: usize,
 }
 

@@ -18,7 +18,7 @@ const ASKING_COST: usize = 3;
 const FEW_PLACES: usize = 4096;
 /// A wide view asks only this far around the known cells.
 const MARGIN: i32 = 2;
-/// It finds cells beyond that from the list, of which it may read this many entries a frame on
+/// A GridMap's reader finds cells beyond that from the list, of which it may read this many entries a frame on
 /// average.
 const ENTRIES_A_FRAME: usize = 2048;
 

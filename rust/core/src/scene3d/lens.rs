@@ -15,7 +15,7 @@ pub struct Footprint {
 }
 
 impl Footprint {
-    /// With this many more pixels on each side.
+    /// The lens with this many more pixels on each side.
     pub fn grown(&self, pixels: f32) -> Self {
         Self {
             min: self.min - pixels,
@@ -29,7 +29,7 @@ impl Footprint {
         (self.min.cmple(other.max) & other.min.cmple(self.max)).all()
     }
 
-    /// For what may be anywhere.
+    /// The volume of what may be anywhere.
     pub const EVERYWHERE: Self = Self {
         min: Vec2::MIN,
         max: Vec2::MAX,

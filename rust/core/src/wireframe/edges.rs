@@ -50,9 +50,9 @@ impl Hidden {
 
 /// The edges that show at one level of detail.
 pub struct Choice {
-    /// For each of the adjacency's triangles. A side that shows in part is not hidden.
+    /// The hidden sides of each of the adjacency's triangles. A side that shows in part is not hidden.
     pub hidden: Vec<Hidden>,
-    /// For each piece at a junction.
+    /// Whether each piece of a side at a junction shows.
     pub piece_shows: Vec<bool>,
 }
 
@@ -78,7 +78,7 @@ pub struct Model<'a> {
     pub welded: Welded<'a>,
     /// Whether a point has several vertices, without which no seam can pass through it.
     shared: Vec<bool>,
-    /// Those of each surface, read when first wanted.
+    /// The UVs of each surface, read when first wanted.
     uvs: OnceLock<Vec<Option<Vec<Vec2>>>>,
 }
 

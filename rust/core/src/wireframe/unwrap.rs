@@ -16,7 +16,7 @@ pub enum Layout {
     Compact = 0,
     /// Every triangle on (0, 0), (1, 0), (0, 1) in UV. Hidden edges need the code as well.
     StackedUv = 1,
-    /// The same in UV2.
+    /// The same stacked triangles in UV2.
     StackedUv2 = 2,
 }
 

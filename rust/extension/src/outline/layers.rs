@@ -258,7 +258,7 @@ impl Layers {
         }
     }
 
-    /// In the order that they must draw in.
+    /// The viewports, in the order that they must draw in.
     pub fn viewports(&self) -> impl Iterator<Item = Rid> {
         let views = self.all.iter().flat_map(|layer| layer.views.viewports());
         let passes = self.all.iter().flat_map(|layer| layer.lines.viewports());

@@ -180,7 +180,7 @@ pub struct Candidate {
     pub outline: Arc<Outline>,
     /// The child of the target's parent which the node is under, or else that parent.
     child: i64,
-    /// It claims only the cells or instances that it names.
+    /// The target claims only the cells or instances that it names.
     pub picks: bool,
     /// How many steps up its parent is.
     level: usize,

@@ -45,7 +45,7 @@ pub enum Split {
 pub struct Ink {
     /// Equal for inks that draw alike.
     pub key: u64,
-    /// With the node's own style.
+    /// The pen, with the node's own style.
     pub pen: Box<Pen>,
     pub look: Box<LookSource>,
 }
@@ -94,7 +94,7 @@ pub struct Silhouettes {
 }
 
 impl Silhouettes {
-    /// Whether it names cells or instances. Then it claims nothing else.
+    /// Whether the target names cells or instances. Then it claims nothing else.
     pub fn picks(&self) -> bool {
         self.instances.is_some() || self.cells.is_some()
     }

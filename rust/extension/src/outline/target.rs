@@ -177,8 +177,8 @@ pub struct OutlineTarget3D {
     #[var(set)]
     depth_threshold: f32,
 
-    /// The width of those two kinds of line, in pixels. Where the style's unit is metres, they thin
-    /// with its line.
+    /// The width of those two kinds of line, in pixels. Where the style's unit is metres, these are
+    /// pixels of the project's base resolution, and they thin with its line.
     #[export(range = (0.0, 16.0, 0.1, or_greater, suffix = "px"))]
     #[var(set)]
     #[init(val = 1.0)]
@@ -200,7 +200,8 @@ pub struct OutlineTarget3D {
     #[var(set)]
     exclude_group: StringName,
 
-    /// Leaves out surfaces that add their light, such as halos and beams.
+    /// Leaves out surfaces that add their light, such as halos and beams, unless the target has nothing
+    /// else.
     #[export]
     #[var(set)]
     #[init(val = true)]
@@ -348,7 +349,7 @@ impl OutlineTarget3D {
     const SPLIT_CHILDREN: i64 = 3;
 
     /// Turns the outline of one MultiMesh instance on or off. All instances are outlined until the
-    /// first call, and after it only those that were turned on.
+    /// first call, and after it only those that were turned on. The rest are left to other targets.
     #[func]
     fn set_instance_outlined(&mut self, index: i64, on: bool) {
         if index < 0 {
@@ -385,7 +386,7 @@ impl OutlineTarget3D {
     }
 
     /// Turns the outline of one GridMap cell on or off. All cells are outlined until the first call,
-    /// and after it only those that were turned on.
+    /// and after it only those that were turned on. The rest are left to other targets.
     #[func]
     fn set_cell_outlined(&mut self, cell: Vector3i, on: bool) {
         if self.cells.is_none() && self.lacks::<GridMap, MultiMeshInstance3D>() {

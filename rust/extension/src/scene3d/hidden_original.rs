@@ -15,9 +15,9 @@ use godot::prelude::*;
 /// What is drawn in place of a node. Of several, the first counts.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Replacement {
-    /// Its mesh as it is, opaque and two-sided.
+    /// The node's mesh as it is, opaque and two-sided.
     Solid,
-    /// Its mesh as its own materials move and cut it.
+    /// The node's mesh as its own materials move and cut it.
     Shaped,
     SeeThrough,
 }

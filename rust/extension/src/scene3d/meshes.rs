@@ -22,7 +22,7 @@ const GRACE: u64 = 1200;
 /// A larger mesh costs so much more than its draw call that batching is not worth a copy of it.
 const MOST_COPIED_VERTICES: i32 = 20_000;
 
-/// It does not keep its mesh alive.
+/// What is known of a mesh, which this does not keep alive.
 pub struct MeshFacts {
     pub id: InstanceId,
     pub rid: Rid,
@@ -35,7 +35,7 @@ pub struct MeshFacts {
     pub bounds: Option<Aabb>,
     pub aabb: Aabb,
     pub is_text: bool,
-    /// It is one of Godot's own classes, which hold the materials that they give.
+    /// The mesh is of one of Godot's own classes, which hold the materials that they give.
     pub is_built_in: bool,
     custom_aabb: Option<Aabb>,
     pub materials: Vec<Option<InstanceId>>,
@@ -172,7 +172,7 @@ impl MeshFacts {
         Gd::try_from_instance_id(self.id).ok()
     }
 
-    /// In the form that an ArrayMesh saves, which is the form that [`lods_of`] reads. No other
+    /// The surfaces in the form that an ArrayMesh saves, which is the form that [`lods_of`] reads. No other
     /// mesh has LODs.
     fn read_surfaces(&self) -> Vec<VarDictionary> {
         let mut server = RenderingServer::singleton();

@@ -195,7 +195,7 @@ pub struct Extras {
     pub blend_weights: Vec<f32>,
 }
 
-/// As the server makes an instance.
+/// The settings of a new instance on the server.
 impl Default for Extras {
     fn default() -> Self {
         Self {
@@ -297,12 +297,12 @@ impl Piece {
         self.is_sorted() || self.opacity < 1.0
     }
 
-    /// Whether it is a halo or the like, all of which adds its light to what is behind it.
+    /// Whether the piece is a halo or the like, all of which adds its light to what is behind it.
     pub fn only_adds(&self) -> bool {
         self.surfaces.iter().all(|shape| shape.adds)
     }
 
-    /// Whether it draws the opaque scene again, over any ink that came before it.
+    /// Whether the piece draws the opaque scene again, over any ink that came before it.
     pub fn erases_ink(&self) -> bool {
         (self.surfaces.iter()).any(|shape| shape.reads_color || shape.extent == Extent::Screen)
     }
@@ -326,7 +326,7 @@ impl Piece {
         self.depth() != Depth::Opaque
     }
 
-    /// Whether it may show outside the bounds that the engine knows, or over what is nearer.
+    /// Whether the piece may show outside the bounds that the engine knows, or over what is nearer.
     pub fn may_stray(&self) -> bool {
         let is_culled_by_a_guess = match &self.base {
             Base::Other(_) => true,

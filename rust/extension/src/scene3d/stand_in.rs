@@ -13,7 +13,7 @@ use crate::engine::rid::OwnedRid;
 #[derive(PartialEq)]
 pub struct State {
     pub base: Rid,
-    /// That of a user's mesh. The server may drop the materials of surfaces that are made anew.
+    /// The edition of a user's mesh. The server may drop the materials of surfaces that are made anew.
     pub edition: u64,
     /// One for all surfaces, or one for each.
     pub materials: SmallVec<[Rid; 2]>,

@@ -92,7 +92,7 @@ impl<T: Inherits<Node>> NodesOf<T> {
         }
     }
 
-    /// Those at or under `root`, and any that have entered the tree since the first call.
+    /// The nodes at or under `root`, and any that have entered the tree since the first call.
     pub fn get(&mut self, root: &Gd<Node>) -> impl Iterator<Item = &Gd<T>> + use<'_, T> {
         let nodes = self.0.get_or_insert_with(|| at_or_under(root).collect());
         (nodes.iter())

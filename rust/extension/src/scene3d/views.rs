@@ -68,7 +68,7 @@ impl Views {
         self.cameras.iter()
     }
 
-    /// Those of one world.
+    /// The cameras of one world.
     pub fn cameras(&self, scenario: Rid) -> &[View] {
         let mut worlds = self.cameras.chunk_by(|a, b| a.scenario == b.scenario);
         let own = worlds.find(|views| views[0].scenario == scenario);

@@ -80,12 +80,13 @@ pub struct OutlineStyle {
     #[var(set)]
     width_unit: i32,
 
-    /// The line is never narrower than this many rendered pixels.
+    /// The line is never narrower than this many rendered pixels. For a 3D line in metres, these are
+    /// pixels of the project's base resolution.
     #[export(range = (0.0, 64.0, 0.1, suffix = "px"))]
     #[var(set)]
     min_width: f32,
 
-    /// The line is never wider than this many rendered pixels.
+    /// The line is never wider than this many pixels, counted as for [member min_width].
     #[export(range = (0.0, 64.0, 0.1, or_greater, suffix = "px"))]
     #[var(set)]
     #[init(val = 64.0)]

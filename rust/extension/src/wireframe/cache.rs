@@ -19,7 +19,7 @@ use crate::scene3d::packed::PackedMesh;
 pub enum Shape {
     Original,
     Unwrapped(Edges),
-    /// The same with all of its UVs, colours and channels, for a material to read.
+    /// The unwrapped mesh with all of its UVs, colours and channels, for a material to read.
     Whole(Edges),
     Ribbons(Edges),
 }
@@ -44,16 +44,16 @@ impl Shape {
 
 /// A shared conversion, which lasts as long as someone holds it.
 ///
-/// It is an engine object whose metadata holds the mesh or the error. The original's `changed`
+/// An entry is an engine object whose metadata holds the mesh or the error. The original's `changed`
 /// signal can then void it through an engine method, with a connection that ends when the object
 /// does and that no reload of this library can leave dangling.
 #[derive(Clone)]
 pub struct Conversion(Gd<Resource>);
 
 const RESULT: &str = "result";
-/// It has this until the original changes.
+/// An entry has this metadata until the original changes.
 const CURRENT: &str = "current";
-/// It has this if it is made off the main thread.
+/// An entry has this metadata if it is made off the main thread.
 const LARGE: &str = "large";
 
 /// The original, whether the shape is ribbons or whole, the `edges` constant, and the crease angle's bits.

@@ -14,7 +14,7 @@ pub struct Converted {
     pub is_shaped: bool,
     shapes: Vec<Shape>,
     conversions: Vec<Conversion>,
-    /// Those from before `is_shaped` last changed: a material that flashes is soon swapped back.
+    /// The conversions from before `is_shaped` last changed: a material that flashes is soon swapped back.
     spare: Vec<Conversion>,
     /// Whether some of the conversions are still being made. The last meshes are drawn until then.
     pub is_waiting: bool,
@@ -88,7 +88,7 @@ impl Converted {
         self.meshes.as_ref()?.as_ref().err()
     }
 
-    /// Whether it waits for its first wires of these shapes. Those from before an edit will do.
+    /// Whether the node waits for its first wires of these shapes. Those from before an edit will do.
     pub fn lacks_wires(&self) -> bool {
         self.is_waiting && (self.meshes.is_none() || self.drawn != self.shapes)
     }

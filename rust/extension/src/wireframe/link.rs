@@ -25,7 +25,7 @@ struct Request {
 }
 
 struct Shared {
-    /// It is borrowed while meshes are read, which can run scripts.
+    /// The drawing is borrowed while meshes are read, which can run scripts.
     drawing: RefCell<Drawing>,
     requests: Mutex<FxHashMap<InstanceId, Request>>,
     /// What each overlay that is off had unwrapped.

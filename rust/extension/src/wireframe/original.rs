@@ -12,7 +12,7 @@ use crate::scene3d::nodes::Instance;
 #[derive(Clone, Copy, Default)]
 pub struct Demand {
     pub replacement: Option<Replacement>,
-    /// It is wires alone over this plane.
+    /// The model is wires alone over this plane.
     pub cut: Option<Plane>,
 }
 

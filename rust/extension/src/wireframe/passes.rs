@@ -47,11 +47,11 @@ pub struct Appearance {
 /// What it is about a model that asks for passes of its own.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Variety {
-    /// Its wires go over what is drawn already, whatever the style.
+    /// The overlay's wires go over what is drawn already, whatever the style.
     pub goes_over: bool,
     /// Whether its materials move or cut it.
     pub shaped: bool,
-    /// Its materials' fade by distance.
+    /// The model's fade by distance.
     pub fade: Option<Vector3>,
 }
 
@@ -91,7 +91,7 @@ impl Passes {
         passes
     }
 
-    /// Its plan must [suit](Plan::suits) this one.
+    /// The new appearance's plan must [suit](Plan::suits) this one.
     pub fn set_appearance(&mut self, appearance: Appearance) {
         if appearance.plan != self.plan || appearance.is_plain() != self.appearance.is_plain() {
             self.varieties.clear();

@@ -66,11 +66,11 @@ pub fn is_mostly_over((low, high): (f32, f32), plane: Plane) -> bool {
 /// freed.
 pub struct Remainder {
     stand_in: StandIn,
-    /// Its scenario and render layers.
+    /// The node's scenario and render layers.
     pub setting: (Rid, u32),
-    /// With the mesh that it draws, which must outlast it.
+    /// The MultiMesh, and the mesh that it draws, which must outlast it.
     multimesh: Option<(PrivateMultiMesh, Gd<Mesh>)>,
-    /// With the planes that it was cut at, and the node's surface for each of its own.
+    /// The cut mesh, the planes that it was cut at, and the node's surface for each of its own.
     cut: Option<(Vec<Plane>, Gd<ArrayMesh>, Vec<i32>)>,
     clipper: Option<Clipper>,
 }

@@ -14,7 +14,7 @@ use crate::scene3d::nodes::{Grid, Instance, Reader};
 use crate::scene3d::piece::Piece;
 
 pub enum Source {
-    /// With whether it is a screen effect, once that is known.
+    /// A node, and whether it is a screen effect, once that is known.
     Instance(Instance, Option<bool>),
     Grid(Box<Grid>),
 }

@@ -26,7 +26,8 @@ fn has_mapped_texture(material: &Gd<BaseMaterial3D>) -> bool {
         && slots.any(|slot| material.get_texture(slot).is_some())
 }
 
-/// It reads the files, since a server with no display keeps no code, and an import may be on a thread.
+/// This reads the shader's files, since a server with no display keeps no code, and an import may be
+/// on a thread.
 fn mentions_uv(material: &Gd<ShaderMaterial>) -> bool {
     let shader = material.get_shader();
     let mut pending = Vec::from_iter(shader.map(|shader| (shader.get_path(), shader.get_code())));

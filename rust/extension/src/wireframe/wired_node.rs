@@ -53,8 +53,8 @@ struct Drawn {
 /// One overlay's wires on one node.
 #[derive(Default)]
 pub struct Wires {
-    /// By scenario, layers, piece and pass. New layers take a new instance, since Godot would leave the
-    /// old one tied to its lights.
+    /// The stand-ins, by scenario, layers, piece and pass. New layers take a new instance, since Godot
+    /// would leave the old one tied to its lights.
     drawn: FrameCache<(u64, u32, u64, usize), Drawn>,
     converted: FxHashMap<InstanceId, Converted>,
     /// What they last asked of the node's own drawing.

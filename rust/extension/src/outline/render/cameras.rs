@@ -10,7 +10,7 @@ pub enum ViewKind {
     Visible,
     Xray,
     Regions,
-    /// It holds text too.
+    /// This view holds text too.
     Normals,
 }
 

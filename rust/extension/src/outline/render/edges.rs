@@ -59,7 +59,7 @@ impl Edges {
         self.passes.iter_mut().for_each(|pass| pass.view.rest());
     }
 
-    /// In the order that they must draw in.
+    /// The viewports, in the order that they must draw in.
     pub fn viewports(&self) -> impl Iterator<Item = Rid> {
         self.passes.iter().map(|pass| pass.view.rid)
     }

@@ -95,7 +95,7 @@ impl Lines {
         self.debug = None;
     }
 
-    /// In the order that they must draw in.
+    /// The viewports, in the order that they must draw in.
     pub fn viewports(&self) -> impl Iterator<Item = Rid> {
         self.patches.iter().flat_map(Patch::viewports)
     }

@@ -22,7 +22,7 @@ pub struct Picture<'a> {
     /// The second such view, while some ink there has a tint.
     pub tints: Option<Rid>,
     pub is_opaque: bool,
-    /// Its edges are anti-aliased.
+    /// The picture's edges are anti-aliased.
     pub is_blended: bool,
     pub size: IVec2,
     pub lens: Vec3,
@@ -51,7 +51,7 @@ pub struct Inputs<'a> {
 }
 
 impl<'a> Inputs<'a> {
-    /// For the whole screen.
+    /// The inputs for the whole screen.
     pub fn new(picture: &Picture<'a>, needs: &'a Needs, styles: (Rid, IVec2)) -> Self {
         Self {
             textures: picture.textures,
@@ -84,7 +84,7 @@ impl<'a> Inputs<'a> {
         })
     }
 
-    /// The same within the area, and from its corner.
+    /// The searched pixels within the area, counted from its corner.
     pub fn searched_in_area(&self, carried: IVec2) -> Vec<Rectangle> {
         let within = clipped(&self.searched(carried), self.area).into_iter();
         within.map(|(at, size)| (at - self.area.0, size)).collect()

@@ -130,7 +130,7 @@ impl Patch {
         (self.inks.iter_mut()).for_each(|ink| ink.canvas.draw(&[], None));
     }
 
-    /// In the order that they must draw in.
+    /// The viewports, in the order that they must draw in.
     pub fn viewports(&self) -> impl Iterator<Item = Rid> {
         let edges = self.edges.iter().flat_map(Edges::viewports);
         edges.chain(self.search.iter().map(|it| it.view.rid))

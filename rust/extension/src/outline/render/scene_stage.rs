@@ -19,14 +19,14 @@ const LAST: f32 = 1e5;
 /// One quad's share of the ink.
 #[derive(Clone, Copy, PartialEq)]
 struct Share {
-    /// It is drawn after the blended surfaces, and not before them.
+    /// The quad is drawn after the blended surfaces, and not before them.
     is_late: bool,
     /// What picks its variant of scene.gdshaderinc, or is empty.
     defines: [&'static str; 3],
 }
 
 impl Share {
-    /// In the order that they are drawn in.
+    /// The shares that a frame needs, in the order that they are drawn in.
     fn all(needs: SceneNeeds) -> Vec<Self> {
         let has = |wanted: SceneNeeds| needs.intersects(wanted);
         let art = if has(SceneNeeds::TINTS) {
@@ -63,7 +63,7 @@ pub struct SceneStage {
     mesh: Gd<QuadMesh>,
     /// The ink is drawn here first.
     pub view: Offscreen,
-    /// The same on white art, while some ink has a tint.
+    /// The ink on white art, while some ink has a tint.
     pub tints: Offscreen,
     pub layers: StageLayers,
 }

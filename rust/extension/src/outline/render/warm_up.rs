@@ -11,7 +11,7 @@ use super::pass::{Inputs, Picture};
 use super::{edges, search};
 use crate::engine::offscreen::{CanvasPass, Offscreen};
 
-/// It keeps those shaders for as long as it lasts.
+/// A warm-up keeps its shaders for as long as it lasts.
 pub struct WarmUp {
     _inks: Vec<InkPass>,
     _others: Vec<CanvasPass>,

@@ -58,9 +58,9 @@ struct TrackedNode {
     node: Gd<GeometryInstance3D>,
     instance: Option<Box<Instance>>,
     marking: Marking,
-    /// In this frame it has no line, and is on an occluding layer.
+    /// In this frame the node has no line, and is on an occluding layer.
     may_occlude: bool,
-    /// It may hide a line from outside its bounds, or has not been read to tell.
+    /// The node may hide a line from outside its bounds, or has not been read to tell.
     may_stray: bool,
 }
 

@@ -39,7 +39,7 @@ enum Unit {
 /// One of the layers that keep outlined things from hiding each other.
 pub struct Layer {
     pub coverage: Coverage,
-    /// It has something see-through, which the first layer's view of the scene leaves out.
+    /// The layer has something see-through, which the first layer's view of the scene leaves out.
     pub has_own_view: bool,
 }
 
@@ -144,7 +144,7 @@ impl Roles {
             layer,
             ..Shape::new(OutlineId::OCCLUDER, it.pen, depth)
         };
-        // These change with the camera, and so would have the table sent again in each frame.
+        // Depths and places change with the camera, and so would have the table sent again in each frame.
         if pen.has_effects()
             || pen.unit().is_none()
             || pen.under.is_some()

@@ -23,7 +23,7 @@ pub struct Outlined {
     /// The target, or the node itself where a render layer outlines it.
     pub owner: i64,
     pub footprint: Footprint,
-    /// It is on an occluding layer, so its surfaces that are not outlined hide lines.
+    /// The piece is on an occluding layer, so its surfaces that are not outlined hide lines.
     pub occludes: bool,
     pub skips_additive: bool,
     /// In the scene, its ink is drawn after the blended surfaces.

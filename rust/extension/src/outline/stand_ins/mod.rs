@@ -47,7 +47,8 @@ enum Slot {
 type Members<'a> = Vec<&'a (Rc<Piece>, Role)>;
 
 pub struct StandIns {
-    /// That of the game's viewport. The server does not let ours be set, so biases make up for it.
+    /// The LOD threshold of the game's viewport. The server does not let ours be set, so biases
+    /// make up for it.
     lod_threshold: f32,
     // Fields drop in this order, which frees each object before those that it uses.
     instances: FrameCache<Slot, StandIn>,

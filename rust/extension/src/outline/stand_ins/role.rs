@@ -19,9 +19,9 @@ pub enum Ids {
 pub struct Role {
     /// One for each surface.
     pub ids: SmallVec<[Ids; 2]>,
-    /// Those that see it.
+    /// The cameras that see the stand-in.
     pub cameras: Cameras,
-    /// Those that see its whole shape. The others see only where it is opaque.
+    /// The cameras that see its whole shape. The others see only where it is opaque.
     pub home: Cameras,
     pub mask: Option<InstanceId>,
 }

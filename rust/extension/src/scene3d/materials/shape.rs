@@ -24,7 +24,8 @@ bitflags! {
         const CUTS = 1 << 7;
         const REPEAT = 1 << 8;
         const DEPTH_INVERTED = 1 << 9;
-        /// It is blended and writes no depth, so it covers those drawn before it whatever their depth.
+        /// The surface is blended and writes no depth, so it covers those drawn before it whatever
+        /// their depth.
         const LAYERED = 1 << 10;
     }
 }
@@ -33,10 +34,10 @@ bitflags! {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Extent {
     Rigid,
-    /// It turns about its origin, and may ignore its scale.
+    /// The surface turns about its origin, and may ignore its scale.
     Billboard,
     Anywhere,
-    /// It is a post-processing quad, and no part of any model.
+    /// The surface is a post-processing quad, and no part of any model.
     Screen,
 }
 
@@ -44,11 +45,11 @@ pub enum Extent {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Depth {
     Opaque,
-    /// It is drawn after all opaque surfaces, and writes its depth.
+    /// The surface is drawn after all opaque surfaces, and writes its depth.
     Sorted,
-    /// It writes none, so those drawn after it cover it.
+    /// The surface writes no depth, so those drawn after it cover it.
     Layered,
-    /// It may cover what is nearer.
+    /// The surface may cover what is nearer.
     Any,
 }
 
@@ -57,7 +58,7 @@ pub enum Opacity {
     /// Nothing shows through it but by its holes.
     #[default]
     Solid,
-    /// It may be see-through in places.
+    /// The surface may be see-through in places.
     Varies,
     SeeThrough,
 }
@@ -66,7 +67,7 @@ pub enum Opacity {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Cut {
     Scissor(f32),
-    /// It is opaque where its alpha is at least this.
+    /// The surface is opaque where its alpha is at least this.
     Blended(f32),
 }
 
@@ -77,7 +78,7 @@ pub enum Fading {
     Gradually,
     /// Below this opacity its scissor leaves nothing.
     Below(f32),
-    /// It sets its alpha afresh.
+    /// The shader sets its alpha afresh.
     Never,
 }
 
@@ -89,9 +90,9 @@ pub struct SurfaceShape {
     pub uniforms: Vec<(StringName, Variant)>,
     pub cut: Option<Cut>,
     pub opacity: Opacity,
-    /// It adds its light to what is behind it, as a halo does.
+    /// The surface adds its light to what is behind it, as a halo does.
     pub adds: bool,
-    /// It reads the screen's colour, as a refracting material does.
+    /// The surface reads the screen's colour, as a refracting material does.
     pub reads_color: bool,
     pub is_unfogged: bool,
     pub fading: Fading,
@@ -122,7 +123,7 @@ pub enum SurfaceKey {
 }
 
 pub enum Body {
-    /// That of standard.gdshaderinc, with these hints for its texture. It draws the same alone as in
+    /// The code of standard.gdshaderinc, with these hints for its texture. It draws the same alone as in
     /// a batch.
     Standard(String),
     /// A user's declarations and functions.
@@ -141,9 +142,9 @@ pub struct Program {
     pub modes: Vec<&'static str>,
     pub defines: Vec<&'static str>,
     pub body: Body,
-    /// It paints regions.
+    /// The shader paints regions.
     pub paints: bool,
-    /// It is a user's, and at most rounds its vertices' places differently.
+    /// The shader is a user's, and at most rounds its vertices' places differently.
     pub keeps_vertices: bool,
     pub instance_uniforms: Vec<StringName>,
     pub default_textures: DefaultTextures,

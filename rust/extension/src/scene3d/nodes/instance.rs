@@ -102,7 +102,7 @@ impl Instance {
         self.read_after(state, reader, eye)
     }
 
-    /// Its render layers and its place, if it is visible and all else is as in the last reading.
+    /// The node's render layers and place, if it is visible and all else is as in the last reading.
     pub fn if_unchanged(&self, reader: &mut Reader) -> Option<(u32, Transform3D)> {
         self.last.as_ref()?;
         let (state, layers) = reader.getters.state(&self.node)?;

@@ -246,8 +246,8 @@ bool is_in_front(Spot own, Spot other) {
 	return in_front;
 }
 
-// The same for two pixels beside an edge. A floor is nearer than the foot of what stands on it, but
-// leaves that its line.
+// Whether `own` has the line, of two pixels beside an edge. A floor is nearer than the foot of what
+// stands on it, but leaves that its line.
 bool lies_over(Spot own, Spot other, bool xray) {
 	bool in_front = is_in_front(own, other);
 	if (has_contacts && !xray && own.id != 0 && other.id != 0) {
