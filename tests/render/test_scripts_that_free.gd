@@ -139,7 +139,9 @@ func test_models_that_are_freed_while_they_are_read():
 			if feature != "outline" and kind == "sprite":
 				continue
 			var build := func(viewport: Viewport):
-				viewport.add_child(WireMeshes.configured(Camera3D.new(), {position = Vector3(0, 0, 9)}))
+				viewport.add_child(
+					WireMeshes.configured(Camera3D.new(), {position = Vector3(0, 0, 9)})
+				)
 				viewport.add_child(OutlineCompositor.new())
 				var level := Node3D.new()
 				level.add_child(model_of(kind))

@@ -174,7 +174,9 @@ func frame_first_after_warming_up():
 		target.enabled = false
 		if times[0] / median(times) > worst[0] / worst[1]:
 			worst = [times[0], median(times)]
-	report("3D first frame after the warm-up, worst of five", "a steady one", worst[0], worst[1], 2.0)
+	report(
+		"3D first frame after the warm-up, worst of five", "a steady one", worst[0], worst[1], 2.0
+	)
 
 
 func bench_memory_of_ten_times_the_targets():

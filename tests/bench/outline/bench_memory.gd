@@ -18,7 +18,9 @@ func frame_video_memory():
 	for fills_screen in [false, true]:
 		for look in looks:
 			var memory := await _measure(fills_screen, looks[look])
-			var work := "3D video memory, %s, %s" % ["whole screen" if fills_screen else "one box", look]
+			var work := (
+				"3D video memory, %s, %s" % ["whole screen" if fills_screen else "one box", look]
+			)
 			report(work, "the plain frame", memory.y, memory.x, 0.0, "MB")
 
 

@@ -30,7 +30,12 @@ func add_grid(size: Vector3) -> GridMap:
 		grid.mesh_library.set_item_mesh(item, box)
 	WireMeshes.configured(
 		grid,
-		{cell_size = Vector3.ONE, cell_center_x = false, cell_center_y = false, cell_center_z = false}
+		{
+			cell_size = Vector3.ONE,
+			cell_center_x = false,
+			cell_center_y = false,
+			cell_center_z = false
+		}
 	)
 	return put(grid)
 
@@ -56,7 +61,9 @@ func test_each_cell_or_instance_goes_to_the_first_target_that_picks_it():
 			cards = add_grid(Vector3(0.5, 0.5, 0.01))
 			range(-1, 2).map(func(x): cards.set_cell_item(Vector3i(x, 0, 0), 1))
 		else:
-			cards = add_multimesh(quad(Vector2(0.5, 0.5)), [Vector3.LEFT, Vector3.ZERO, Vector3.RIGHT])
+			cards = add_multimesh(
+				quad(Vector2(0.5, 0.5)), [Vector3.LEFT, Vector3.ZERO, Vector3.RIGHT]
+			)
 			cards.material_override = flat()
 		cards.reparent(level)
 		var pick := func(target: OutlineTarget3D, index: int, on := true):

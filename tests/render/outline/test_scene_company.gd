@@ -43,7 +43,9 @@ func test_a_faint_line_lies_over_water_and_cuts_no_hole_in_it():
 	var water := add_mesh(quad(Vector2(20, 20)), null, Vector3(0, 0, -2))
 	var target := styled(add_card(1.5), {width = 5, color = Color(0, 0, 0, 0.6)})
 	var glass := add_mesh(quad(), blended(Color(1, 1, 1, 0.1)), Vector3(-0.7, 0, 1))
-	for mode in [BaseMaterial3D.TRANSPARENCY_ALPHA, BaseMaterial3D.TRANSPARENCY_ALPHA_DEPTH_PRE_PASS]:
+	for mode in [
+		BaseMaterial3D.TRANSPARENCY_ALPHA, BaseMaterial3D.TRANSPARENCY_ALPHA_DEPTH_PRE_PASS
+	]:
 		water.material_override = blended(Color(0.1, 0.3, 0.5, 0.95), mode)
 		for has_glass in [false, true]:
 			glass.visible = has_glass

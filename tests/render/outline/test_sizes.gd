@@ -19,7 +19,9 @@ func test_a_line_in_metres_has_its_bounds_and_creases_in_base_pixels():
 			var what := str([times, case])
 			var silhouette := Rect2i(0, 61 * times, 70 * times, 1)
 			check_near(ink_in(silhouette), case[1] * times, 0.6, what)
-			check_near(ink_in(Rect2i(71 * times, 61 * times, 20 * times, 1)), 1.5 * times, 0.3, what)
+			check_near(
+				ink_in(Rect2i(71 * times, 61 * times, 20 * times, 1)), 1.5 * times, 0.3, what
+			)
 
 
 func test_a_smooth_line_is_straight_at_every_slope():

@@ -1,6 +1,6 @@
 extends TestCase
-## Whatever a game has done, its picture is that of a new copy of its scene. With Keyline's nodes off, it
-## is that of the scene without them.
+## Whatever a game has done, its picture is that of a new copy of its scene. With Keyline's nodes
+## off, it is that of the scene without them.
 ##
 ## KEYLINE_SEEDS names other seeds than the few that always run, as in "1-300".
 
@@ -15,10 +15,14 @@ func after_each():
 
 
 func test_a_scene_draws_as_a_new_copy_of_it_does():
-	var seeds := (OS.get_environment("KEYLINE_SEEDS") if OS.has_environment("KEYLINE_SEEDS") else "1-3")
+	var seeds := (
+		OS.get_environment("KEYLINE_SEEDS") if OS.has_environment("KEYLINE_SEEDS") else "1-3"
+	)
 	var lined := 0
 	for number in range(seeds.get_slice("-", 0).to_int(), seeds.get_slice("-", 1).to_int() + 1):
-		var game := GameMoves.new(number, add_viewport(GameMoves.SIZE), add_viewport(GameMoves.SIZE))
+		var game := GameMoves.new(
+			number, add_viewport(GameMoves.SIZE), add_viewport(GameMoves.SIZE)
+		)
 		await play(game, number)
 		var last := await capture(game.views[0])
 		for node in game.nodes("Node").filter(func(each): return "enabled" in each):

@@ -10,7 +10,9 @@ func test_a_second_solid_overlay_adds_its_wires_to_the_first():
 	var node := stage(BoxMesh.new())
 	node.rotation = Vector3(0.5, 0.6, 0.1)
 	for methods in [[BARYCENTRIC, BARYCENTRIC], [BARYCENTRIC, RIBBON], [RIBBON, BARYCENTRIC]]:
-		var thick := {style = 1, edges = 2, wire_color = Color.RED, wire_width = 9, method = methods[0]}
+		var thick := {
+			style = 1, edges = 2, wire_color = Color.RED, wire_width = 9, method = methods[0]
+		}
 		var first := WireMeshes.overlay(node, thick)
 		var thin := {wire_color = Color.BLUE, wire_width = 5, method = methods[1]}
 		var second := WireMeshes.overlay(node, thin)

@@ -2,8 +2,8 @@ class_name GameMoves
 extends RefCounted
 ## A seeded 3D scene in two viewports, and the things that a game might do to it.
 ##
-## No two nodes lie in one plane, since either of two such shapes may own their line. Nothing is done
-## that Keyline warns of: a scene has GridMaps or overlays that replace a model, but not both.
+## No two nodes lie in one plane, since either of two such shapes may own their line. Nothing is
+## done that Keyline warns of: a scene has GridMaps or overlays that replace a model, but not both.
 
 const SIZE := Vector2i(128, 96)
 const STYLES := ["selection", "soft_glow", "toon_ink", "x_ray", "pixel_art"]
@@ -53,7 +53,9 @@ static func forget_materials():
 
 ## Does one thing.
 func move():
-	var moves := [_add_model, _add_feature, _edit_resource, _edit_view, _move_in_tree, _move_in_tree]
+	var moves := [
+		_add_model, _add_feature, _edit_resource, _edit_view, _move_in_tree, _move_in_tree
+	]
 	moves += [_edit_model, _edit_model, _edit_model, _edit_feature, _edit_feature, _edit_feature]
 	_pick(moves).call()
 
@@ -144,7 +146,9 @@ func _add_model():
 		WireMeshes.configured(model, {mesh_library = _library, cell_size = Vector3.ONE})
 		CELLS.map(func(cell): model.set_cell_item(cell, 0))
 	elif model is MultiMeshInstance3D:
-		var many := {transform_format = MultiMesh.TRANSFORM_3D, mesh = _meshes[0], instance_count = 3}
+		var many := {
+			transform_format = MultiMesh.TRANSFORM_3D, mesh = _meshes[0], instance_count = 3
+		}
 		model.multimesh = WireMeshes.configured(MultiMesh.new(), many)
 		for index in 3:
 			model.multimesh.set_instance_transform(index, Transform3D(Basis(), _place(1.0)))
@@ -186,7 +190,9 @@ func _edit_feature():
 	var feature: Node = _pick(nodes("OutlineTarget3D") + nodes("WireframeOverlay3D"))
 	if feature is WireframeOverlay3D:
 		var choices := {enabled = [true, false], edges = [0, 1, 2], wire_width = [1, 2]}
-		_change(feature, choices.merged({} if _has_grids else {style = [0, 1, 2], reveal = [1.0, 0.5]}))
+		_change(
+			feature, choices.merged({} if _has_grids else {style = [0, 1, 2], reveal = [1.0, 0.5]})
+		)
 	elif feature and _random.randf() < 0.25:
 		_pick_part(feature)
 	else:

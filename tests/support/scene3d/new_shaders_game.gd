@@ -1,5 +1,6 @@
 extends SceneTree
-## Turns on outlines and wires that need new shaders, while Godot's workers have pipelines to compile.
+## Turns on outlines and wires that need new shaders, while Godot's workers have pipelines to
+## compile.
 
 const ROUNDS := 4
 
@@ -31,7 +32,9 @@ func _initialize():
 		models[2 * i].add_child(OutlineTarget3D.new())
 		WireMeshes.overlay(models[2 * i + 1])
 		await RenderingServer.frame_post_draw
-	print("drew with ", ProjectSettings.get_setting_with_override("threading/worker_pool/max_threads"))
+	print(
+		"drew with ", ProjectSettings.get_setting_with_override("threading/worker_pool/max_threads")
+	)
 	is_done = true
 	watchdog.wait_to_finish()
 	quit()
