@@ -12,9 +12,9 @@ use super::art::Arts;
 use super::contacts::{Contacts, Group};
 use super::gpu::GpuStrokes;
 use super::materials::{Materials, Surface, Tables};
-use super::passes::{Passes, Staging, Subject};
+use super::passes::{Passes, Subject};
 use super::settings::Ink;
-use super::surroundings::Blended;
+use super::surroundings::Surroundings;
 use crate::scene3d::piece::Extras;
 
 struct Lines {
@@ -31,7 +31,7 @@ impl ContactLines {
         &mut self,
         contacts: &mut Contacts,
         inks: &FxHashMap<InstanceId, Rc<Ink>>,
-        (mut staging, blended): (Staging, &Blended),
+        surroundings: &Surroundings,
         (arts, materials): (&mut Arts, &mut Materials),
     ) {
         for (region, new) in contacts.take_regions() {
@@ -52,8 +52,12 @@ impl ContactLines {
             };
             let transform =
                 Transform3D::IDENTITY.translated(Vector3::from_array(region.origin().into()));
-            staging.layers = lines.group.layers;
-            staging.seals = blended.is_behind(transform, Some(lines.strokes.bounds));
+            let staging = surroundings.staging(
+                ink,
+                lines.group.layers,
+                transform,
+                Some(lines.strokes.bounds),
+            );
             let subject = Subject {
                 tables: Tables::plain(lines.strokes.clone()),
                 transform,

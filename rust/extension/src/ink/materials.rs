@@ -12,9 +12,9 @@ use keyline_core::style::{GpuStyle, linear};
 use rustc_hash::FxHashMap;
 
 use super::art::Art;
+use super::conditions::Conditions;
 use super::gpu::{GpuStrokes, TableTexture};
 use super::settings::Ink;
-use super::surroundings::Conditions;
 use crate::engine::shaders::{self, DefaultTextures};
 use crate::scene3d::materials::{Body, Program, ShaderCopies, SurfaceKey, SurfaceShape};
 use crate::scene3d::piece::Piece;
@@ -114,6 +114,8 @@ struct Key {
 /// The fields are in the order that they must be freed.
 pub struct StrokeMaterial {
     material: Gd<ShaderMaterial>,
+    /// Materials that were made one after another differ in this.
+    pub serial: u32,
     shape: RefCell<Option<Rc<SurfaceShape>>>,
     art: RefCell<Option<Rc<Art>>>,
     _tables: Tables,
@@ -216,6 +218,7 @@ pub struct Materials {
     copies: ShaderCopies<Defined>,
     /// The size at which `all` is next cleared of what has been freed.
     sweep_at: usize,
+    serial: u32,
 }
 
 impl Materials {
@@ -283,7 +286,9 @@ impl Materials {
             .unwrap_or_else(|| {
                 let mut material = ShaderMaterial::new_gd();
                 material.set_shader(self.shader(variant, moved_by.map(|(_, it)| &it.program)));
+                self.serial = self.serial.wrapping_add(1);
                 let made = Rc::new(StrokeMaterial {
+                    serial: self.serial,
                     material,
                     shape: RefCell::default(),
                     art: RefCell::default(),

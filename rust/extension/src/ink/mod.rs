@@ -5,6 +5,7 @@
 //! fits the still ones to their neighbours, and [`passes`] draws them with [`materials`].
 
 mod art;
+mod conditions;
 mod contact_lines;
 mod contacts;
 mod drawing;

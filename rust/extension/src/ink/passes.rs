@@ -13,6 +13,32 @@ use crate::scene3d::stand_in::{PrivateMultiMesh, StandIn, State};
 
 /// Among materials of one priority, strokes with this sorting offset come last.
 const LAST: f32 = 1e6;
+/// How many materials keep apart within a band, and the sorting offset between two of them.
+const PLACES: u32 = 256;
+const PLACE: f32 = 1024.0;
+
+/// When strokes are drawn, among the materials of their priority.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Order {
+    /// As their mesh would be, if it were blended.
+    ByDistance,
+    /// From far to near by bands of distance, and by material within this one. Godot then draws the
+    /// copies of a mesh in one call, where its own order would mix them with the others.
+    InBand(u32),
+    /// After an effect that repaints the screen.
+    Last,
+}
+
+impl Order {
+    fn sorting_offset(self, own: f32, material: &StrokeMaterial, seals: bool) -> f32 {
+        match self {
+            Self::ByDistance => own,
+            Self::InBand(band) => -PLACE * (band * PLACES + material.serial % PLACES) as f32,
+            Self::Last if seals => 2.0 * LAST,
+            Self::Last => LAST,
+        }
+    }
+}
 
 /// Where and how strokes are drawn.
 #[derive(Clone, Copy, PartialEq)]
@@ -21,8 +47,7 @@ pub struct Staging {
     pub layers: u32,
     /// Whether a second pass writes their depth, since something blended may be behind them.
     pub seals: bool,
-    /// Whether they must follow an effect that repaints the screen.
-    pub are_last: bool,
+    pub order: Order,
 }
 
 /// The fields are in the order that they must be freed.
@@ -68,6 +93,7 @@ impl Passes {
             shadows: ShadowCastingSetting::OFF,
             ..subject.extras
         };
+        let own_offset = extras.sorting.0;
         for (number, mesh) in &subject.tables.strokes.meshes {
             let surface = surface_of(*number);
             for &seals in &[false, true][..1 + usize::from(staging.seals)] {
@@ -79,9 +105,7 @@ impl Passes {
                     material: material.clone(),
                 });
                 pass.mesh = mesh.rid();
-                if staging.are_last {
-                    extras.sorting.0 = if seals { 2.0 * LAST } else { LAST };
-                }
+                extras.sorting.0 = staging.order.sorting_offset(own_offset, &material, seals);
                 let multimesh = pass.multimesh.as_mut().zip(subject.copies);
                 pass.stand_in.update(State {
                     base: multimesh

@@ -8,9 +8,9 @@ use keyline_core::ink::{Treatment, prepare_path};
 
 use super::gpu::GpuStrokes;
 use super::materials::{Materials, Surface, Tables};
-use super::passes::{Passes, Staging, Subject};
+use super::passes::{Passes, Subject};
 use super::settings::Ink;
-use super::surroundings::Blended;
+use super::surroundings::Surroundings;
 use crate::engine::watch::Watch;
 use crate::scene3d::math::vec3;
 use crate::scene3d::piece::Extras;
@@ -19,6 +19,9 @@ use crate::scene3d::piece::Extras;
 /// this many degrees.
 const HALVINGS: i32 = 6;
 const DEGREES: f32 = 2.0;
+
+/// A path has no render layers of its own.
+const LAYERS: u32 = 1;
 
 struct Traced {
     curve: InstanceId,
@@ -51,8 +54,8 @@ impl PathStroke {
     pub fn draw(
         &mut self,
         path: &Gd<Path3D>,
-        (ink, mut staging): (&Ink, Staging),
-        blended: &Blended,
+        ink: &Ink,
+        surroundings: &Surroundings,
         materials: &mut Materials,
     ) {
         let curve = path.get_curve();
@@ -66,7 +69,7 @@ impl PathStroke {
             return;
         };
         let transform = path.clone().get_global_transform_interpolated();
-        staging.seals = blended.is_behind(transform, Some(strokes.bounds));
+        let staging = surroundings.staging(ink, LAYERS, transform, Some(strokes.bounds));
         let subject = Subject {
             tables: Tables::plain(strokes),
             transform,

@@ -9,6 +9,7 @@ use keyline_core::scene3d::lens::Frustum;
 use keyline_core::scene3d::roster::Roster;
 use rustc_hash::FxHashMap;
 
+use super::conditions::Conditions;
 use super::contact_lines::ContactLines;
 use super::contacts::{Contacts, Group};
 use super::inked::{Common, Inked, Source, are_alike, slot_of};
@@ -16,14 +17,13 @@ use super::materials::Materials;
 use super::members::{Kind, Member, is_blended, read};
 use super::meshes::{Slot, TOO_DENSE};
 use super::owners::Owners;
-use super::passes::Staging;
 use super::path::PathStroke;
 use super::settings::Ink;
-use super::surroundings::{Blended, Conditions};
+use super::surroundings::Surroundings;
 use crate::engine::valid::still_in_tree;
 use crate::scene3d::hidden_original::{Replacement, replacement_of};
 use crate::scene3d::materials::{Depth, Extent};
-use crate::scene3d::nodes::{Grid, Instance, Reader};
+use crate::scene3d::nodes::{Instance, Reader};
 use crate::scene3d::piece::{Base, Piece, PieceKey};
 use crate::scene3d::views::View;
 
@@ -104,17 +104,12 @@ impl World {
             .reduce(|a, b| a | b);
         let shown =
             || (members.iter()).filter(|(_, it)| it.layers & seen_layers.unwrap_or(!0) != 0);
-        let mut blended = Blended::new(sight.cameras);
+        let mut surroundings = Surroundings::new(sight.scenario, sight.cameras);
         for (_, member) in shown() {
-            note_blending(member, &mut blended, &mut conditions, &common.reader);
+            note_blending(member, &mut surroundings, &mut conditions, &common.reader);
         }
         self.materials.begin_frame(sight.inks, &conditions);
-        let staging = Staging {
-            scenario: sight.scenario,
-            layers: Grid::LAYERS,
-            seals: false,
-            are_last: conditions.screen_effect.is_some(),
-        };
+        surroundings.has_screen_effect = conditions.screen_effect.is_some();
 
         let mut frame = Frame {
             inked: &mut self.inked,
@@ -122,9 +117,8 @@ impl World {
             contacts: &mut self.contacts,
             materials: &mut self.materials,
             common,
-            blended: &blended,
+            surroundings: &surroundings,
             cameras: sight.cameras,
-            staging,
             has_still_ink: false,
         };
         for (_, member) in members.iter_mut() {
@@ -147,7 +141,7 @@ impl World {
         self.contact_lines.draw(
             &mut self.contacts,
             sight.inks,
-            (staging, &blended),
+            &surroundings,
             (&mut common.arts, &mut self.materials),
         );
         for (id, path) in &sight.paths {
@@ -158,7 +152,7 @@ impl World {
                 .zip(still_in_tree(path))
             {
                 let stroke = self.paths.keep(*id, PathStroke::default);
-                stroke.draw(path, (ink, staging), &blended, &mut self.materials);
+                stroke.draw(path, ink, &surroundings, &mut self.materials);
             }
         }
         self.report(reports);
@@ -200,14 +194,14 @@ fn rough_bounds(piece: &Piece) -> Option<Aabb> {
 
 fn note_blending(
     member: &Member,
-    blended: &mut Blended,
+    surroundings: &mut Surroundings,
     conditions: &mut Conditions,
     reader: &Reader,
 ) {
     if let Kind::Effect(node) = &member.kind
         && let Some(node) = still_in_tree(node)
     {
-        blended.add(node.get_global_transform(), Some(node.get_aabb()));
+        surroundings.add_blended(node.get_global_transform(), Some(node.get_aabb()));
     }
     for piece in member.pieces.iter().filter(|it| is_blended(it, reader)) {
         let effects = piece
@@ -216,7 +210,7 @@ fn note_blending(
             .filter(|it| it.extent == Extent::Screen);
         match effects.map(|it| it.render_priority).max() {
             Some(last) => conditions.screen_effect = conditions.screen_effect.max(Some(last)),
-            None => blended.add(piece.transform, rough_bounds(piece)),
+            None => surroundings.add_blended(piece.transform, rough_bounds(piece)),
         }
     }
 }
@@ -228,9 +222,8 @@ struct Frame<'a> {
     contacts: &'a mut Contacts,
     materials: &'a mut Materials,
     common: &'a mut Common,
-    blended: &'a Blended,
+    surroundings: &'a Surroundings,
     cameras: &'a [View],
-    staging: Staging,
     has_still_ink: bool,
 }
 
@@ -280,11 +273,9 @@ impl Frame<'_> {
                 };
                 self.contacts.see(piece, slot, Some(group))
             });
-            let staging = Staging {
-                layers: member.layers,
-                seals: self.blended.is_behind(piece.transform, rough_bounds(piece)),
-                ..self.staging
-            };
+            let staging =
+                self.surroundings
+                    .staging(ink, member.layers, piece.transform, rough_bounds(piece));
             let source = Source {
                 node: instance.map(|it| &it.node),
                 material: &material,
