@@ -1,6 +1,7 @@
 //! Turns a mesh into its strokes.
 
 use std::borrow::Cow;
+use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use glam::{Vec3, Vec4};
@@ -352,6 +353,8 @@ impl Draft<'_> {
     fn finish(mut self) -> Result<Prepared, Error> {
         self.levels
             .retain(|_, own| own.iter().any(|it| !it.is_empty()));
+        static SERIAL: AtomicU32 = AtomicU32::new(1);
+        self.solid.serial = SERIAL.fetch_add(1, Ordering::Relaxed);
         self.list_sharp_edges();
         let sources = self.number_points();
         self.check_count(sources.len(), self.recipe.surfaces.len().saturating_sub(1))?;

@@ -35,6 +35,8 @@ pub struct Sharp {
 
 #[derive(Default)]
 pub struct Solid {
+    /// No other that has been prepared has the same.
+    pub(super) serial: u32,
     pub(super) positions: Vec<Vec3>,
     pub(super) faces: Vec<Face>,
     pub(super) sharp: Vec<Sharp>,

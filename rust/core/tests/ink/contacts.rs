@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::time::Duration;
 
 use glam::{Affine3A, IVec3, Quat, Vec3};
-use keyline_core::ink::contact::{Body, BodyKey, Region, Rules, Site, answer};
+use keyline_core::ink::contact::{Body, BodyKey, Fitter, Region, Rules, Site};
 use keyline_core::ink::{Kind, Prepared, Treatment};
 use keyline_core::mesh::Bounds;
 use proptest::prelude::*;
@@ -14,6 +14,7 @@ use crate::shapes::{Read, Soup, assert_lengths, length, read, recipe};
 #[derive(Default)]
 struct Level {
     site: Site,
+    fitter: Fitter,
     meshes: Vec<(Prepared, Bounds)>,
     bodies: Vec<(BodyKey, Body)>,
     regions: HashSet<Region>,
@@ -58,7 +59,9 @@ impl Level {
         let mut fitted = 0;
         while !self.site.is_settled() {
             let solid_of = &mut |source| Some(self.meshes[source as usize].0.solid.clone());
-            let answers = answer(self.site.requests(500, solid_of), time);
+            let answers = self
+                .fitter
+                .answer(self.site.requests((Vec3::ZERO, 500), solid_of), time);
             fitted += answers.iter().filter(|it| it.fit.is_some()).count();
             self.site.accept(answers);
         }
@@ -207,6 +210,41 @@ fn one_edited_cell_costs_only_its_neighbours() {
 }
 
 #[test]
+fn the_nearest_bodies_are_fitted_first() {
+    let mut level = Level::default();
+    let cube = level.cube();
+    let keys: Vec<_> = (0..50)
+        .map(|x| level.at(cube, [x as f32, 0.0, 0.0]))
+        .collect();
+    let solid_of = &mut |_| Some(level.meshes[0].0.solid.clone());
+    let requests = level.site.requests((Vec3::X * 30.2, 6), solid_of);
+    let answers = level.fitter.answer(requests, Duration::MAX);
+    assert_eq!(
+        Vec::from_iter(answers.iter().map(|it| it.bodies[0])),
+        keys[30..32]
+    );
+}
+
+#[test]
+fn a_box_that_rests_on_one_edge_has_a_whole_line_around_its_foot() {
+    for tilt in [0.001, 0.003, 0.01, 0.1] {
+        let mut level = Level::default();
+        let (ground, cube) = (
+            level.mesh(Soup::default().floor([-9.0; 2], [9.0; 2], 0.0)),
+            level.cube(),
+        );
+        level.put(ground, Affine3A::IDENTITY, false);
+        level.put(cube, Affine3A::from_rotation_z(tilt), true);
+        let drawn = level.settled();
+        let total = length(&drawn, Kind::Crease) + length(&drawn, Kind::Contact);
+        assert!(
+            total > 11.95 && total < 13.05,
+            "{total} at a tilt of {tilt}"
+        );
+    }
+}
+
+#[test]
 fn a_pile_of_bodies_is_given_up_on() {
     let mut level = Level::default();
     let cube = level.cube();
@@ -246,6 +284,7 @@ proptest! {
         let mut inked = HashMap::<_, f32>::new();
         for stroke in level.settled() {
             let [from, to] = [0, 1].map(|end| world.inverse().transform_point3(stroke.corners[end]));
+            prop_assert!((from.distance(to) - 1.0).abs() < 0.01, "a fragment: {from} to {to}");
             let axis = (to - from).abs().max_position();
             let at = (from.midpoint(to) - 0.5 * Vec3::AXES[axis]).round().as_ivec3();
             *inked.entry((at, axis)).or_default() += from.distance(to);

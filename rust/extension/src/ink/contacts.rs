@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use godot::prelude::*;
 use keyline_core::background::Task;
-use keyline_core::ink::contact::{Answer, Body, BodyKey, Region, Rules, Site, answer};
+use keyline_core::ink::contact::{Answer, Body, BodyKey, Fitter, Region, Rules, Site};
 use keyline_core::ink::{Strokes, Table};
 use keyline_core::mesh::Bounds;
 use keyline_core::scene3d::lens::{Frustum, Overlap};
@@ -26,7 +26,7 @@ const GRACE: u64 = 600;
 /// How long one turn at fitting may take. Without threads, that comes out of the frame.
 const TURN: Duration = Duration::from_millis(if cfg!(target_family = "wasm") { 3 } else { 12 });
 /// How many bodies, neighbours included, the main thread gathers for one turn.
-const MOST_GATHERED: usize = 16_384;
+const MOST_GATHERED: usize = 8192;
 /// The copies of a larger MultiMesh, such as a field of pebbles, are not fitted.
 const MOST_COPIES: usize = 16_384;
 
@@ -69,7 +69,9 @@ pub struct Contacts {
     /// Meshes with the same seams share a texture, and so their materials.
     seams: FxHashMap<Table, Weak<TableTexture>>,
     changed_regions: FxHashSet<Region>,
-    task: Option<Task<Vec<Answer>>>,
+    /// The task has it meanwhile.
+    fitter: Fitter,
+    task: Option<Task<(Fitter, Vec<Answer>)>>,
     frame: u64,
     /// The ink nodes that have residents.
     inks: FxHashSet<InstanceId>,
@@ -86,7 +88,9 @@ impl Contacts {
         self.frame += 1;
         if let Some(outcome) = self.task.as_ref().and_then(Task::take) {
             self.task = None;
-            self.site.accept(outcome.unwrap_or_default());
+            let answers;
+            (self.fitter, answers) = outcome.unwrap_or_default();
+            self.site.accept(answers);
         }
         self.take_changes();
     }
@@ -227,7 +231,7 @@ impl Contacts {
     }
 
     /// Drops the residents that should have been seen and were not, and begins the next turn.
-    pub fn end_frame(&mut self, views: &[Frustum]) {
+    pub fn end_frame(&mut self, views: &[Frustum], eye: Vector3) {
         let is_gone = |_: &PieceKey, it: &mut Resident| {
             let (centre, half) = (it.bounds.centre(), it.bounds.size() / 2.0);
             let is_in_view = || {
@@ -254,12 +258,20 @@ impl Contacts {
             self.seams.retain(|_, it| it.strong_count() > 0);
         }
         if self.task.is_none() && !self.site.is_settled() {
-            let requests = self.site.requests(MOST_GATHERED, &mut |source| {
-                let resident = self.residents.get_mut(self.by_source.get(&source)?)?;
-                resident.is_met = true;
-                Some(resident.slot.made()?.solid.clone())
+            let requests = self
+                .site
+                .requests((vec3(eye), MOST_GATHERED), &mut |source| {
+                    let resident = self.residents.get_mut(self.by_source.get(&source)?)?;
+                    resident.is_met = true;
+                    Some(resident.slot.made()?.solid.clone())
+                });
+            self.task = (!requests.is_empty()).then(|| {
+                let mut fitter = std::mem::take(&mut self.fitter);
+                Task::start(move || {
+                    let answers = fitter.answer(requests, TURN);
+                    (fitter, answers)
+                })
             });
-            self.task = (!requests.is_empty()).then(|| Task::start(move || answer(requests, TURN)));
         }
         self.take_changes();
     }

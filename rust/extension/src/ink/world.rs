@@ -137,7 +137,8 @@ impl World {
                 frame.meet(member);
             }
         }
-        self.contacts.end_frame(sight.views);
+        let eye = sight.cameras.first().map_or(Vector3::ZERO, |it| it.eye);
+        self.contacts.end_frame(sight.views, eye);
         self.contact_lines.draw(
             &mut self.contacts,
             sight.inks,

@@ -67,11 +67,23 @@ fn crossing(own: &Facet, other: &Facet, touch: f32) -> Option<Stroke> {
 
 /// The two points at which a triangle's sides pass through the raised plane of another.
 fn through(facet: &Facet, plane: &Facet, touch: f32) -> Option<[Vec3; 2]> {
-    let heights = facet.corners.map(|corner| plane.height(corner) - touch);
+    let heights = facet.corners.map(|corner| plane.height(corner));
     let mut points = [(0, 1), (1, 2), (2, 0)].into_iter().filter_map(|(a, b)| {
-        let along = heights[a] / (heights[a] - heights[b]);
-        ((heights[a] > 0.0) != (heights[b] > 0.0))
-            .then(|| facet.corners[a].lerp(facet.corners[b], along))
+        let (low, high) = if heights[a] < heights[b] {
+            (a, b)
+        } else {
+            (b, a)
+        };
+        // A side that rises well clear is followed down to the plane itself. A triangle that rests on
+        // one corner then has no line, and its neighbours' lines reach that corner.
+        let level = if heights[high] > 8.0 * touch {
+            heights[low].max(0.0)
+        } else {
+            touch
+        };
+        let along = (level - heights[low]) / (heights[high] - heights[low]);
+        (heights[low] <= touch && heights[high] > touch)
+            .then(|| facet.corners[low].lerp(facet.corners[high], along))
     });
     Some([points.next()?, points.next()?])
 }

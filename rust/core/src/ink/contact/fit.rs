@@ -51,42 +51,59 @@ pub struct Answer {
     pub fit: Option<Arc<Fit>>,
 }
 
-/// Answers requests until `time` has passed, and at least one. Bodies that have like neighbours in
-/// like places, as most cells of a GridMap do, share one fit.
-pub fn answer(requests: Vec<Request>, time: Duration) -> Vec<Answer> {
-    let began = Instant::now();
-    let mut known = FxHashMap::<Vec<[i32; 14]>, Arc<Fit>>::default();
-    let answer = |mut request: Request| {
-        let pattern = request.sort_into_pattern();
-        let has_time = known.is_empty() || began.elapsed() < time;
-        let fit = known.get(&pattern).cloned().or_else(|| {
-            let fit = has_time.then(|| Arc::new(request.fit()))?;
-            known.insert(pattern, fit.clone());
-            Some(fit)
-        });
-        Answer {
-            bodies: request.members.iter().map(|member| member.key).collect(),
-            fit,
+/// All that a fit depends on, to a tenth of a millimetre: a row for each member, and one for the rules.
+type Pattern = Vec<[i32; 14]>;
+
+/// Answers requests. Bodies that have like neighbours in like places, as most cells of a GridMap do,
+/// share one fit.
+#[derive(Default)]
+pub struct Fitter {
+    known: FxHashMap<Pattern, Arc<Fit>>,
+    /// About how many rows and strokes those hold.
+    size: usize,
+}
+
+impl Fitter {
+    /// It forgets what it knows past this size, which is some 16 MB.
+    const MOST_KNOWN: usize = 1 << 18;
+
+    /// Fits new patterns until `time` has passed, and at least one.
+    pub fn answer(&mut self, requests: Vec<Request>, time: Duration) -> Vec<Answer> {
+        if self.size > Self::MOST_KNOWN {
+            *self = Self::default();
         }
-    };
-    // The solids' addresses tell them apart, so all are held until the end.
-    let _held: Vec<_> = (requests.iter().flat_map(|request| &request.members))
-        .map(|member| member.solid.clone())
-        .collect();
-    requests.into_iter().map(answer).collect()
+        let (began, mut has_fitted) = (Instant::now(), false);
+        let answer = |mut request: Request| {
+            let pattern = request.sort_into_pattern();
+            let fit = self.known.get(&pattern).cloned().or_else(|| {
+                let has_time = !std::mem::replace(&mut has_fitted, true) || began.elapsed() < time;
+                let fit = has_time.then(|| Arc::new(request.fit()))?;
+                self.size += pattern.len() + fit.strokes.len() + fit.hidden.len() / 16;
+                self.known.insert(pattern, fit.clone());
+                Some(fit)
+            });
+            Answer {
+                bodies: request.members.iter().map(|member| member.key).collect(),
+                fit,
+            }
+        };
+        requests.into_iter().map(answer).collect()
+    }
 }
 
 impl Request {
-    /// All that its fit depends on, to a tenth of a millimetre.
-    fn sort_into_pattern(&mut self) -> Vec<[i32; 14]> {
+    fn sort_into_pattern(&mut self) -> Pattern {
         let origin = self.members[0].place.translation;
         let row = |member: &Member| {
             let mut place = member.place;
             place.translation -= origin;
-            let address = Arc::as_ptr(&member.solid).addr() as u64 | u64::from(member.draws);
-            let mut row = [address as i32; 14];
-            row[1] = (address >> 32) as i32;
-            row[2..].copy_from_slice(&place.to_cols_array().map(|it| (it * 1e4).round() as i32));
+            let mut row = [member.solid.serial as i32; 14];
+            row[1] = member.draws.into();
+            row[2..].copy_from_slice(
+                &place
+                    .to_cols_array()
+                    .map(|it| (it * 1e4 + 0.5f32.copysign(it)) as i32),
+            );
             row
         };
         self.members[1..].sort_by_cached_key(row);

@@ -11,7 +11,7 @@ mod scene;
 mod seams;
 mod site;
 
-pub use fit::{Answer, Fit, Request, answer};
+pub use fit::{Answer, Fit, Fitter, Request};
 pub use scene::{Partner, Rules, Stroke};
 pub use site::{Body, BodyKey, Changes, Region, Site};
 pub(super) use {

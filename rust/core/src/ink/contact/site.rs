@@ -1,5 +1,7 @@
 //! The still bodies of a world, and the fit of each to its neighbours.
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::ControlFlow;
 use std::sync::Arc;
@@ -18,7 +20,7 @@ use crate::mesh::Bounds;
 /// A body among more than this many others of at least half its size is in a pile, and is not fitted.
 const MOST_PEERS: usize = 256;
 /// The side, in metres, of the cubes whose bodies' added strokes are drawn together.
-const REGION: f32 = 32.0;
+const REGION: f32 = 16.0;
 
 /// A body that moves or changes is another body.
 pub type BodyKey = u64;
@@ -80,6 +82,14 @@ struct Fitted {
     solid: Arc<Solid>,
 }
 
+impl Fitted {
+    /// Each of its strokes, with the body that it lies on.
+    fn lines(&self) -> impl Iterator<Item = ([Vec3; 4], Option<BodyKey>)> {
+        let partner = |it: Partner| self.bodies[it.body as usize];
+        (self.fit.strokes.iter()).map(move |it| (it.corners, it.partner.map(partner)))
+    }
+}
+
 /// What has changed since it was last taken.
 #[derive(Default)]
 pub struct Changes {
@@ -121,19 +131,18 @@ impl Site {
         };
         self.stale.remove(&key);
         self.grid.remove(key, body.reach());
-        for other in self.unsettle_around(key, &body) {
-            let fitted = self.fits.get(&other);
-            if fitted.is_some_and(|it| !it.fit.strokes.is_empty()) {
-                self.changes.regions.insert(self.bodies[&other].region());
-            }
-        }
+        self.unsettle_around(key, &body);
     }
 
-    fn unsettle_around(&mut self, key: BodyKey, body: &Body) -> Vec<BodyKey> {
-        let (mut around, _) = self.neighbours(key, body);
-        around.retain(|other| self.bodies[other].rules.is_some());
-        self.stale.extend(&around);
-        around
+    /// For a body that comes or goes. One that comes back has its lines again at once.
+    fn unsettle_around(&mut self, key: BodyKey, body: &Body) {
+        for other in self.neighbours(key, body).0 {
+            let (neighbour, fitted) = (&self.bodies[&other], self.fits.get(&other));
+            self.stale.extend(neighbour.rules.map(|_| other));
+            if fitted.is_some_and(|it| it.lines().any(|(_, partner)| partner == Some(key))) {
+                self.changes.regions.insert(neighbour.region());
+            }
+        }
     }
 
     /// With whether those are all of them, as they are unless it is in a pile.
@@ -156,16 +165,21 @@ impl Site {
         self.stale.is_empty() && self.asked.is_empty()
     }
 
-    /// Requests for stale bodies, with about `most` members in all. Hand their answers to
+    /// Requests for the stale bodies nearest `eye`, with about `most` members in all. Hand their answers to
     /// [`Self::accept`] before asking again. A body waits while `solid_of` has none for its source or
     /// a neighbour's.
     pub fn requests(
         &mut self,
-        most: usize,
+        (eye, most): (Vec3, usize),
         solid_of: &mut dyn FnMut(u64) -> Option<Arc<Solid>>,
     ) -> Vec<Request> {
         let (mut requests, mut alone, mut spent) = (Vec::new(), Vec::new(), 0);
-        for &key in &self.stale {
+        let away = |key: &BodyKey| {
+            let place = Vec3::from(self.bodies[key].place.translation);
+            (place.distance_squared(eye).to_bits(), *key)
+        };
+        let mut stale: BinaryHeap<_> = self.stale.iter().map(away).map(Reverse).collect();
+        while let Some(Reverse((_, key))) = stale.pop() {
             if spent >= most {
                 break;
             }
@@ -230,7 +244,11 @@ impl Site {
         if was.hidden != is.hidden {
             self.changes.sources.insert(body.source);
         }
-        if !(was.strokes.is_empty() && is.strokes.is_empty()) {
+        let is_same = old
+            .as_ref()
+            .zip(new.as_ref())
+            .is_some_and(|(old, new)| old.lines().eq(new.lines()));
+        if !(is_same || (was.strokes.is_empty() && is.strokes.is_empty())) {
             self.changes.regions.insert(body.region());
             let members = self.regions.entry(body.region()).or_default();
             match is.strokes.is_empty() {
