@@ -215,6 +215,24 @@ func test_a_large_mesh_is_prepared_off_the_main_thread():
 	await check_faces(placed(WireMeshes.sheet(1.0, 1), Transform3D()), "edited")
 
 
+func test_a_world_under_the_pen_and_a_camera_that_only_the_server_knows():
+	var inner: SubViewport = WireMeshes.configured(SubViewport.new(), {own_world_3d = true, size = viewport.size})
+	inner.render_target_update_mode = SubViewport.UPDATE_ALWAYS
+	level.add_child(inner)
+	var faces := faces_of([put(box(), Vector3.ZERO, inner)])
+	inner.add_child(camera.duplicate())
+	check_strokes(await capture(inner), edges_of(faces), faces, "a world of its own")
+	inner.free()
+	put(box())
+	var eye := camera.duplicate()
+	add_viewport().add_child(eye)
+	camera.free()
+	camera = eye
+	RenderingServer.viewport_attach_camera(viewport.get_viewport_rid(), eye.get_camera_rid())
+	eye.get_parent().size = viewport.size
+	await check_faces(faces, "no Camera3D")
+
+
 func test_each_camera_of_a_world_sees_its_own_strokes():
 	var node := put(box(), Vector3(40, 0, 0))
 	var first := viewport

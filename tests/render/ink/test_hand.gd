@@ -69,6 +69,27 @@ func test_strokes_take_the_colour_of_the_art_beside_them():
 	check(is_near.call(pixel_at(await capture(viewport), outside), Color.BLUE), "a new texture")
 
 
+func test_the_tint_takes_an_instances_colour_and_a_shaders_albedo():
+	var many := MultiMeshInstance3D.new()
+	many.multimesh = WireMeshes.configured(MultiMesh.new(), {transform_format = 1, use_colors = true})
+	WireMeshes.configured(many.multimesh, {mesh = QuadMesh.new(), instance_count = 1})
+	many.multimesh.set_instance_transform(0, Transform3D())
+	many.multimesh.set_instance_color(0, Color(0.9, 0.5, 0.2))
+	level.add_child(many)
+	pen.outline_style = style_of({width = 6, art_tint = 1.0})
+	var standard := plain(Color.WHITE)
+	WireMeshes.configured(standard, {vertex_color_use_as_albedo = true, vertex_color_is_srgb = true})
+	var custom := shaded_by(
+		"render_mode unshaded; uniform vec3 albedo : source_color; void fragment() { ALBEDO = albedo; }"
+	)
+	custom.set_shader_parameter("albedo", Color(0.3, 0.8, 0.6))
+	for material in [standard, custom]:
+		many.material_override = material
+		var image := await capture(viewport)
+		var off := pixel_at(image, Vector3(0.52, 0, 0)) - pixel_at(image, Vector3.ZERO)
+		check(Vector3(off.r, off.g, off.b).length() < 0.04, "%s is off by %s" % [material, off])
+
+
 func test_weight_thins_the_side_that_faces_its_direction():
 	var node := put(null)
 	camera.set_orthogonal(2, 0.1, 20)

@@ -100,6 +100,16 @@ func test_ink_survives_an_effect_that_repaints_the_screen():
 	check((await capture(viewport)).get_pixel(1, 1).b > 0.4, "the effect is drawn")
 
 
+func test_a_model_that_is_only_wires_has_no_ink():
+	var node := put(box())
+	var wires := WireMeshes.overlay(node, {style = 2, wire_color = Color.RED, back_color = Color.RED})
+	await frames(2)
+	await check_no_ink()
+	wires.enabled = false
+	await frames(1)
+	await check_faces(faces_of([node]))
+
+
 func test_a_target_draws_over_ink_and_leaves_it_whole():
 	var node := put(box())
 	viewport.add_child(OutlineCompositor.new())

@@ -21,6 +21,8 @@ func _initialize():
 		level.add_child(node)
 	Level3D.mark(level).split = OutlineTarget3D.SPLIT_MESHES
 	WireMeshes.overlay(level, {wire_color = Color.CYAN, wire_width = 6.0, density_fade = 0.0})
+	var look := {outline_color = Color.YELLOW, min_width = 16.0, max_width = 16.0, render_priority = 9}
+	level.add_child(WireMeshes.configured(OutlineInk3D.new(), look))
 	root.add_child(level)
 	for frame in 20:
 		await process_frame

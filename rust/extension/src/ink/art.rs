@@ -30,6 +30,7 @@ pub struct Art {
     uv: Vector4,
     repeats: bool,
     has_vertex_color: bool,
+    vertex_color_is_srgb: bool,
     /// The alpha below which there is no surface.
     threshold: f32,
 }
@@ -43,6 +44,7 @@ impl Art {
             uv: Vector4::new(1.0, 1.0, 0.0, 0.0),
             repeats: true,
             has_vertex_color: false,
+ vertex_color_is_srgb: false,
             threshold: 0.0,
         };
         if let Some(material) = material {
@@ -65,6 +67,7 @@ impl Art {
         self.uv = Vector4::new(scale.x, scale.y, offset.x, offset.y);
         self.repeats = material.get_flag(Flags::USE_TEXTURE_REPEAT);
         self.has_vertex_color = material.get_flag(Flags::ALBEDO_FROM_VERTEX_COLOR);
+        self.vertex_color_is_srgb = material.get_flag(Flags::SRGB_VERTEX_COLOR);
         self.threshold = match material.get_transparency() {
             Transparency::DISABLED => 0.0,
             Transparency::ALPHA_SCISSOR => material.get_alpha_scissor_threshold(),
@@ -79,7 +82,7 @@ impl Art {
         self.color = color.unwrap_or(Color::WHITE);
     }
 
-    pub fn uniforms(&self) -> [(&'static str, Variant); 6] {
+    pub fn uniforms(&self) -> [(&'static str, Variant); 7] {
         [
             ("ink_art_texture", self.texture.to_variant()),
             ("ink_art_color", self.color.to_variant()),
@@ -89,6 +92,7 @@ impl Art {
                 "ink_art_has_vertex_color",
                 self.has_vertex_color.to_variant(),
             ),
+            ("ink_art_vertex_color_is_srgb", self.vertex_color_is_srgb.to_variant()),
             ("ink_art_threshold", self.threshold.to_variant()),
         ]
     }

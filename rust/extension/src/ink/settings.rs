@@ -2,7 +2,7 @@
 
 use godot::prelude::*;
 use keyline_core::ink::{Recipe, Treatment};
-use keyline_core::style::{Style, bounded};
+use keyline_core::style::{Corners, Style, bounded};
 use smallvec::SmallVec;
 
 use crate::engine::exclusion::Exclusion;
@@ -111,6 +111,7 @@ impl Ink {
 pub fn undrawn_members(look: &Look) -> Vec<&'static str> {
     let style = &look.style;
     let members = [
+        ("corners", style.corners != Corners::Round),
         ("fill_color", style.fill_color[3] > 0.0),
         ("hidden_fill_color", style.hidden_fill_color[3] > 0.0),
         ("glow_width", style.glow_width > 0.0),

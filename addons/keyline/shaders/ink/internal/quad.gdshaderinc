@@ -207,7 +207,12 @@ vec2 ink_read_paint(inout InkStroke stroke_, InkEdge edge_, bool is_first_, InkS
 	float texel_ = 1.0 / (float(textureSize(ink_art_texture, 0).x) * max(abs(ink_art_uv.x), 1e-6));
 	inward_ *= min(0.05, texel_ / max(length(inward_), 1e-9));
 	stroke_.uvs = mix(start_.uv.xyxy, end_.uv.xyxy, segment_.shares.xxyy) + inward_.xyxy;
-	stroke_.art = ink_art_color * (ink_art_has_vertex_color ? 0.5 * (start_.color + end_.color) : vec4(1.0));
+	// It comes with the colour of a MultiMesh's instance.
+	vec4 tint_ = stroke_.art * 0.5 * (start_.color + end_.color);
+#if CURRENT_RENDERER != RENDERER_COMPATIBILITY
+	tint_.rgb = ink_art_vertex_color_is_srgb ? pow(max(tint_.rgb, 1e-6), vec3(2.2)) : tint_.rgb;
+#endif
+	stroke_.art = ink_art_color * (ink_art_has_vertex_color ? tint_ : vec4(1.0));
 	return ink_width_channel == vec4(0.0) ? vec2(1.0) : widths_;
 }
 #endif

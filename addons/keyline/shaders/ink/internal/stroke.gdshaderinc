@@ -30,6 +30,7 @@ uniform vec4 ink_art_color : source_color = vec4(1.0);
 uniform vec4 ink_art_uv = vec4(1.0, 1.0, 0.0, 0.0);
 uniform bool ink_art_repeats;
 uniform bool ink_art_has_vertex_color;
+uniform bool ink_art_vertex_color_is_srgb;
 // The alpha below which there is no surface.
 uniform float ink_art_threshold;
 #endif

@@ -40,12 +40,13 @@ const float INK_SEALED = 0.4;
 #define INK_FACING ink_facing(edge_, corners_, INV_PROJECTION_MATRIX[2], sign(determinant(mat3(MODELVIEW_MATRIX))))
 #endif
 
-// Ends vertex(), given `edge_` and `corners_`. Only that function itself can set varyings.
+// Ends vertex(), given `edge_`, `corners_` and `instance_color_`. Only that function itself can set varyings.
 #define INK_LAY_OUT \
 	POSITION = vec4(2.0, 2.0, 2.0, 1.0); \
 	InkFacing facing_ = INK_FACING; \
 	if (facing_.shows && !ink_is_hidden(VERTEX_ID >> 2, INSTANCE_ID)) { \
 		InkStroke stroke_; \
+		stroke_.art = instance_color_; \
 		InkCamera camera_ = InkCamera(PROJECTION_MATRIX, MODELVIEW_MATRIX, VIEWPORT_SIZE, CLIP_SPACE_FAR); \
 		POSITION = ink_lay_out(stroke_, edge_, corners_, facing_, camera_, VERTEX_ID & 3); \
 		INK_SEND(stroke_) \
@@ -78,6 +79,7 @@ const float INK_SEALED = 0.4;
 #include "follow.gdshaderinc"
 #else
 void vertex() {
+	vec4 instance_color_ = COLOR;
 	InkEdge edge_ = ink_edge(VERTEX_ID >> 2);
 	vec3 start_ = ink_point(edge_.points.x).position;
 	mat3 basis_ = mat3(MODELVIEW_MATRIX);
