@@ -135,7 +135,7 @@ func at_every_call(build: Callable, work: Callable, deed: Callable) -> int:
 func test_models_that_are_freed_while_they_are_read():
 	var deeds := [func(level): level.free(), func(level): level.get_parent().remove_child(level)]
 	for kind in ["surfaces", "mesh", "sprite", "multimesh", "grid"]:
-		for feature in ["outline", "wires", "reveal"]:
+		for feature in ["outline", "wires", "reveal", "ink"]:
 			if feature != "outline" and kind == "sprite":
 				continue
 			var build := func(viewport: Viewport):
@@ -149,6 +149,8 @@ func test_models_that_are_freed_while_they_are_read():
 				viewport.add_child(level)
 				if feature == "outline":
 					level.get_child(0).add_child(OutlineTarget3D.new())
+				elif feature == "ink":
+					level.add_child(OutlineInk3D.new())
 				else:
 					var is_cut: bool = feature == "reveal" and kind != "grid"
 					WireMeshes.overlay(level, {reveal = 0.5 if is_cut else 1.0})

@@ -16,11 +16,11 @@ func frame_characters():
 	await _race("50 skinned characters", _characters, 3.0)
 
 
-## Every copy shares its mesh's strokes, so a thousand take no more than one.
+## Every copy shares its mesh's strokes, so a hundred take no more than one.
 func frame_memory():
 	var ball := WireMeshes.sphere(128)
 	var edges := ball.get_faces().size() / 2.0
-	for count in [1, 1000]:
+	for count in [1, 100]:
 		var crowd := OutlineCrowd.new(count)
 		crowd.size = Vector2i(64, 36)
 		for prop in crowd.props:

@@ -275,4 +275,4 @@ func test_a_separate_render_thread_logs_nothing():
 	var printed := run_game(
 		"res://support/scene3d/threaded_game.gd", [], ["--render-thread", "separate"]
 	)
-	check("separate: true, outlined: true, wired: true" in printed, printed)
+	check("separate: true, outlined: true, wired: true, inked: true" in printed, printed)

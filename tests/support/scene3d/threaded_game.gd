@@ -21,16 +21,17 @@ func _initialize():
 		level.add_child(node)
 	Level3D.mark(level).split = OutlineTarget3D.SPLIT_MESHES
 	WireMeshes.overlay(level, {wire_color = Color.CYAN, wire_width = 6.0, density_fade = 0.0})
-	var look := {outline_color = Color.YELLOW, min_width = 16.0, max_width = 16.0, render_priority = 9}
+	var look := {outline_color = Color.YELLOW, outline_width = 3.0, render_priority = 9}
 	level.add_child(WireMeshes.configured(OutlineInk3D.new(), look))
 	root.add_child(level)
 	for frame in 20:
 		await process_frame
 	var image := level.get_texture().get_image()
 	image.convert(Image.FORMAT_RGBA8)
-	var wired := image.get_data().to_int32_array().has(Color.CYAN.to_abgr32())
-	var facts := [not RenderingServer.is_on_render_thread(), level.inked() > 0, wired]
-	print("separate: %s, outlined: %s, wired: %s" % facts)
+	var colors := image.get_data().to_int32_array()
+	var facts := [not RenderingServer.is_on_render_thread(), level.inked() > 0]
+	facts.append_array([Color.CYAN.to_abgr32() in colors, Color.YELLOW.to_abgr32() in colors])
+	print("separate: %s, outlined: %s, wired: %s, inked: %s" % facts)
 	# With this thread on Vulkan, even an empty project logs an error and a leak as it ends.
 	print("@@last")
 	quit()
