@@ -41,7 +41,9 @@ func test_random_changes_leave_no_stale_stroke():
 
 
 func change():
-	var cell := Vector3i(random.randi_range(-2, 1), random.randi_range(-1, 0), random.randi_range(-2, 1))
+	var cell := Vector3i(
+		random.randi_range(-2, 1), random.randi_range(-1, 0), random.randi_range(-2, 1)
+	)
 	var choice := random.randi() % 14
 	if choice < 2 or nodes.is_empty():
 		nodes.append(put(pick(meshes), grid.map_to_local(cell)))
@@ -56,7 +58,8 @@ func change():
 		func(): node.layers = pick([1, 1, 2, 3]),
 		func(): node.mesh = pick(meshes),
 		func(): node.material_override = pick(materials),
-		func(): node.call("remove_from_group" if node.is_in_group(&"bare") else "add_to_group", &"bare"),
+		func():
+			node.call("remove_from_group" if node.is_in_group(&"bare") else "add_to_group", &"bare"),
 		func(): nodes.pop_at(nodes.find(node)).free(),
 		func(): camera.rotation.y += pick([0.4, PI]),
 		func(): meshes[1].size.x = pick([0.5, 1.0, 1.5]),

@@ -216,7 +216,9 @@ func test_a_large_mesh_is_prepared_off_the_main_thread():
 
 
 func test_a_world_under_the_pen_and_a_camera_that_only_the_server_knows():
-	var inner: SubViewport = WireMeshes.configured(SubViewport.new(), {own_world_3d = true, size = viewport.size})
+	var inner: SubViewport = WireMeshes.configured(
+		SubViewport.new(), {own_world_3d = true, size = viewport.size}
+	)
 	inner.render_target_update_mode = SubViewport.UPDATE_ALWAYS
 	level.add_child(inner)
 	var faces := faces_of([put(box(), Vector3.ZERO, inner)])

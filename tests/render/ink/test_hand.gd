@@ -71,14 +71,18 @@ func test_strokes_take_the_colour_of_the_art_beside_them():
 
 func test_the_tint_takes_an_instances_colour_and_a_shaders_albedo():
 	var many := MultiMeshInstance3D.new()
-	many.multimesh = WireMeshes.configured(MultiMesh.new(), {transform_format = 1, use_colors = true})
+	many.multimesh = WireMeshes.configured(
+		MultiMesh.new(), {transform_format = 1, use_colors = true}
+	)
 	WireMeshes.configured(many.multimesh, {mesh = QuadMesh.new(), instance_count = 1})
 	many.multimesh.set_instance_transform(0, Transform3D())
 	many.multimesh.set_instance_color(0, Color(0.9, 0.5, 0.2))
 	level.add_child(many)
 	pen.outline_style = style_of({width = 6, art_tint = 1.0})
 	var standard := plain(Color.WHITE)
-	WireMeshes.configured(standard, {vertex_color_use_as_albedo = true, vertex_color_is_srgb = true})
+	WireMeshes.configured(
+		standard, {vertex_color_use_as_albedo = true, vertex_color_is_srgb = true}
+	)
 	var custom := shaded_by(
 		"render_mode unshaded; uniform vec3 albedo : source_color; void fragment() { ALBEDO = albedo; }"
 	)

@@ -102,7 +102,9 @@ func test_ink_survives_an_effect_that_repaints_the_screen():
 
 func test_a_model_that_is_only_wires_has_no_ink():
 	var node := put(box())
-	var wires := WireMeshes.overlay(node, {style = 2, wire_color = Color.RED, back_color = Color.RED})
+	var wires := WireMeshes.overlay(
+		node, {style = 2, wire_color = Color.RED, back_color = Color.RED}
+	)
 	await frames(2)
 	await check_no_ink()
 	wires.enabled = false

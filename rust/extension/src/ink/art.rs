@@ -44,7 +44,7 @@ impl Art {
             uv: Vector4::new(1.0, 1.0, 0.0, 0.0),
             repeats: true,
             has_vertex_color: false,
- vertex_color_is_srgb: false,
+            vertex_color_is_srgb: false,
             threshold: 0.0,
         };
         if let Some(material) = material {
@@ -92,7 +92,10 @@ impl Art {
                 "ink_art_has_vertex_color",
                 self.has_vertex_color.to_variant(),
             ),
-            ("ink_art_vertex_color_is_srgb", self.vertex_color_is_srgb.to_variant()),
+            (
+                "ink_art_vertex_color_is_srgb",
+                self.vertex_color_is_srgb.to_variant(),
+            ),
             ("ink_art_threshold", self.threshold.to_variant()),
         ]
     }
