@@ -59,12 +59,20 @@ func test_what_a_shader_dissolves_leaves_no_ghost():
 
 
 func test_fog_takes_strokes_as_it_takes_a_white_box():
+	await check_fog({fog_enabled = true, fog_density = 0.25, fog_light_color = Color.BLUE})
+
+
+func test_volumetric_fog_takes_strokes_too():
+	if TestRunner.option("renderer") != "forward_plus":
+		return skip("only Forward+ has volumetric fog")
+	var fog := {volumetric_fog_enabled = true, volumetric_fog_density = 0.25}
+	await check_fog(fog.merged({volumetric_fog_temporal_reprojection_enabled = false}))
+
+
+func check_fog(fog: Dictionary):
 	var node := put(box())
 	pen.outline_width = 5.0
-	WireMeshes.configured(
-		camera.environment,
-		{fog_enabled = true, fog_density = 0.25, fog_light_color = Color.BLUE, fog_sky_affect = 0}
-	)
+	WireMeshes.configured(camera.environment, fog.merged({fog_sky_affect = 0}))
 	var inked := pixel_at(await capture(viewport), CONTOUR)
 	node.material_override.albedo_color = Color.WHITE
 	pen.enabled = false
