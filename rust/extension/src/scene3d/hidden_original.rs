@@ -53,12 +53,15 @@ pub struct HiddenOriginal {
     instance: Rid,
     /// Nearer than this, the nodes that have it as their visibility parent show.
     hand_over: f32,
+    /// The node's render layers in the last frame.
+    layers: u32,
 }
 
 impl HiddenOriginal {
     pub fn new(node: Gd<GeometryInstance3D>) -> Self {
         Self {
             instance: node.get_instance(),
+            layers: node.get_layer_mask(),
             node,
             hand_over: 0.0,
         }
@@ -74,9 +77,24 @@ impl HiddenOriginal {
             1e-6
         };
         self.keep();
+        self.untie_lights();
         // Omni and spot lights ignore the range.
         RenderingServer::singleton()
             .instance_geometry_set_cast_shadows_setting(self.instance, ShadowCastingSetting::OFF);
+    }
+
+    /// Once the game has taken a layer from the node, Godot would never untie it from that layer's lights.
+    /// Hiding the instance while it has the layer again does.
+    fn untie_lights(&mut self) {
+        let layers = self.node.get_layer_mask();
+        let both = layers | std::mem::replace(&mut self.layers, layers);
+        if both != layers && self.node.is_inside_tree() && self.node.is_visible_in_tree() {
+            let mut server = RenderingServer::singleton();
+            server.instance_set_layer_mask(self.instance, both);
+            server.instance_set_visible(self.instance, false);
+            server.instance_set_layer_mask(self.instance, layers);
+            server.instance_set_visible(self.instance, true);
+        }
     }
 
     /// Setting the node's range, even to the same value, shows it again. So call this in each frame.
