@@ -8,10 +8,21 @@ func before_each():
 	add_child(view)
 
 
+## The megabytes that Godot gives any half-float 3D view beyond Mobile's 40: on Forward+, and once
+## any material in the process has read the screen.
+func surplus_of_a_view() -> float:
+	var before := await view.megabytes()
+	var other := VideoMemory.new()
+	other.use_hdr_2d = true
+	add_child(other)
+	var surplus := await view.megabytes() - before - 40.0
+	other.free()
+	return maxf(surplus, 0.0)
+
+
 func test_a_small_target_takes_little_and_gives_it_back():
+	var each_view := await surplus_of_a_view()
 	var plain := await view.megabytes()
-	# On Forward+ each 3D view has 26 MB more, for its lights and its depth.
-	var each_view := 26 * int(RenderingServer.get_current_rendering_method() == "forward_plus")
 	var glow := VideoMemory.preset("soft_glow")
 	var target := view.outline(glow)
 	for stage in [OutlineCompositor.STAGE_SCENE, OutlineCompositor.STAGE_SCREEN]:
