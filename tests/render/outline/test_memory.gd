@@ -16,6 +16,7 @@ func surplus_of_a_view() -> float:
 	other.use_hdr_2d = true
 	add_child(other)
 	var surplus := await view.megabytes() - before - 40.0
+	other.compositor.free()
 	other.free()
 	return maxf(surplus, 0.0)
 
