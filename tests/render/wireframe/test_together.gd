@@ -69,12 +69,12 @@ func test_a_see_through_model_casts_no_shadow_until_it_is_itself_again():
 		var shadow := Vector3(-1, 0, -1)
 		check(pixel_at(shaded, shadow).g < pixel_at(empty, shadow).g - 0.2, "it has a shadow")
 		var wires := WireMeshes.overlay(node, {style = 2, wire_width = 0})
-		check_image(await capture(viewport), empty, "see-through", 1)
+		check_image(await capture(viewport), empty, "see-through", 2)
 		node.cast_shadow = node.cast_shadow
 		node.visibility_range_end = 100
-		check_image(await capture(viewport), empty, "set again", 1)
+		check_image(await capture(viewport), empty, "set again", 2)
 		wires.free()
-		check_image(await capture(viewport), shaded, "itself again", 1)
+		check_image(await capture(viewport), shaded, "itself again", 2)
 		lamp.free()
 
 

@@ -47,6 +47,11 @@ pub struct MeshFacts {
 }
 
 impl MeshFacts {
+    /// A script that ran since the mesh was read may have freed its last owner.
+    pub fn is_freed(&self) -> bool {
+        !self.id.lookup_validity()
+    }
+
     pub(super) fn new(mesh: &Gd<Mesh>, watched: bool, edited: bool) -> Self {
         static EDITIONS: AtomicU64 = AtomicU64::new(1);
         let (rid, aabb, surfaces) = (mesh.get_rid(), mesh.get_aabb(), mesh.get_surface_count());

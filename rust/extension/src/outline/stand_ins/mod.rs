@@ -173,6 +173,9 @@ impl StandIns {
         let slot = Slot::Batch(key, levels);
         let material =
             (self.materials).get(slot, &members[0].0, 0, &Ids::Each(ids.collect()), key.paint);
+        if mesh.is_freed() {
+            return;
+        }
         let state = State {
             base: self.multimesh(slot, mesh, mesh.at_levels(levels), &copies.into()),
             edition: 0,
@@ -216,6 +219,7 @@ impl StandIns {
             },
         };
         let (mesh, copies) = match &piece.base {
+            base if base.mesh().is_some_and(|mesh| mesh.is_freed()) => return,
             Base::Mesh(mesh) => return self.place(slot(0), state(mesh.rid, materials)),
             Base::ServerMesh(rid) | Base::Other(rid) => {
                 return self.place(slot(0), state(*rid, materials));
