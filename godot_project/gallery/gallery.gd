@@ -5,7 +5,7 @@ extends Node
 ## saves a picture of each page that matches and quits.
 
 const FEATURES: Dictionary[String, String] = {
-	"tiles": "2D", "outline": "3D", "styles": "Styles", "wireframe": "Wires"
+	"tiles": "2D", "ui": "UI", "outline": "3D", "styles": "Styles", "wireframe": "Wires"
 }
 const FRAMES_BEFORE_SCREENSHOT: int = 5
 
@@ -29,7 +29,7 @@ func _ready() -> void:
 
 func _add_tabs(feature: String) -> void:
 	var heading := Label.new()
-	heading.text = "     " + FEATURES[feature]
+	heading.text = " " + FEATURES[feature]
 	heading.modulate.a = 0.6
 	%Tabs.add_child(heading)
 	for file: String in ResourceLoader.list_directory("res://" + feature):

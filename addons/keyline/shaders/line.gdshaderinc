@@ -112,11 +112,13 @@ struct KeylineEdge {
 	float time;
 	// The shape's, in the style's unit, or 0 if that is not known.
 	float radius;
+	// How far its outline has run ahead of a ball's, at the two of eight directions that `outward` lies between.
+	vec2 lead;
 };
 
 // The place `gap_` from an edge, of which nothing else is known yet.
 KeylineEdge keyline_edge(float gap_, float pixel_, float unit_) {
-	return KeylineEdge(gap_, gap_, pixel_, unit_, vec2(0.0), vec2(1.0, 0.0), vec2(0.0), vec4(1.0), 0.0, 0.0);
+	return KeylineEdge(gap_, gap_, pixel_, unit_, vec2(0.0), vec2(1.0, 0.0), vec2(0.0), vec4(1.0), 0.0, 0.0, vec2(0.0));
 }
 
 struct KeylinePoint {
@@ -214,7 +216,7 @@ float keyline_dash(KeylineStyle style_, KeylineEdge edge_, float middle_) {
 	// Around a ball, each count takes over where the last one leaves off.
 	float radius_ = edge_.radius > 0.0 ? edge_.radius + middle_ / edge_.unit : 0.0;
 	vec2 before_ = angles_ / TAU * round(6.1229 * radius_ / period_);
-	vec2 phases_ = TAU * fract((on_line_.x * cos(angles_) + on_line_.y * sin(angles_)) / period_ + before_);
+	vec2 phases_ = TAU * fract((on_line_.x * cos(angles_) + on_line_.y * sin(angles_) + edge_.lead) / period_ + before_);
 	float second_ = smoothstep(0.3, 0.7, fract(turn_));
 	vec2 weights_ = vec2(1.0 - second_, second_);
 	float phase_ = atan(dot(weights_, sin(phases_)), dot(weights_, cos(phases_))) / TAU;

@@ -40,9 +40,10 @@ func test_a_style_takes_the_own_look_out_of_the_inspector():
 	check_eq(target.outline_width, 5)
 
 
-func test_a_parent_that_is_no_canvas_item_is_reported():
-	expect_log("its parent is not a CanvasItem")
-	target.reparent(self)
+func test_a_3d_parent_is_reported():
+	expect_log("its parent is a 3D node")
+	add_child(Node3D.new())
+	target.reparent(get_child(-1))
 
 
 func test_a_thread_may_make_and_set_one():

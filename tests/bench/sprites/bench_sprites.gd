@@ -85,7 +85,7 @@ func frame_animated_sprites():
 	for case in [
 		["width 1", outline, 1.3],
 		["width 2", outline.bind({outline_width = 2}), 1.3],
-		["smooth", outline.bind({outline_style = smooth}), 0.0],
+		["smooth", outline.bind({outline_style = smooth}), 2.5],
 		["with a shader of their own", func(node): return outline(shaded(node, flash)), 0.0],
 	]:
 		var work: String = "500 animated sprites, " + case[0]
@@ -153,3 +153,44 @@ func frame_idle_targets():
 		)
 		report(work, "200 of them", ms[1], ms[0], 1.5)
 		contenders.keys().map(func(stage): stage.free())
+
+
+## Each has a name and a health bar, overlaps its neighbours, and changes in every frame.
+func party(dress: Callable) -> SubViewport:
+	var stage := add_stage()
+	for index in 60:
+		var hero := SpriteArt.character(
+			Vector2(200 + index % 10 * 22, 120 + index / 10 * 22), sheet
+		)
+		var label := Label.new()
+		label.text = "Hero %d" % index
+		label.position = Vector2(-26, -48)
+		hero.add_child(label)
+		var bar := SpriteArt.block(Rect2(-16, -26, 32, 4), Color.LIME)
+		hero.add_child(bar)
+		stage.add_child(dress.call(hero))
+		var tween := hero.create_tween().set_loops().set_parallel()
+		tween.tween_property(hero.get_node("Sprite2D/Sprite2D"), "rotation", TAU, 2.0).from(0.0)
+		tween.tween_property(bar, "size:x", 2.0, 2.0).from(32.0)
+	return stage
+
+
+func frame_a_party():
+	var work := "60 overlapping, changing characters with a label and a bar"
+	await race(work, "the plain frame", party(outline), party(func(hero): return hero), 3.0)
+
+
+func frame_memory_of_a_smooth_crowd():
+	var stage := add_viewport(FRAME_SIZE)
+	var used := func(): return Performance.get_monitor(Performance.RENDER_VIDEO_MEM_USED)
+	var sprites := range(5000).map(
+		func(it): return SpriteArt.sprite(place(it, 5000), it % 4, sheet)
+	)
+	sprites.map(stage.add_child)
+	await frames(3)
+	var before: float = used.call()
+	sprites.map(outline.bind({outline_smooth = true}))
+	await frames(3)
+	var megabytes: float = (used.call() - before) / 1e6
+	print("5,000 smooth sprites add %.1f MB of video memory." % megabytes)
+	check(megabytes < 64, str(megabytes))

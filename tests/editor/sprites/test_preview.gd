@@ -51,8 +51,9 @@ func test_it_draws_again_after_a_hot_reload():
 	check_eq(await inked(Color.RED), 160)
 
 
-func test_a_parent_that_is_no_canvas_item_gets_a_warning():
-	var root := Node.new()
+func test_a_parent_that_is_3d_gets_a_warning():
+	var root := Node3D.new()
+	root.name = "Root"
 	root.add_child(OutlineTarget2D.new(), true)
 	root.add_child(Node2D.new(), true)
 	root.get_child(1).add_child(OutlineTarget2D.new(), true)
@@ -63,7 +64,7 @@ func test_a_parent_that_is_no_canvas_item_gets_a_warning():
 		var item: TreeItem = tree.get_root()
 		while item:
 			for button in item.get_button_count(0):
-				if "not a CanvasItem" in item.get_button_tooltip_text(0, button).replace("\n", " "):
+				if "is a 3D node" in item.get_button_tooltip_text(0, button).replace("\n", " "):
 					warned.append(item.get_parent().get_text(0))
 			item = item.get_next_in_tree()
 	check(not warned.is_empty() and warned.all(func(it): return it == "Root"), str(warned))

@@ -58,7 +58,9 @@ func test_lines_meshes_controls_and_scripts():
 	for node in [line, mesh, label, button, Doodle.new(), tiles]:
 		var root := SpriteArt.sprite(CENTRE)
 		root.add_child(node)
-		await check_styles(outline(root), node.get_class(), FEW)
+		# A line outside text also goes under its soft edges, which test_closed_lines.gd checks.
+		var styles := [[2, 0, 0], [3, 2, 2]] if node == label else FEW
+		await check_styles(outline(root), node.get_class(), styles)
 		root.free()
 
 
@@ -232,8 +234,6 @@ func test_split_gives_each_child_its_line_in_the_parents_pixels():
 
 func test_forty_overlapping_characters_each_keep_their_own_line():
 	for kind in [1, 2]:
-		if kind == 2:
-			expect_log("take turns")
 		var expected := await picture_of(world)
 		var first: Node2D = each_kind(Vector2(60, 40))[kind]
 		world.add_child(first)
@@ -247,6 +247,5 @@ func test_forty_overlapping_characters_each_keep_their_own_line():
 			outline(node).outline_color = Color.YELLOW
 			expected.blend_rect(alone, Rect2i(Vector2i.ZERO, viewport.size), shift)
 		first.free()
-		await frames(3 * (kind - 1))
 		check_image(await capture(viewport), expected, str(kind))
 		world.get_children().map(func(child): child.free())

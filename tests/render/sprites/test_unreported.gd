@@ -103,14 +103,3 @@ func test_a_sword_that_is_picked_up_does_not_outline_its_hero():
 	await check_exact([target], "in hand")
 	sword.reparent(world)
 	await check_exact([target], "dropped")
-
-
-func test_a_far_drawing_that_sleeps_is_warned_of_once():
-	if not OS.has_feature("editor"):
-		return skip("only the editor's build tells where a script has drawn")
-	expect_log("draws more than 256 pixels")
-	var doodle := Doodle.new()
-	doodle.centre = Vector2(400, 0)
-	doodle.position = Vector2(-3000, 0)
-	outline(doodle)
-	await frames(10)

@@ -120,3 +120,38 @@ static func shaded(code: String) -> ShaderMaterial:
 	material.shader = Shader.new()
 	material.shader.code = "shader_type canvas_item;\n" + code
 	return material
+
+
+## A blue oval that fills a texture of any size.
+static func oval(size: Vector2i) -> Sprite2D:
+	var image := Image.create_empty(size.x, size.y, false, Image.FORMAT_RGBA8)
+	image.fill(Color(0, 0, 1, 0))
+	for cell in TileArt.cells_in(Rect2i(Vector2i.ZERO, size)):
+		if (
+			((Vector2(cell) + Vector2(0.5, 0.5)) / Vector2(size)).distance_to(Vector2(0.5, 0.5))
+			< 0.52
+		):
+			image.set_pixelv(cell, Color.BLUE)
+	var node := Sprite2D.new()
+	node.texture = ImageTexture.create_from_image(image)
+	return node
+
+
+static func additive() -> CanvasItemMaterial:
+	var material := CanvasItemMaterial.new()
+	material.blend_mode = CanvasItemMaterial.BLEND_MODE_ADD
+	return material
+
+
+static func panel(area: Rect2, radius := 0, shadow := 0) -> Panel:
+	var box := StyleBoxFlat.new()
+	box.bg_color = Color.ROYAL_BLUE
+	box.anti_aliasing = false
+	box.shadow_size = shadow
+	box.shadow_color = Color(0, 0, 0, 0.4)
+	box.set_corner_radius_all(radius)
+	var node := Panel.new()
+	node.position = area.position
+	node.size = area.size
+	node.add_theme_stylebox_override("panel", box)
+	return node

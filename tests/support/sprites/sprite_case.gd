@@ -138,3 +138,18 @@ func mask_where(image: Image, is_on: Callable) -> Image:
 			if is_on.call(image.get_pixel(x, y)):
 				mask.set_pixel(x, y, Color.WHITE)
 	return mask
+
+
+## Checks that the next frame is `expected` with the line of `mask` over it.
+func check_line_round(mask: Image, expected: Image, what := "", width := 2.0, color := INK):
+	var line := BruteForce.outline(mask, width)
+	check(BruteForce.count(line) > 0, what + ": the reference has no line")
+	check_image(await capture(viewport), BruteForce.paint(expected, line, color), what, 2)
+
+
+## Sets properties, and adds the node to `parent`.
+func add(parent: Node, node: Node, properties := {}) -> Node:
+	for key in properties:
+		node.set(key, properties[key])
+	parent.add_child(node, true)
+	return node

@@ -32,6 +32,10 @@ pub struct Subject {
     pub filtered: bool,
     /// Its texels move with it, while it is drawn a little off `to_screen`.
     pub drifts: bool,
+    /// Its texels lie along the screen's, whatever its art and its style.
+    pub keeps_to_screen: bool,
+    /// Some of it is text, whose thin strokes are nowhere opaque.
+    pub has_text: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -48,6 +52,8 @@ pub struct Framing {
     pub search: [i32; 2],
     /// How far under the art the line must go for no background to show between them, in texels.
     pub rim: f32,
+    /// Each texel is a pixel of the screen, as long as the subject stays where it is.
+    pub is_flush: bool,
     /// Some of the art lies beyond the texels.
     pub cropped: bool,
 }
@@ -70,17 +76,27 @@ impl Framing {
         let mut style = *style;
         style.min_width = style.min_width.max(thinnest);
         let is_bounded = !(style.min_width..=style.max_width).contains(&(style.width * zoom));
+        let is_upright = (basis.x_axis * basis.y_axis).abs().max_element() < 1e-4 * zoom * zoom;
+        let reach = style.placement.reach(style.width, false);
+        // On the art's pixels, a line is closed only if no step to the next screen pixel jumps it.
+        let thinnest_span = reach.inside.max(reach.outside).floor() * zooms.min_element();
+        let stays_closed =
+            style.width < 1.0 || thinnest_span > if is_upright { 0.999 } else { 1.999 };
         let grid = subject.grid.filter(|_| {
             let is_own_pixel = style.unit == Unit::Pixels && is_near(subject.unit / zoom, 1.0);
-            is_own_pixel && !style.smooth && !is_bounded && zoom > 0.999
+            let is_pixel_line = is_own_pixel && !style.smooth && !is_bounded && zoom > 0.999;
+            is_pixel_line && stays_closed && !subject.keeps_to_screen
         });
+        // The line of a stretched shape is stretched with it, and that of a squashed one is not.
+        let is_stretched = zoom > 1.6 * zooms.min_element() && thinnest_span >= 2.0;
         let wanted = match style.unit {
             _ if grid.is_some() => Vec2::ONE,
+            _ if subject.keeps_to_screen => zooms,
             // Steps spare a zooming camera most of its redrawing.
             Unit::Pixels if style.smooth => {
                 Vec2::splat(((zoom.log2() * 4.0 - 0.01).ceil() / 4.0).exp2())
             }
-            Unit::Pixels => Vec2::splat(zoom),
+            Unit::Pixels if is_stretched || subject.drifts => Vec2::splat(zoom),
             _ => zooms,
         };
 
@@ -107,20 +123,26 @@ impl Framing {
         let scale = wanted / coarseness;
         let density = scale.max_element() / zoom;
 
-        let is_square = basis.x_axis.dot(basis.y_axis).abs() < 1e-4 * zoom * zoom;
         let is_flush = grid.is_none()
-            && !(style.smooth || subject.drifts)
-            && is_square
+            && (subject.keeps_to_screen || !(style.smooth || subject.drifts))
             && scale.abs_diff_eq(zooms, 1e-4 * zoom);
         let (axes, phase) = match grid {
             Some(corner) => (Mat2::from_diagonal(scale), -corner * scale),
             None if is_flush => (basis, subject.to_screen.translation),
+            None if subject.keeps_to_screen => (basis / coarseness, Vec2::ZERO),
             None => (Mat2::from_diagonal(scale), Vec2::ZERO),
         };
         let phase = ((phase - phase.floor()) * 4096.0).round() / 4096.0 % 1.0;
-        let rim = match grid {
-            Some(_) if !subject.filtered || zoom < 1.5 => 0.0,
-            None if is_flush && !(subject.filtered && zoom >= 1.5) => 0.0,
+        let corner = subject
+            .to_screen
+            .transform_point2(subject.grid.unwrap_or_default());
+        let is_sharp = is_upright
+            && zooms.abs_diff_eq(Vec2::ONE, 1e-3)
+            && corner.abs_diff_eq(corner.round(), 0.01);
+        let is_blurred = subject.filtered && !is_sharp;
+        let is_exact = grid.is_some() || (is_flush && !style.smooth);
+        let rim = match is_exact {
+            true if !(is_blurred || subject.has_text) => 0.0,
             _ if subject.filtered => (0.75 * scale.max_element()).clamp(1.0, 8.0),
             _ => 1.0,
         };
@@ -130,7 +152,8 @@ impl Framing {
             0.0
         };
 
-        let unit = (subject.unit * density * 1024.0).round().max(1.0) / 1024.0;
+        // Rounded up, or a line of 20 units of a tenth would lose its second pixel.
+        let unit = (subject.unit * density * 16384.0 - 0.05).ceil().max(1.0) / 16384.0;
         style.min_width = style
             .min_width
             .max(thinnest / density * f32::from(coarseness > 1.0));
@@ -159,6 +182,7 @@ impl Framing {
             min_width: style.min_width,
             search,
             rim,
+            is_flush,
             cropped: kept != whole,
         })
     }
@@ -190,6 +214,8 @@ mod tests {
             grid,
             filtered: false,
             drifts: false,
+            keeps_to_screen: false,
+            has_text: false,
         }
     }
 
@@ -212,6 +238,37 @@ mod tests {
         let corner = to_screen.transform_point2(vec2(5.0, 9.0));
         assert!(corner.abs_diff_eq(corner.round(), 0.001), "{corner}");
         assert_eq!((framing.unit, framing.rim), (3.0, 0.0));
+    }
+
+    #[test]
+    fn a_thin_line_on_turned_or_squashed_pixel_art_takes_the_screens_pixels() {
+        for (pose, is_flush) in [
+            (Affine2::from_angle(0.4), true),
+            (Affine2::from_scale(vec2(1.2, 0.8)), true),
+            (Affine2::from_scale(vec2(-1.2, 1.0)), false),
+            (
+                Affine2::from_scale_angle_translation(Vec2::splat(2.5), 0.4, Vec2::ZERO),
+                false,
+            ),
+        ] {
+            let subject = Subject {
+                to_screen: pose,
+                unit: pose.x_axis.length(),
+                ..subject(1.0, Some(Vec2::ZERO))
+            };
+            let framing = Framing::new(&subject, &Style::default()).unwrap();
+            assert_eq!(framing.is_flush, is_flush, "{pose}");
+        }
+    }
+
+    #[test]
+    fn large_art_shown_small_keeps_its_whole_width() {
+        let style = Style {
+            width: 20.0,
+            ..Style::default()
+        };
+        let framing = Framing::new(&subject(0.1, None), &style).unwrap();
+        assert!((2.0..2.01).contains(&(framing.unit * style.width)));
     }
 
     #[test]

@@ -1,15 +1,20 @@
 //! Planning for the outlines of sprites and characters, whose pixels stay on the GPU.
 
 mod bounds;
+mod fade;
 mod framing;
+pub mod gauge;
 mod lone;
 mod pack;
+mod particles;
 mod shader;
-mod turns;
+mod ties;
 
 pub use bounds::Bounds;
+pub use fade::{Alpha, Fade};
 pub use framing::{Framing, MAX_SEARCH, Subject};
 pub use lone::search_limit;
 pub use pack::Packer;
-pub use shader::{ShaderTraits, uniform_names};
-pub use turns::{Claim, share_layers};
+pub use particles::{Flight, Trail};
+pub use shader::{Lighting, ShaderTraits, uniform_names};
+pub use ties::{NUDGE, has_ties};

@@ -1,6 +1,6 @@
 //! What a user's canvas shader may do to a silhouette.
 
-use crate::shader::text::{may_write, statements, uniform_name, words};
+use crate::shader::text::{may_write, solid_tokens, statements, uniform_name, words};
 
 /// A shader that has any of these draws differently on another item, or in another place.
 const PLACED: [&str; 9] = [
@@ -15,8 +15,21 @@ const PLACED: [&str; 9] = [
     "light_only",
 ];
 
+/// How art takes 2D lights.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Lighting {
+    #[default]
+    Normal,
+    Unshaded,
+    LightOnly,
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct ShaderTraits {
+    pub lighting: Lighting,
+    pub adds: bool,
+    /// It sets the art's alpha.
+    pub may_fade: bool,
     pub moves_vertices: bool,
     /// Only the node itself, where it stands, draws the right shape.
     pub is_placed: bool,
@@ -27,7 +40,17 @@ pub struct ShaderTraits {
 impl ShaderTraits {
     /// `code` is preprocessed.
     pub fn of(code: &str) -> Self {
+        let all = statements(code).into_iter().map(|range| &code[range]);
+        let modes = all.filter(|it| words(it).next() == Some("render_mode"));
+        let modes: Vec<_> = modes.flat_map(words).collect();
         Self {
+            lighting: match (modes.contains(&"unshaded"), modes.contains(&"light_only")) {
+                (true, _) => Lighting::Unshaded,
+                (_, true) => Lighting::LightOnly,
+                _ => Lighting::Normal,
+            },
+            adds: modes.contains(&"blend_add"),
+            may_fade: sets_alpha(code),
             moves_vertices: may_write(code, "VERTEX", code),
             is_placed: words(code).any(|word| PLACED.contains(&word)),
             is_live: words(code).any(|word| {
@@ -37,6 +60,16 @@ impl ShaderTraits {
             }),
         }
     }
+}
+
+fn sets_alpha(code: &str) -> bool {
+    let tokens: Vec<_> = solid_tokens(code).collect();
+    let assigns = |token: &str| ["=", "*=", "/=", "+=", "-="].contains(&token);
+    (0..tokens.len()).any(|at| match tokens[at..] {
+        ["COLOR", ".", lanes, next, ..] => lanes.contains(['a', 'w']) && assigns(next),
+        ["COLOR", next, ..] => assigns(next),
+        _ => false,
+    })
 }
 
 /// The names of a material's own uniforms.
@@ -50,6 +83,18 @@ pub fn uniform_names(code: &str) -> Vec<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn blending_lighting_and_fading_are_read() {
+        let traits = ShaderTraits::of(
+            "render_mode blend_add, light_only; void fragment() { COLOR.a *= 0.5; }",
+        );
+        assert!(traits.adds && traits.may_fade && traits.lighting == Lighting::LightOnly);
+        let traits = ShaderTraits::of(
+            "void fragment() { float blend_add = COLOR.a; COLOR.rgb = vec3(1.0); }",
+        );
+        assert_eq!(traits, ShaderTraits::default());
+    }
 
     #[test]
     fn only_its_own_uniforms_can_be_watched() {

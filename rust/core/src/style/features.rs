@@ -36,6 +36,7 @@ bitflags! {
 
         // Sprites.
         const HIDDEN = 1 << 17;
+        const DASHES = 1 << 30;
         const WITHIN_2 = 1 << 18;
         const WITHIN_4 = 1 << 19;
         const WITHIN_9 = 1 << 20;

@@ -1,10 +1,12 @@
 //! How a line looks, and what its placement, corners and width mean, for every feature.
 
+mod cross_fade;
 mod features;
 mod layout;
 pub mod paint;
 mod values;
 
+pub use cross_fade::cross_fade;
 pub use features::Features;
 pub use layout::{GpuStyle, linear};
 pub use values::{Rgba, Style, Unit, in_range, over};

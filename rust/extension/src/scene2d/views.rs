@@ -59,6 +59,17 @@ impl Viewports {
         self.screens.len()
     }
 
+    /// Whether any draws for a headset. Slimmed engines lack this property.
+    pub fn has_xr(&self) -> bool {
+        let valid = self
+            .screens
+            .iter()
+            .filter(|it| it.viewport.is_instance_valid());
+        valid
+            .map(|it| it.viewport.get("use_xr"))
+            .any(|it| it.booleanize())
+    }
+
     /// Those that draw `canvas`. `layer` is its node, if it has one.
     pub fn showing(&self, canvas: Rid, layer: Option<&Gd<CanvasLayer>>) -> Vec<View> {
         if layer.is_some_and(|it| !it.is_instance_valid()) {

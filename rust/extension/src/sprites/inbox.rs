@@ -6,29 +6,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use godot::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use crate::engine::exclusion::Exclusion;
+use super::settings::Request;
 use crate::engine::frame;
-use crate::style::LookSource;
-
-/// The values are those of the public constants.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Visibility {
-    Visible = 0,
-    All = 1,
-    Hidden = 2,
-}
-
-/// What a target that is on asks for.
-#[derive(Clone)]
-pub struct Request {
-    pub parent: InstanceId,
-    pub look: LookSource,
-    pub alpha_threshold: f32,
-    pub visibility: Visibility,
-    pub splits: bool,
-    pub exclude: Exclusion,
-    pub bounds: Rect2,
-}
 
 #[derive(Default)]
 pub struct Changes {
@@ -38,10 +17,16 @@ pub struct Changes {
     pub restyled: FxHashSet<InstanceId>,
     /// Parents of targets, whose children came, went or moved.
     pub regrouped: FxHashSet<InstanceId>,
-    /// Nodes with new names, which an `exclude` may have gained or lost.
+    /// Nodes with new names or groups, which a target may now leave out or take in.
     pub renamed: FxHashSet<InstanceId>,
     /// The roots of figures that need a visit.
     pub woken: FxHashSet<InstanceId>,
+    /// Those of sleeping figures that Godot has found near a view.
+    pub sighted: FxHashSet<InstanceId>,
+    /// Targets that heard Godot number the items at the top of a canvas anew.
+    pub renumbered: FxHashSet<InstanceId>,
+    /// Parents of targets, whose physics interpolation was reset.
+    pub teleported: FxHashSet<InstanceId>,
 }
 
 struct Inbox {

@@ -1,17 +1,21 @@
 //! `OutlineTarget2D`: lines around sprites, characters and any other canvas items.
 //!
-//! Targets post what they want to the [`inbox`]. Before each frame, [`outlines`] turns that into
-//! figures, one for each silhouette, and visits those near a view. A [`figure`] reads its nodes
-//! ([`read`]) and has its line drawn in the cheapest way that is exact ([`draw`]).
+//! Targets post what they want to the [`inbox`]. Before each frame, [`targets`] turns that into figures,
+//! one for each silhouette, and [`outlines`] visits those near a view. A [`figure`] reads its nodes
+//! ([`read`]) and has its line drawn in the cheapest way that is exact ([`draw`]). Art that only Godot
+//! can draw is [`borrow`]ed for that in the middle of the frame.
 
-mod alarm;
+mod borrow;
+mod canvases;
 mod draw;
+mod extent;
 mod figure;
 mod inbox;
-mod look;
+mod notifier;
 mod outlines;
 mod read;
-mod stage;
+mod settings;
 mod target;
+mod targets;
 
 pub use target::OutlineTarget2D;

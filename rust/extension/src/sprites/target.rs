@@ -8,16 +8,18 @@ use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 use keyline_core::style::{Corners, Placement, Style, Unit};
 
-use super::inbox::{self, Request, Visibility};
+use super::inbox;
 use super::outlines::Outlines;
+use super::settings::{Request, Silhouette, Visibility};
 use crate::engine::exclusion::Exclusion;
 use crate::engine::path_list::PathList;
 use crate::engine::property::{assign, choose, clamp, recheck, relist};
+use crate::scene2d::convert::bounds;
 use crate::style::{OutlineStyle, StyleSlot, rgba};
 
 const MAX_WIDTH: f32 = 64.0;
-const NO_CANVAS_ITEM: &str = "has nothing to outline, since its parent is not a CanvasItem. Make it a \
-    child of a Node2D or a Control.";
+const NO_CANVAS_ITEM: &str = "has nothing to outline, since its parent is a 3D node. Make it a child of a \
+    Node2D or a Control, or use OutlineTarget3D.";
 
 /// The properties that an `OutlineStyle` replaces.
 const OWN_LOOK: [&str; 8] = [
@@ -50,6 +52,12 @@ pub struct OutlineTarget2D {
     #[var(set)]
     #[init(val = true)]
     enabled: bool,
+
+    /// Of several targets on one node, the one with the highest has the line, or else the first. As it
+    /// fades, the next shows.
+    #[export]
+    #[var(set)]
+    priority: i64,
 
     /// A look that replaces this node's own colours, width, placement, corners and smoothing.
     #[export_group(name = "Style")]
@@ -103,6 +111,11 @@ pub struct OutlineTarget2D {
     #[var(set)]
     outline_smooth: bool,
 
+    /// Keeps lights and any CanvasModulate off the line. When off, it is lit as its art is.
+    #[export]
+    #[var(set)]
+    outline_unshaded: bool,
+
     /// A colour laid over the silhouette. Clear by default.
     #[export]
     #[var(set)]
@@ -128,8 +141,24 @@ pub struct OutlineTarget2D {
     #[init(val = Color::from_rgb(0.25, 0.75, 1.0))]
     hidden_color: Color,
 
-    /// The least alpha of a pixel that belongs to the silhouette.
+    /// Draws the line and glow over later siblings, and outside a list that clips the art.
+    #[export]
+    #[var(set)]
+    on_top: bool,
+
+    /// Whether the silhouette is what is drawn, or a Control's rectangle.
     #[export_group(name = "Silhouette")]
+    #[export(enum = (Art, Rect))]
+    #[var(set)]
+    shape: i32,
+
+    /// Leaves out art that adds its light, such as a halo, unless there is no other.
+    #[export]
+    #[var(set)]
+    #[init(val = true)]
+    skip_additive: bool,
+
+    /// The least alpha of a pixel that belongs to the silhouette.
     #[export(range = (0.0, 1.0, 0.01))]
     #[var(set)]
     #[init(val = 0.5)]
@@ -149,8 +178,8 @@ pub struct OutlineTarget2D {
     #[var(set)]
     exclude_group: StringName,
 
-    /// A rectangle that holds all the art, in the parent's pixels. Set it where `_draw` or a vertex
-    /// shader reaches far from its node. With no area, the art is measured.
+    /// A rectangle that holds all the art, in the parent's pixels. Set it where a vertex shader moves
+    /// art far from its node. With no area, the art is measured.
     #[export]
     #[var(set)]
     bounds: Rect2,
@@ -160,7 +189,7 @@ pub struct OutlineTarget2D {
     slot: StyleSlot,
     /// Held while it is in the tree.
     outlines: Option<Rc<Outlines>>,
-    /// Its parent, while it is in the tree and that is a CanvasItem.
+    /// Its parent, while it is in the tree and that is no 3D node.
     parent: Option<InstanceId>,
     base: Base<Node>,
 }
@@ -171,6 +200,11 @@ impl INode for OutlineTarget2D {
         match what {
             NodeNotification::ENTER_TREE => self.attach(),
             NodeNotification::EXTENSION_RELOADED if self.base().is_inside_tree() => self.attach(),
+            NodeNotification::RESET_PHYSICS_INTERPOLATION => {
+                self.parent
+                    .into_iter()
+                    .for_each(|parent| inbox::note(|changes| changes.teleported.insert(parent)));
+            }
             NodeNotification::EXIT_TREE => {
                 self.parent = None;
                 self.publish();
@@ -236,6 +270,56 @@ impl OutlineTarget2D {
     /// Each child of the parent is a silhouette, and so is what the parent itself draws.
     #[constant]
     const SPLIT_CHILDREN: i32 = 3;
+
+    /// The silhouette is what the parent and all under it draw.
+    #[constant]
+    const SHAPE_ART: i32 = 0;
+    /// The silhouette is a Control's rectangle, with the corners of its StyleBoxFlat.
+    #[constant]
+    const SHAPE_RECT: i32 = 1;
+
+    /// Godot calls this on the members of a canvas's group of top items when it numbers those anew.
+    #[func(gd_self)]
+    fn _top_level_raise_self(this: Gd<Self>) {
+        inbox::note(|changes| changes.renumbered.insert(this.instance_id()));
+    }
+
+    /// Sets [member priority].
+    #[func]
+    fn set_priority(&mut self, value: i64) {
+        self.edit(|it| assign(&mut it.priority, value));
+    }
+
+    /// Sets [member outline_unshaded].
+    #[func]
+    fn set_outline_unshaded(&mut self, value: bool) {
+        self.edit(|it| assign(&mut it.outline_unshaded, value));
+    }
+
+    /// Sets [member on_top].
+    #[func]
+    fn set_on_top(&mut self, value: bool) {
+        self.edit(|it| assign(&mut it.on_top, value));
+    }
+
+    /// Sets [member skip_additive].
+    #[func]
+    fn set_skip_additive(&mut self, value: bool) {
+        self.edit(|it| assign(&mut it.skip_additive, value));
+    }
+
+    /// Sets [member shape].
+    #[func]
+    fn set_shape(&mut self, value: i32) {
+        self.edit(|it| {
+            choose(
+                &mut it.shape,
+                value,
+                Self::SHAPE_RECT,
+                "OutlineTarget2D.shape",
+            )
+        });
+    }
 
     /// Sets [member enabled].
     #[func]
@@ -415,10 +499,7 @@ impl OutlineTarget2D {
 
 impl OutlineTarget2D {
     fn attach(&mut self) {
-        let parent = self
-            .base()
-            .get_parent()
-            .filter(|it| it.is_class("CanvasItem"));
+        let parent = self.base().get_parent().filter(|it| !it.is_class("Node3D"));
         self.parent = parent.map(|parent| parent.instance_id());
         self.outlines = self.parent.map(|_| Outlines::shared());
         self.publish();
@@ -466,11 +547,18 @@ impl OutlineTarget2D {
                 hidden_color: rgba(self.hidden_color),
                 ..Style::default()
             }),
-            alpha_threshold: self.alpha_threshold,
+            priority: self.priority,
+            unshaded: self.outline_unshaded,
+            on_top: self.on_top,
             visibility: visibility[self.visibility as usize],
             splits: self.split == Self::SPLIT_CHILDREN,
             exclude: self.excluded.clone(),
-            bounds: self.bounds,
+            silhouette: Silhouette {
+                alpha_threshold: self.alpha_threshold,
+                skips_additive: self.skip_additive,
+                is_rectangle: self.shape == Self::SHAPE_RECT,
+                bounds: Some(bounds(self.bounds)).filter(|it| !it.is_empty()),
+            },
         };
         let parent = self.parent.filter(|_| self.enabled);
         inbox::post(self.base().instance_id(), parent.map(request));

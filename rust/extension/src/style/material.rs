@@ -95,6 +95,10 @@ impl Entry {
     }
 
     /// Sets uniforms on the server alone: nothing reads them back, and many change in every frame.
+    #[expect(
+        clippy::mutable_key_type,
+        reason = "a painter is hashed by its identity"
+    )]
     fn fill(self: &Rc<Self>, new: Contents) {
         let (mut server, rid) = (RenderingServer::singleton(), self.material().get_rid());
         let old = self.contents.replace(Some(new.clone()));

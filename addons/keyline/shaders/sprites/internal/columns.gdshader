@@ -1,14 +1,14 @@
 // The first pass of the search. Red is how far down the nearest edge in this column is, and green
-// the texel's alpha. A hard edge is at the centre of the texel across it.
+// the texel's alpha. Both passes hand on the art's level as alpha.
+// A hard edge is at the centre of the texel across it.
 shader_type canvas_item;
 render_mode blend_disabled, unshaded;
 
+#define FINDS_LEVEL
 #include "search.gdshaderinc"
 
-// A smooth figure is twice as large here, so one tap is the mean of four texels.
-uniform sampler2D art : filter_linear, repeat_disable;
-
 void fragment() {
+	float threshold = cut * level;
 	vec2 here = floor(FRAGCOORD.xy);
 	vec2 texel_size = 1.0 / vec2(textureSize(art, 0));
 	vec2 uv = (slot.xy + (here - slot.xy + 0.5) * task.w) * texel_size;
@@ -26,5 +26,5 @@ void fragment() {
 		found = up < down ? -up : down;
 		last = next;
 	}
-	COLOR = vec4(found, own, float(is_solid), 1.0);
+	COLOR = vec4(found, own, float(is_solid), level);
 }

@@ -1,8 +1,8 @@
 // Draws a figure's line from the distances that rows.gdshader found.
 //
 // Define EFFECTS for a line that needs its direction or the art's colour, MOVES for one that
-// changes with time, ADDS for one that adds its light, and HIDDEN for the line over what covers
-// the figure.
+// changes with time, ADDS for one that adds its light, DASHES for one that has those, ONTO_ART for
+// one that overlaps its art's soft edge, and HIDDEN for the line over what covers the figure.
 
 #include "res://addons/keyline/shaders/internal/style.gdshaderinc"
 #include "res://addons/keyline/shaders/internal/metric.gdshaderinc"
@@ -33,6 +33,13 @@ varying flat vec3 origin;
 // The item's own axes among the texels, along which dashes and wobble are laid out.
 varying flat vec4 axes;
 
+#ifdef DASHES
+// How far the count of dashes has run ahead of a ball's, at each of eight directions.
+varying flat vec4 early_leads;
+varying flat vec4 late_leads;
+varying flat float mean_radius;
+#endif
+
 void vertex() {
 	vec2 world = (MODEL_MATRIX * vec4(VERTEX, 0.0, 1.0)).xy;
 	mat3 model = mat3(vec3(MODEL_MATRIX[0].xy, 0.0), vec3(MODEL_MATRIX[1].xy, 0.0), vec3(MODEL_MATRIX[3].xy, 1.0));
@@ -41,9 +48,34 @@ void vertex() {
 	mat4 whole = CANVAS_MATRIX * MODEL_MATRIX;
 	float pixel = max(length(from_item[0].xy), length(from_item[1].xy)) / max(max(length(whole[0].xy), length(whole[1].xy)), 0.0001);
 	places = vec4((from_item * vec3(VERTEX, 1.0)).xy, world);
+	// Where a texel's border runs through a pixel's centre, it falls as `Nudges` has the art's fall.
+	places.xy += mat2(from_item[0].xy, from_item[1].xy) * inverse(mat2(whole[0].xy, whole[1].xy)) * vec2(0.01);
 	origin = vec3(from_item[2].xy, pixel);
 	axes = vec4(normalize(from_item[0].xy), normalize(from_item[1].xy));
-	tint = COLOR;
+	tint = COLOR * vec4(1.0, 1.0, 1.0, texelFetch(field, ivec2(slot.xy), 0).a);
+#ifdef DASHES
+	// A line round a convex shape is as long as the sum of how far the shape reaches in each direction.
+	vec4 angles = (vec4(0.0, 1.0, 2.0, 3.0) + 0.5) * PI / 4.0;
+	vec4 ahead = vec4(-1e6);
+	vec4 behind = vec4(-1e6);
+	for (int i = 0; i < 1024; i++) {
+		vec2 at = floor(mix(slot.xy, slot.zw, (vec2(float(i % 32), float(i / 32)) + 0.5) / 32.0));
+		vec3 found = texelFetch(field, ivec2(at), 0).rgb;
+		if (found.r < 0.0 || found.g != 0.0) {
+			vec2 point = (at + 0.5 + found.gb * step(0.0, found.r) - from_item[2].xy) * mat2(normalize(from_item[0].xy), normalize(from_item[1].xy));
+			vec4 along = point.x * sin(angles) - point.y * cos(angles);
+			ahead = max(ahead, along);
+			behind = max(behind, -along);
+		}
+	}
+	float mean = dot(ahead + behind, vec4(0.125));
+	float step_length = mean > 0.0 ? 2.0 * sin(PI / 8.0) / framing.x : 0.0;
+	ahead = (ahead - mean) * step_length;
+	behind = (behind - mean) * step_length;
+	early_leads = vec4(0.0, ahead.x, ahead.x + ahead.y, ahead.x + ahead.y + ahead.z);
+	late_leads = dot(ahead, vec4(1.0)) + vec4(0.0, behind.x, behind.x + behind.y, behind.x + behind.y + behind.z);
+	mean_radius = max(mean, 0.0) / framing.x;
+#endif
 	KEYLINE_USER_VERTEX
 }
 
@@ -83,6 +115,14 @@ void fragment() {
 	}
 	edge.soft_gap = mix(gap, sum / 8.0, smoothstep(0.0, 4.0, abs(gap)));
 	edge.outward = normalize(slope * turn);
+#ifdef DASHES
+	int eighth = int(floor(atan(edge.outward.x, -edge.outward.y) * 4.0 / PI)) + 8;
+	for (int i = 0; i < 2; i++) {
+		int which = (eighth + i) % 8;
+		edge.lead[i] = which < 4 ? early_leads[which % 4] : late_leads[which % 4];
+	}
+	edge.radius = mean_radius;
+#endif
 
 	vec2 nearest = texel;
 	if (gap > -0.5 * float(is_smooth)) {
@@ -100,8 +140,13 @@ void fragment() {
 		shows = step(-framing.w, gap);
 		edge.gap = max(gap, is_smooth ? 0.5 * edge.pixel : 0.5);
 	}
+#ifdef ONTO_ART
+	edge.gap = max(gap, min(gap + 0.5 * edge.pixel, 0.5 * edge.pixel));
+#endif
 #ifdef HIDDEN
-	shows *= step(0.5, textureLod(cover, mat2(cover_axes.xy, cover_axes.zw) * places.zw + cover_origin, 0.0).a);
+	// Red is what is left of that of wipe.gdshader.
+	vec4 over = textureLod(cover, mat2(cover_axes.xy, cover_axes.zw) * places.zw + cover_origin, 0.0);
+	shows *= step(0.5, over.a) * step(over.r, 130.0);
 #endif
 	KEYLINE_COLOR(style, edge)
 	vec4 ink = faded_ink(style, edge, keyline_coverage(style, edge), FRAGCOORD.xy);

@@ -12,7 +12,8 @@ uniform sampler2D columns : filter_nearest, repeat_disable;
 void fragment() {
 	vec2 here = floor(FRAGCOORD.xy);
 	vec2 per_texel = 1.0 / vec2(textureSize(columns, 0));
-	vec3 own = TEXEL(columns, here, per_texel).rgb;
+	vec4 own = TEXEL(columns, here, per_texel);
+	float threshold = cut * own.a;
 	bool is_smooth = task.w > 1.0;
 	float reach = own.b > 0.5 ? task.x : task.y;
 	float best = min(abs(own.r), reach + 1.0);
@@ -38,5 +39,5 @@ void fragment() {
 		}
 	}
 	float gap = is_smooth ? best : best - 0.5;
-	COLOR = vec4(own.b > 0.5 ? -gap : gap, way, 1.0);
+	COLOR = vec4(own.b > 0.5 ? -gap : gap, way, own.a);
 }

@@ -7,17 +7,41 @@ const float NO_EDGE = 999.0;
 varying flat vec4 slot;
 // How far to search from inside and outside, the corners, and 1 more than that it is smooth.
 varying flat vec4 task;
-varying flat float threshold;
+// The least alpha that is solid, as a share of the art's level.
+varying flat float cut;
+
+#ifdef FINDS_LEVEL
+// A smooth figure is twice as large here, so one tap is the mean of four texels.
+uniform sampler2D art : filter_linear, repeat_disable;
+// How much of the art its shaders let through.
+varying flat float level;
+
+// The greatest alpha in a slot, from points that are spread evenly and in no rows.
+float find_level(vec2 corner, vec2 size) {
+	float found = 0.0;
+	float count = min(0.5 * size.x * size.y, 4096.0);
+	for (float i = 0.0; i < count && found < 0.99; i += 1.0) {
+		found = max(found, texelFetch(art, ivec2(corner + fract(0.5 + i * vec2(0.7548777, 0.5698403)) * size), 0).a);
+	}
+	return found > 0.0 ? found : 1.0;
+}
+#endif
 
 void vertex() {
 	vec2 corner = round(MODEL_MATRIX[3].xy);
 	slot = vec4(corner, corner + round(vec2(MODEL_MATRIX[0].x, MODEL_MATRIX[1].y)) - 1.0);
 	int bits = int(COLOR.a);
 	task = vec4(float(bits & 63), float((bits >> 6) & 63), float((bits >> 12) & 3), float(1 + ((bits >> 14) & 1)));
-	threshold = (float(bits >> 15) - 0.5) / 255.0;
+	cut = (float(bits >> 16) - 0.5) / 255.0;
+#ifdef FINDS_LEVEL
+	level = 1.0;
+	if (((bits >> 15) & 1) == 1) {
+		level = find_level(corner, (slot.zw - slot.xy + 1.0) * task.w);
+	}
+#endif
 }
 
 // How far from a texel of alpha `near` to the next one, of alpha `far`, the edge lies.
-float crossing(float near, float far, float level, bool is_smooth) {
-	return is_smooth ? clamp((level - near) / (far - near), 0.0, 1.0) : 1.0;
+float crossing(float near, float far, float edge, bool is_smooth) {
+	return is_smooth ? clamp((edge - near) / (far - near), 0.0, 1.0) : 1.0;
 }

@@ -54,6 +54,16 @@ impl CanvasPass {
         }
     }
 
+    /// Clears it, for a holder that records the commands of its [item](Self::item) itself.
+    pub fn start_over(&mut self) {
+        self.draw(&[Rectangle::default()], None);
+        RenderingServer::singleton().canvas_item_clear(self.item());
+    }
+
+    pub fn item(&self) -> Rid {
+        self.item.rid()
+    }
+
     pub fn set(&mut self, uniform: &'static str, value: impl ToGodot) {
         let value = value.to_variant();
         if self.uniforms.get(uniform) != Some(&value) {

@@ -148,6 +148,12 @@ impl Offscreen {
         self.size = size;
     }
 
+    /// Draws at this size in the coming frame alone, whether or not the host draws.
+    pub fn draw_once(&mut self, size: IVec2) {
+        self.run(Some(size));
+        RenderingServer::singleton().viewport_set_update_mode(self.rid, ViewportUpdateMode::ONCE);
+    }
+
     /// Makes it draw after its siblings. Godot draws those in the order of their activation.
     pub fn draw_last(rid: Rid) {
         let mut server = RenderingServer::singleton();

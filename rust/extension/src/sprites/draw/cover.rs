@@ -1,48 +1,80 @@
 //! What is drawn over a figure: a small view of the game's canvas, wiped just after the figure.
 
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use glam::{Affine2, IVec2, Vec2};
+use godot::classes::canvas_item::ClipChildrenMode;
+use godot::classes::rendering_server::CanvasGroupMode;
+use godot::classes::{CanvasGroup, CanvasItem, RenderingServer, ShaderMaterial};
 use godot::prelude::*;
 use keyline_core::sprites::Bounds;
 
-use super::eraser::Eraser;
-use super::item::Order;
-use super::layers::PUBLIC;
-use super::offscreen::{LEAST_SIZE, Offscreen, Step};
-use crate::scene2d::convert::vector;
-use crate::sprites::look::set_uniform;
-use crate::sprites::stage::Stage;
+use super::item::{Item, Stand};
+use super::rig::Rig;
+use crate::engine::offscreen::Offscreen;
+use crate::engine::shaders;
+use crate::scene2d::convert::{transform, vector};
+use crate::sprites::borrow::{Changes, Setting, Turn};
+use crate::sprites::canvases::Canvas;
+use crate::sprites::read::place::Place;
 
 const SIZE_STEP: i32 = 32;
 const MAX_SIDE: f32 = 4000.0;
+/// Compatibility gives a smaller viewport no copy of its screen.
+const LEAST_SIZE: IVec2 = IVec2::splat(41);
+
+pub struct CoverView {
+    pub rid: Rid,
+    view: RefCell<Offscreen>,
+    /// No other cover has the same, since each wipe knows its view by that.
+    size: Cell<IVec2>,
+}
 
 pub struct Cover {
-    view: Rc<Offscreen>,
-    eraser: Eraser,
+    view: Rc<CoverView>,
+    wipe: Item,
+    material: Gd<ShaderMaterial>,
 }
 
 impl Cover {
-    /// It is wiped just after `line`.
-    pub fn new(line: Rid, stage: &mut Stage) -> Self {
-        let eraser = Eraser::under(line);
-        set_uniform(&eraser.material, "only_in", Vector2::ONE);
+    pub fn new(canvas: Rid, rig: &mut Rig) -> Self {
+        let (mut server, view) = (RenderingServer::singleton(), Offscreen::flat(rig.host));
+        server.viewport_attach_canvas(view.rid, canvas);
+        // A canvas layer that no light reaches.
+        server.viewport_set_canvas_stacking(view.rid, canvas, i32::MAX, 0);
+        let view = Rc::new(CoverView {
+            rid: view.rid,
+            view: view.into(),
+            size: Cell::default(),
+        });
+        rig.covers.push(Rc::downgrade(&view));
+        rig.ordered = None;
+        let (wipe, material) = (
+            Item::under(Rid::Invalid),
+            shaders::material("sprites/internal/wipe"),
+        );
+        server.canvas_item_set_material(wipe.rid(), material.get_rid());
+        server.canvas_item_set_visible(wipe.rid(), false);
         Self {
-            view: stage.offscreens.add(Step::Cover, stage.canvas, false),
-            eraser,
+            view,
+            wipe,
+            material,
         }
     }
 
-    /// Has `area` of the canvas drawn in this frame. `own_area` is the same from the line's item.
+    /// Has `area` of the canvas drawn in this frame, and wiped just after `line`, which fills `own_area`.
     /// Returns the texture, and the way from the canvas to its UV.
     pub fn draw(
         &mut self,
         area: Bounds,
-        own_area: Bounds,
-        stage: &mut Stage,
+        (line, own_area): (&Item, Bounds),
+        place: &Place,
+        canvas: &Canvas,
+        rig: &mut Rig,
     ) -> Option<(Rid, Affine2)> {
-        let like = stage.views.first()?;
-        let seen = stage.views.iter().fold(Bounds::EMPTY, |all, it| {
+        let like = canvas.views.first()?;
+        let seen = (canvas.views.iter()).fold(Bounds::EMPTY, |all, it| {
             all.union(it.area.intersection(area))
         });
         let pixels = seen.through(like.to_screen);
@@ -52,33 +84,67 @@ impl Cover {
         let scale = (MAX_SIDE / pixels.size().max_element()).min(1.0);
         let corner = (pixels.min * scale).floor();
         let needed = ((pixels.max * scale).ceil() - corner).as_ivec2();
-        // The eraser knows its view by the size, so no other may have that.
-        let is_theirs = |size: IVec2| stage.views.iter().any(|it| it.size == size.as_vec2());
-        let own = self.view.size();
-        if own.cmplt(needed).any() || own.cmpgt(needed * 2 + 3 * SIZE_STEP).any() || is_theirs(own)
-        {
+        let own = self.view.size.get();
+        if own.cmplt(needed).any() || own.cmpgt(needed * 2 + 3 * SIZE_STEP).any() {
             let least = LEAST_SIZE.max((needed + SIZE_STEP - 1) / SIZE_STEP * SIZE_STEP + 1);
-            let mut sizes = (0..).map(|it| least + IVec2::new(it % 16, it / 16));
-            let size =
-                sizes.find(|&it| !is_theirs(it) && !stage.offscreens.has_size(&self.view, it))?;
-            self.view.resize(size);
-            set_uniform(&self.eraser.material, "only_in", vector(size.as_vec2()));
+            let is_taken = |size| {
+                rig.covers
+                    .iter()
+                    .filter_map(|it| it.upgrade())
+                    .any(|it| it.size.get() == size)
+            };
+            let size = (0..)
+                .map(|it| least + IVec2::new(it % 16, it / 16))
+                .find(|&it| !is_taken(it))?;
+            self.view.size.set(size);
+            self.material
+                .set_shader_parameter("only_in", &vector(size.as_vec2()).to_variant());
         }
         let to_pixels = Affine2::from_scale_angle_translation(Vec2::splat(scale), 0.0, -corner)
             * like.to_screen;
-        self.view
-            .draw_game(to_pixels, like.cull_mask & PUBLIC, like);
-        self.eraser.draw(
-            own_area,
-            Order {
-                z: Some(0),
-                ..Order::default()
-            },
+        let (mut view, size) = (self.view.view.borrow_mut(), self.view.size.get());
+        // Godot would snap the canvas's own transform once more.
+        RenderingServer::singleton()
+            .viewport_set_global_canvas_transform(view.rid, transform(to_pixels));
+        like.manner.apply(view.rid);
+        view.draw_once(size);
+
+        let own_area = own_area.through(Affine2::from_translation(Vec2::NEG_Y * line.stand().y));
+        self.wipe.draw(own_area, Stand::under(line.rid()));
+        let changes = rig.script.during(Turn::Cover);
+        changes.swap(
+            self.wipe.rid(),
+            Setting::Visible(true),
+            Setting::Visible(false),
         );
-        stage.uses_layers = true;
+        place.ancestors().for_each(|it| ungroup(&it.node, changes));
         Some((
-            self.view.texture,
-            Affine2::from_scale(self.view.size().as_vec2().recip()) * to_pixels,
+            view.texture,
+            Affine2::from_scale(size.as_vec2().recip()) * to_pixels,
         ))
     }
+}
+
+/// A wipe within a group would wipe only that group's buffer.
+fn ungroup(node: &Gd<CanvasItem>, changes: &mut Changes) {
+    let after = match (
+        node.clone().try_cast::<CanvasGroup>(),
+        node.get_clip_children_mode(),
+    ) {
+        (Ok(it), _) => Setting::Group(
+            CanvasGroupMode::TRANSPARENT,
+            Some((
+                it.get_clear_margin(),
+                it.get_fit_margin(),
+                it.is_using_mipmaps(),
+            )),
+        ),
+        (_, ClipChildrenMode::DISABLED) => return,
+        (_, mode) => Setting::Group(CanvasGroupMode::from_ord(mode.ord()), None),
+    };
+    changes.swap(
+        node.get_canvas_item(),
+        Setting::Group(CanvasGroupMode::DISABLED, None),
+        after,
+    );
 }

@@ -3,12 +3,11 @@
 use glam::{Affine2, IVec2};
 use godot::classes::RenderingServer;
 use godot::prelude::*;
-use keyline_core::sprites::Framing;
+use keyline_core::sprites::{Framing, Lighting};
 use keyline_core::style::{Features, Style};
 
 use super::item::Item;
-use crate::sprites::look::Look;
-use crate::style::{LineMaterial, ShaderVariant, Uniform};
+use crate::style::{LineMaterial, Look, ShaderVariant, Uniform};
 
 /// Where a figure's distances are.
 #[derive(Clone, Copy, PartialEq)]
@@ -20,36 +19,52 @@ pub struct Field {
     pub from_canvas: Option<Affine2>,
 }
 
+/// How a line meets the soft edge of its art, so that no background shows between them.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Rim {
+    None,
+    /// It is drawn first, and goes this many texels under the art.
+    Under(f32),
+    /// It is drawn last, and goes half a pixel onto the art.
+    Onto,
+}
+
 pub struct Ink {
     pub item: Item,
     material: LineMaterial,
-    lighting: Option<(i32, Color)>,
 }
 
 impl Ink {
-    pub fn new(root: Rid) -> Self {
+    pub fn new() -> Self {
         Self {
-            item: Item::under(root),
+            item: Item::under(Rid::Invalid),
             material: LineMaterial::default(),
-            lighting: None,
         }
     }
 
-    /// `style` is its share of the look's. It goes `rim` texels under the art. A hidden line shows
-    /// through `cover`.
+    /// `style` is its share of the look's. A hidden line shows through `cover`.
     pub fn paint(
         &mut self,
-        style: Style,
-        look: &Look,
+        (style, look): (&Style, &Look),
         field: &Field,
-        rim: f32,
+        rim: Rim,
+        lighting: Lighting,
         cover: Option<(Rid, Affine2)>,
     ) {
         let variant = ShaderVariant {
             host: "sprites/internal/ink.gdshaderinc",
-            features: Features::of(&style, look.painter.is_some())
-                | Features::HIDDEN.when(cover.is_some()),
+            features: Features::of(style, look.painter.is_some())
+                | Features::HIDDEN.when(cover.is_some())
+                | Features::DASHES.when(style.has_dashes())
+                | Features::ONTO_ART.when(rim == Rim::Onto)
+                | Features::UNSHADED.when(lighting == Lighting::Unshaded)
+                | Features::LIGHT_ONLY.when(lighting == Lighting::LightOnly),
             painter: look.painter.clone(),
+        };
+        let rim = if let Rim::Under(texels) = rim {
+            texels
+        } else {
+            0.0
         };
         let Field {
             framing,
@@ -80,17 +95,9 @@ impl Ink {
                 ("cover_origin", origin(to_uv)),
             ]);
         }
-        if self.material.set(variant, &style, &uniforms) {
+        if self.material.set(variant, style, &uniforms) {
             RenderingServer::singleton()
                 .canvas_item_set_material(self.item.rid(), self.material.rid());
-        }
-    }
-
-    pub fn light(&mut self, light_mask: i32, self_modulate: Color) {
-        if self.lighting.replace((light_mask, self_modulate)) != self.lighting {
-            let mut server = RenderingServer::singleton();
-            server.canvas_item_set_light_mask(self.item.rid(), light_mask);
-            server.canvas_item_set_self_modulate(self.item.rid(), self_modulate);
         }
     }
 }

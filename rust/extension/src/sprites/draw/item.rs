@@ -1,48 +1,54 @@
-//! Canvas items of our own under a user's node, and their place among its children.
+//! Canvas items of our own, and their place among a user's.
 
-use glam::{Affine2, vec2};
-use godot::classes::{RenderingServer, ShaderMaterial};
+use glam::Affine2;
+use godot::classes::RenderingServer;
 use godot::prelude::*;
 use keyline_core::sprites::Bounds;
 
-use super::layers::PUBLIC;
 use crate::engine::rid::OwnedRid;
-use crate::engine::shaders;
-use crate::scene2d::convert::rect;
+use crate::scene2d::convert::{rect, transform};
 
-/// A material with one of the shaders under `sprites/internal/`.
-pub fn material(shader: &str) -> Gd<ShaderMaterial> {
-    let path = format!("sprites/internal/{shader}.gdshader");
-    let mut material = ShaderMaterial::new_gd();
-    material.set_shader(shaders::shared(&path, || shaders::load(&path)).as_ref());
-    material
-}
-
-/// When an item is drawn.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub struct Order {
-    /// Added to its parent's. `None` is over all else.
-    pub z: Option<i32>,
-    /// Among its parent's children. The lowest is before the parent itself.
+/// Where and when an item is drawn.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Stand {
+    pub parent: Rid,
+    pub transform: Affine2,
+    pub z: i32,
+    pub is_z_relative: bool,
+    /// Among its parent's children.
     pub index: i32,
+    pub is_behind: bool,
     /// Where it stands if its parent sorts by y.
     pub y: f32,
-    /// It reaches beyond the rectangles that its parent and those above clip to.
+    /// It reaches beyond the rectangles that those above it clip to.
     pub escapes: bool,
+    pub tint: Color,
+    pub light_mask: i32,
+    pub layers: u32,
 }
 
-impl Order {
-    /// From its parent's pixels to those of an item that stands here.
-    pub fn to_own(self, area: Bounds) -> Bounds {
-        area.through(Affine2::from_translation(vec2(0.0, -self.y)))
+impl Stand {
+    pub fn under(parent: Rid) -> Self {
+        Self {
+            parent,
+            transform: Affine2::IDENTITY,
+            z: 0,
+            is_z_relative: true,
+            index: 0,
+            is_behind: false,
+            y: 0.0,
+            escapes: false,
+            tint: Color::WHITE,
+            light_mask: 1,
+            layers: u32::MAX,
+        }
     }
 }
 
 pub struct Item {
     rid: OwnedRid,
-    order: Option<Order>,
-    area: Option<Bounds>,
-    layers: u32,
+    stand: Stand,
+    area: Bounds,
 }
 
 impl Item {
@@ -51,59 +57,109 @@ impl Item {
         let rid = server.canvas_item_create();
         server.canvas_item_set_parent(rid, parent);
         server.canvas_item_set_interpolated(rid, false);
-        server.canvas_item_set_visibility_layer(rid, PUBLIC);
+        server.canvas_item_set_visibility_layer(rid, u32::MAX);
         Self {
             rid: OwnedRid::new(rid),
-            order: None,
-            area: None,
-            layers: PUBLIC,
+            stand: Stand::under(parent),
+            area: Bounds::EMPTY,
         }
-    }
-
-    pub fn with_material(parent: Rid, material: &Gd<ShaderMaterial>) -> Self {
-        let item = Self::under(parent);
-        RenderingServer::singleton().canvas_item_set_material(item.rid(), material.get_rid());
-        item
     }
 
     pub fn rid(&self) -> Rid {
         self.rid.rid()
     }
 
-    pub fn set_layers(&mut self, layers: u32) {
-        if std::mem::replace(&mut self.layers, layers) != layers {
-            RenderingServer::singleton().canvas_item_set_visibility_layer(self.rid(), layers);
+    pub fn stand(&self) -> &Stand {
+        &self.stand
+    }
+
+    /// Has it draw one rectangle.
+    pub fn draw(&mut self, area: Bounds, stand: Stand) {
+        let (mut server, rid) = (RenderingServer::singleton(), self.rid());
+        let is_same =
+            (self.area, self.stand.y, self.stand.escapes) == (area, stand.y, stand.escapes);
+        self.area = area;
+        self.put(stand);
+        if is_same {
+            return;
+        }
+        server.canvas_item_clear(rid);
+        if area.is_empty() {
+            return;
+        }
+        if stand.escapes {
+            server.canvas_item_add_clip_ignore(rid, true);
+        }
+        if stand.y != 0.0 {
+            server.canvas_item_add_set_transform(
+                rid,
+                Transform2D::IDENTITY.translated(Vector2::new(0.0, -stand.y)),
+            );
+        }
+        server.canvas_item_add_rect(rid, rect(area), Color::WHITE);
+        if stand.escapes {
+            server.canvas_item_add_clip_ignore(rid, false);
         }
     }
 
-    /// Has it draw one rectangle, in its parent's pixels.
-    pub fn draw(&mut self, area: Bounds, order: Order) {
+    fn put(&mut self, new: Stand) {
         let (mut server, rid) = (RenderingServer::singleton(), self.rid());
-        let shift = Transform2D::IDENTITY.translated(Vector2::new(0.0, order.y));
-        let is_moved = self.order.replace(order) != Some(order);
-        if is_moved {
+        let old = std::mem::replace(&mut self.stand, new);
+        if old.parent != new.parent {
+            server.canvas_item_set_parent(rid, new.parent);
+        }
+        if (old.transform, old.y) != (new.transform, new.y) {
+            server.canvas_item_set_transform(
+                rid,
+                transform(new.transform).translated_local(Vector2::new(0.0, new.y)),
+            );
+        }
+        if (old.z, old.is_z_relative) != (new.z, new.is_z_relative) {
             let top = RenderingServer::CANVAS_ITEM_Z_MAX;
-            server.canvas_item_set_z_as_relative_to_parent(rid, order.z.is_some());
-            server.canvas_item_set_z_index(rid, order.z.unwrap_or(top).clamp(-top, top));
-            server.canvas_item_set_draw_index(rid, order.index);
-            server.canvas_item_set_draw_behind_parent(rid, order.index == i32::MIN);
-            server.canvas_item_set_transform(rid, shift);
+            server.canvas_item_set_z_as_relative_to_parent(rid, new.is_z_relative);
+            server.canvas_item_set_z_index(rid, new.z.clamp(-top, top));
         }
-        if self.area.replace(area) != Some(area) || is_moved {
-            server.canvas_item_clear(rid);
-            if area.is_empty() {
-                return;
-            }
-            if order.escapes {
-                server.canvas_item_add_clip_ignore(rid, true);
-            }
-            if order.y != 0.0 {
-                server.canvas_item_add_set_transform(rid, shift.affine_inverse());
-            }
-            server.canvas_item_add_rect(rid, rect(area), Color::WHITE);
-            if order.escapes {
-                server.canvas_item_add_clip_ignore(rid, false);
-            }
+        if (old.index, old.is_behind) != (new.index, new.is_behind) {
+            server.canvas_item_set_draw_index(rid, new.index);
+            server.canvas_item_set_draw_behind_parent(rid, new.is_behind);
         }
+        if (old.tint, old.light_mask, old.layers) != (new.tint, new.light_mask, new.layers) {
+            server.canvas_item_set_self_modulate(rid, new.tint);
+            server.canvas_item_set_light_mask(rid, new.light_mask);
+            server.canvas_item_set_visibility_layer(rid, new.layers);
+        }
+    }
+}
+
+/// Items that serve for one frame. Each holder sets the same things on all that it takes.
+#[derive(Default)]
+pub struct Pool {
+    items: Vec<Item>,
+    taken: usize,
+}
+
+impl Pool {
+    /// Takes them all back, and frees those that were not taken since the last time.
+    pub fn reset(&mut self) {
+        self.trim();
+        self.taken = 0;
+    }
+
+    pub fn trim(&mut self) {
+        self.items.truncate(self.taken);
+    }
+
+    pub fn take(&mut self, parent: Rid, transform: Affine2) -> Rid {
+        if self.taken == self.items.len() {
+            self.items.push(Item::under(parent));
+        }
+        let item = &mut self.items[self.taken];
+        item.put(Stand {
+            transform,
+            index: self.taken as i32,
+            ..Stand::under(parent)
+        });
+        self.taken += 1;
+        item.rid()
     }
 }

@@ -6,8 +6,7 @@ use godot::classes::{CanvasItem, RenderingServer};
 use godot::prelude::*;
 use keyline_core::sprites::search_limit;
 
-use crate::sprites::inbox::Visibility;
-use crate::sprites::look::Look;
+use crate::sprites::settings::{Settings, Visibility};
 use crate::style::{LineMaterial, ShaderVariant, Uniform};
 
 pub struct Lone {
@@ -17,13 +16,13 @@ pub struct Lone {
 }
 
 impl Lone {
-    /// Keeps `old` or makes another, if a sprite can draw this look. `was_touched` says that Godot
+    /// Keeps `old` or makes another, if a sprite can draw these settings. `was_touched` says that Godot
     /// may have taken our material off.
     pub fn show(
         old: Option<Self>,
         sprite: &Gd<CanvasItem>,
         centre: Vec2,
-        look: &Look,
+        settings: &Settings,
         was_touched: bool,
     ) -> Option<Self> {
         let mut lone = old.unwrap_or_else(|| Self {
@@ -35,14 +34,18 @@ impl Lone {
             lone.set_material(lone.material.rid());
         }
         lone.centre = centre;
-        lone.restyle(look).then_some(lone)
+        lone.restyle(settings).then_some(lone)
     }
 
-    /// Returns whether it can draw this look.
-    pub fn restyle(&mut self, look: &Look) -> bool {
-        let is_plain = look.painter.is_none()
-            && look.visibility == Visibility::Visible
-            && look.bounds.is_none();
+    /// Returns whether it can draw these settings.
+    pub fn restyle(&mut self, settings: &Settings) -> bool {
+        let [line] = &settings.lines[..] else {
+            return false;
+        };
+        let look = &line.look;
+        let is_special = line.unshaded || line.on_top || line.visibility != Visibility::Visible;
+        let is_plain =
+            look.painter.is_none() && !is_special && settings.silhouette.bounds.is_none();
         let Some(features) = search_limit(&look.style).filter(|_| is_plain) else {
             return false;
         };
@@ -54,7 +57,7 @@ impl Lone {
         let uniforms = [
             (
                 "threshold",
-                Uniform::float((f32::from(look.alpha_cut) - 0.5) / 255.0),
+                Uniform::float((f32::from(settings.silhouette.alpha_cut()) - 0.5) / 255.0),
             ),
             (
                 "centre",

@@ -1,75 +1,233 @@
 //! Textures that many figures share. Each figure has a slot, in which its art is drawn and then
 //! searched for edges. A slot keeps its picture until it is drawn again.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{RefCell, RefMut};
 use std::rc::Rc;
 
-use glam::{Affine2, IVec2};
-use godot::classes::rendering_server::{CanvasItemTextureFilter, ViewportClearMode};
-use godot::classes::{RenderingServer, ShaderMaterial};
+use glam::{Affine2, IVec2, Vec2};
+use godot::classes::RenderingServer;
+use godot::classes::rendering_server::{
+    CanvasItemTextureFilter, CanvasItemTextureRepeat, CanvasLightMode, ViewportClearMode,
+};
 use godot::prelude::*;
 use keyline_core::raster::Area;
-use keyline_core::sprites::{Framing, Packer};
+use keyline_core::sprites::{Bounds, Framing, Packer};
+use keyline_core::style::Corners;
 
-use super::item::{Item, material};
-use super::offscreen::{Offscreen, Offscreens, Step};
+use super::item::{Item, Pool};
+use crate::engine::offscreen::{CanvasPass, Offscreen};
 use crate::engine::rid::OwnedRid;
-use crate::scene2d::convert::{transform, vector};
-use crate::sprites::look::{Look, set_uniform};
+use crate::scene2d::convert::{rect, transform};
+use crate::sprites::read::views::Manner;
 
 /// The side of a page. A figure that needs more gets one of its own size.
 const SIDE: i32 = 512;
+const SHADERS: [&str; 3] = [
+    "sprites/internal/clear",
+    "sprites/internal/columns",
+    "sprites/internal/rows",
+];
 
-struct Pass {
-    view: Rc<Offscreen>,
-    item: Item,
-    canvas: OwnedRid,
-    material: Gd<ShaderMaterial>,
+/// What all the art in one page has in common.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct Flavour {
+    pub manner: Manner,
+    /// It holds figures' second lines.
+    pub is_second: bool,
+    /// A black light shines on it, for shaders that draw nothing unlit.
+    pub is_lit: bool,
 }
 
-impl Pass {
-    fn new(step: Step, shader: &str, size: IVec2, offscreens: &mut Offscreens) -> Self {
+/// How a slot's art is placed and searched.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Recipe {
+    pub flavour: Flavour,
+    pub framing: Framing,
+    pub corners: Corners,
+    pub alpha_cut: u8,
+    /// The search finds out how far a shader has faded the art.
+    pub may_fade: bool,
+    /// What the art must keep within, in the slot's pixels.
+    pub clip: Option<Bounds>,
+}
+
+impl Recipe {
+    /// From the root's pixels to the slot's.
+    pub fn to_art(self) -> Affine2 {
+        Affine2::from_scale(Vec2::splat(self.framing.samples as f32)) * self.framing.to_texels
+    }
+
+    pub fn size(&self) -> IVec2 {
+        self.framing.size * self.framing.samples
+    }
+
+    /// As search.gdshaderinc unpacks it.
+    pub fn task(&self) -> i32 {
+        self.framing.search[0]
+            | self.framing.search[1] << 6
+            | (self.corners as i32) << 12
+            | (self.framing.samples - 1) << 14
+            | i32::from(self.may_fade) << 15
+            | i32::from(self.alpha_cut) << 16
+    }
+}
+
+/// The items that draw a page's art in one frame.
+pub struct Easel {
+    pub holders: Pool,
+    pub copies: Pool,
+    frames: Pool,
+    viewport: Rid,
+    canvas: OwnedRid,
+    /// For art that must know where it is in the world.
+    own_canvases: Vec<OwnedRid>,
+    taken: usize,
+    is_begun: bool,
+}
+
+impl Easel {
+    fn add_canvas(viewport: Rid) -> OwnedRid {
         let mut server = RenderingServer::singleton();
-        let canvas = OwnedRid::new(server.canvas_create());
-        let view = offscreens.add(step, canvas.rid(), step != Step::Art);
-        view.resize(size);
-        server.viewport_set_clear_mode(view.rid(), ViewportClearMode::NEVER);
-        let material = material(shader);
-        let item = Item::with_material(canvas.rid(), &material);
-        server.canvas_item_set_z_index(item.rid(), RenderingServer::CANVAS_ITEM_Z_MIN);
-        server.canvas_item_set_default_texture_filter(item.rid(), CanvasItemTextureFilter::NEAREST);
-        Self {
-            view,
-            item,
-            canvas,
-            material,
+        let canvas = server.canvas_create();
+        server.viewport_attach_canvas(viewport, canvas);
+        server.viewport_set_canvas_stacking(viewport, canvas, 1, 0);
+        OwnedRid::new(canvas)
+    }
+
+    fn frame(&mut self, canvas: Rid, to_canvas: Affine2, clip: Option<Bounds>) -> Rid {
+        let (mut server, frame) = (
+            RenderingServer::singleton(),
+            self.frames.take(canvas, to_canvas),
+        );
+        server.canvas_item_set_modulate(frame, Color::WHITE);
+        // Clipping ends a batch.
+        server.canvas_item_set_clip(frame, clip.is_some());
+        let area = clip
+            .filter(|it| !it.is_empty())
+            .map_or_else(Rect2::default, rect);
+        server
+            .canvas_item_set_custom_rect_ex(frame, clip.is_some())
+            .rect(area)
+            .done();
+        frame
+    }
+
+    /// An item whose pixels are the slot's.
+    pub fn in_slot(&mut self, slot: &Slot, clip: Option<Bounds>) -> Rid {
+        self.frame(
+            self.canvas.rid(),
+            Affine2::from_translation(slot.corner().as_vec2()),
+            clip,
+        )
+    }
+
+    /// An item whose pixels are the world's, to shaders too. No item above it has a place that snapping
+    /// would move.
+    pub fn in_world(&mut self, slot: &Slot, clip: Bounds, to_slot: Affine2) -> Rid {
+        if self.taken == self.own_canvases.len() {
+            self.own_canvases.push(Self::add_canvas(self.viewport));
         }
+        let canvas = self.own_canvases[self.taken].rid();
+        self.taken += 1;
+        let to_page = Affine2::from_translation(slot.corner().as_vec2()) * to_slot;
+        RenderingServer::singleton().viewport_set_canvas_transform(
+            self.viewport,
+            canvas,
+            transform(to_page),
+        );
+        let axes = Affine2::from_mat2(to_slot.matrix2);
+        let clip = clip.through(Affine2::from_translation(-to_slot.translation));
+        let frame = self.frame(canvas, axes.inverse(), Some(clip));
+        self.frame(frame, axes, None)
     }
 }
 
 struct Page {
-    passes: [Pass; 3],
+    flavour: Flavour,
     packer: RefCell<Packer>,
-    /// Its passes hold this frame's work.
-    is_begun: Cell<bool>,
+    easel: RefCell<Easel>,
+    _extras: (Item, Option<OwnedRid>),
+    /// Of art, columns and rows.
+    passes: RefCell<[(CanvasPass, Offscreen); 3]>,
 }
 
 impl Page {
-    fn new(size: IVec2, offscreens: &mut Offscreens) -> Self {
-        let packer = Packer::new(size);
-        let steps = [
-            (Step::Art, "copy"),
-            (Step::Columns, "columns"),
-            (Step::Rows, "rows"),
-        ];
-        let passes = steps.map(|(step, shader)| Pass::new(step, shader, packer.size(), offscreens));
-        set_uniform(&passes[1].material, "art", passes[0].view.texture);
-        set_uniform(&passes[2].material, "columns", passes[1].view.texture);
+    fn new(host: Rid, size: IVec2, flavour: Flavour) -> Self {
+        let mut server = RenderingServer::singleton();
+        let mut passes = SHADERS.map(|shader| {
+            let view = Offscreen::flat(host);
+            server.viewport_set_clear_mode(view.rid, ViewportClearMode::NEVER);
+            (CanvasPass::new(view.rid, shader), view)
+        });
+        let (art, viewport, columns) = (passes[0].1.texture, passes[0].1.rid, passes[1].1.texture);
+        passes[0].1.use_eight_bits();
+        passes[1].0.set("art", art);
+        passes[2].0.set("columns", columns);
+        flavour.manner.apply(viewport);
+        let canvas = Easel::add_canvas(viewport);
+        // Compatibility begins a canvas unblended if the last one ended so.
+        let blended = Item::under(passes[0].0.item());
+        server.canvas_item_add_rect(
+            blended.rid(),
+            Rect2::new(Vector2::ZERO, Vector2::ONE),
+            Color::TRANSPARENT_BLACK,
+        );
+        let light = flavour.is_lit.then(|| {
+            let light = server.canvas_light_create();
+            server.canvas_light_set_mode(light, CanvasLightMode::DIRECTIONAL);
+            server.canvas_light_set_color(light, Color::BLACK);
+            server.canvas_light_set_layer_range(light, 1, 1);
+            server.canvas_light_attach_to_canvas(light, canvas.rid());
+            OwnedRid::new(light)
+        });
+        let easel = Easel {
+            holders: Pool::default(),
+            copies: Pool::default(),
+            frames: Pool::default(),
+            viewport,
+            canvas,
+            own_canvases: Vec::new(),
+            taken: 0,
+            is_begun: false,
+        };
         Self {
-            passes,
-            packer: packer.into(),
-            is_begun: false.into(),
+            flavour,
+            packer: Packer::new(size).into(),
+            easel: easel.into(),
+            _extras: (blended, light),
+            passes: passes.into(),
         }
+    }
+
+    fn finish(&self) {
+        let easel = &mut *self.easel.borrow_mut();
+        if std::mem::take(&mut easel.is_begun) {
+            [&mut easel.copies, &mut easel.holders, &mut easel.frames]
+                .into_iter()
+                .for_each(Pool::reset);
+            easel
+                .own_canvases
+                .truncate(std::mem::take(&mut easel.taken));
+        }
+    }
+}
+
+impl Manner {
+    /// Has one of our viewports draw as the game's does.
+    pub fn apply(self, viewport: Rid) {
+        let mut server = RenderingServer::singleton();
+        server.viewport_set_canvas_cull_mask(viewport, !self.culled);
+        server.viewport_set_snap_2d_transforms_to_pixel(viewport, self.snaps_transforms);
+        server.viewport_set_snap_2d_vertices_to_pixel(viewport, self.snaps_vertices);
+        let [filter, repeat] = self.sampling.map(|it| it.max(1));
+        server.viewport_set_default_canvas_item_texture_filter(
+            viewport,
+            CanvasItemTextureFilter::from_ord(filter),
+        );
+        server.viewport_set_default_canvas_item_texture_repeat(
+            viewport,
+            CanvasItemTextureRepeat::from_ord(repeat),
+        );
     }
 }
 
@@ -83,57 +241,49 @@ impl Slot {
         self.area.min
     }
 
-    /// Whether it holds this much, and not far more.
-    pub fn suits(&self, size: IVec2) -> bool {
-        let own = self.area.size();
-        own.cmpge(size).all() && own.cmple(size * 2 + 32).all()
+    pub fn texels(&self) -> i32 {
+        self.area.size().element_product()
     }
 
-    /// The canvas in which its art is drawn.
-    pub fn canvas(&self) -> Rid {
-        self.page.passes[0].canvas.rid()
+    /// Whether it holds this, and not far more.
+    pub fn suits(&self, recipe: &Recipe) -> bool {
+        let (own, size) = (self.area.size(), recipe.size());
+        self.page.flavour == recipe.flavour
+            && own.cmpge(size).all()
+            && own.cmple(size * 2 + 32).all()
     }
 
     /// The textures of art and of distances.
     pub fn textures(&self) -> [Rid; 2] {
-        [0, 2].map(|pass| self.page.passes[pass].view.texture)
+        [0, 2].map(|pass| self.page.passes.borrow()[pass].1.texture)
     }
 
-    /// Has it searched in this frame. It starts with a capture, which was drawn with the given
-    /// modulation, or else empty.
-    pub fn redraw(&self, framing: &Framing, look: &Look, capture: Option<(Rid, Color)>) {
-        let mut server = RenderingServer::singleton();
-        let [art, columns, rows] = self.page.passes.each_ref().map(|it| it.item.rid());
-        if !self.page.is_begun.replace(true) {
-            for pass in &self.page.passes {
-                server.canvas_item_clear(pass.item.rid());
-                pass.view.draw();
+    /// Has it cleared and searched in this frame. The art is for the caller to add.
+    pub fn redraw(&self, recipe: &Recipe) -> RefMut<'_, Easel> {
+        let (mut server, mut easel) = (RenderingServer::singleton(), self.page.easel.borrow_mut());
+        let mut passes = self.page.passes.borrow_mut();
+        if !std::mem::replace(&mut easel.is_begun, true) {
+            for (pass, view) in passes.iter_mut() {
+                pass.start_over();
+                view.draw_once(self.page.packer.borrow().size());
             }
         }
+        let [art, columns, rows] = passes.each_ref().map(|it| it.0.item());
         let corner = self.corner().as_vec2();
-        let size = vector((framing.size * framing.samples).as_vec2());
-        let place = Rect2::new(vector(corner), size);
-        match capture {
-            Some((texture, modulation)) => {
-                let source = Rect2::new(Vector2::ZERO, size);
-                let copy =
-                    server.canvas_item_add_texture_rect_region_ex(art, place, texture, source);
-                copy.modulate(modulation).done();
-            }
-            None => server.canvas_item_add_rect(art, place, Color::TRANSPARENT_BLACK),
-        }
-        // As search.gdshaderinc unpacks it. Only alpha reaches a shader untouched.
-        let task = framing.search[0]
-            | framing.search[1] << 6
-            | (look.style.corners as i32) << 12
-            | (framing.samples - 1) << 14
-            | i32::from(look.alpha_cut) << 15;
-        let square = Affine2::from_scale_angle_translation(framing.size.as_vec2(), 0.0, corner);
+        server.canvas_item_add_rect(
+            art,
+            rect(Bounds::new(corner, recipe.size().as_vec2())),
+            Color::WHITE,
+        );
+        let square =
+            Affine2::from_scale_angle_translation(recipe.framing.size.as_vec2(), 0.0, corner);
         for item in [columns, rows] {
             server.canvas_item_add_set_transform(item, transform(square));
-            let color = Color::WHITE.with_alpha(task as f32);
+            // Only alpha reaches a shader untouched.
+            let color = Color::WHITE.with_alpha(recipe.task() as f32);
             server.canvas_item_add_rect(item, Rect2::new(Vector2::ZERO, Vector2::ONE), color);
         }
+        easel
     }
 }
 
@@ -143,11 +293,24 @@ impl Drop for Slot {
     }
 }
 
-#[derive(Default)]
-pub struct Pages(Vec<Rc<Page>>);
+pub struct Pages {
+    host: Rid,
+    all: Vec<Rc<Page>>,
+    /// It has made viewports, which are yet to be put in order.
+    pub has_new: bool,
+}
 
 impl Pages {
-    pub fn take(&mut self, size: IVec2, offscreens: &mut Offscreens) -> Slot {
+    pub fn new(host: Rid) -> Self {
+        Self {
+            host,
+            all: Vec::new(),
+            has_new: false,
+        }
+    }
+
+    pub fn take(&mut self, recipe: &Recipe) -> Slot {
+        let size = recipe.size();
         let slot = |page: &Rc<Page>| {
             let area = page.packer.borrow_mut().take(size)?;
             Some(Slot {
@@ -155,33 +318,34 @@ impl Pages {
                 area,
             })
         };
-        let is_fine = |it: &Slot| it.suits(size);
-        self.0
-            .iter()
+        let alike = self.all.iter().filter(|it| it.flavour == recipe.flavour);
+        alike
             .filter_map(slot)
-            .find(is_fine)
+            .find(|it| it.suits(recipe))
             .unwrap_or_else(|| {
                 // With room for what a pan adds.
-                let size = if size.max_element() > SIDE {
-                    (size + 64).min(IVec2::splat(4096))
-                } else {
-                    IVec2::splat(SIDE)
+                let size = match size.max_element() > SIDE {
+                    true => (size + 64).min(IVec2::splat(4096)),
+                    false => IVec2::splat(SIDE),
                 };
-                let page = Rc::new(Page::new(size, offscreens));
-                self.0.push(page.clone());
+                let page = Rc::new(Page::new(self.host, size, recipe.flavour));
+                self.all.push(page.clone());
+                self.has_new = true;
                 slot(&page).expect("a new page has the room")
             })
     }
 
-    pub fn is_used(&self) -> bool {
-        self.0.iter().any(|page| Rc::strong_count(page) > 1)
+    /// The viewports of one pass, in the pages whose flavour is `wanted`.
+    pub fn viewports(&self, pass: usize, wanted: impl Fn(Flavour) -> bool) -> Vec<Rid> {
+        let pages = self.all.iter().filter(|it| wanted(it.flavour));
+        pages.map(|it| it.passes.borrow()[pass].1.rid).collect()
     }
 
     /// Ends a frame. One empty page is kept.
     pub fn finish(&mut self) {
         let mut has_spare = false;
-        self.0.retain(|page| {
-            page.is_begun.set(false);
+        self.all.retain(|page| {
+            page.finish();
             let is_usual = page.packer.borrow().size() == IVec2::splat(SIDE);
             Rc::strong_count(page) > 1 || (is_usual && !std::mem::replace(&mut has_spare, true))
         });

@@ -2,111 +2,44 @@
 
 use glam::Vec2;
 use godot::classes::{
-    Bone2D, CanvasItem, Control, GpuParticles2D, Line2D, MeshInstance2D, Os, Polygon2D,
-    RenderingServer, Skeleton2D, Texture2D, TileMapLayer,
+    CanvasItem, Control, Line2D, MeshInstance2D, MultiMeshInstance2D, Polygon2D, Texture2D,
+    TileMapLayer,
 };
 use godot::prelude::*;
 use keyline_core::sprites::Bounds;
 
+use super::kind::Kind;
+use super::skin::Skin;
 use super::sprite::Quad;
 use super::textures;
-use crate::engine::render_thread::ask;
-use crate::scene2d::convert::{affine, bounds, point};
+use crate::scene2d::convert::point;
 
-/// How far from its node drawing is taken to reach, where nothing tells.
-pub const GUESSED_REACH: f32 = 256.0;
-/// How far shadows, focus frames and the outlines of text are taken to reach beyond a Control.
-const CONTROL_MARGIN: f32 = 16.0;
-
-/// These draw nothing, or only for the editor and the debug menu.
-const BLANK: [&str; 26] = [
-    "Node2D",
-    "Marker2D",
-    "Camera2D",
-    "Skeleton2D",
-    "Bone2D",
-    "CollisionShape2D",
-    "CollisionPolygon2D",
-    "RayCast2D",
-    "ShapeCast2D",
-    "Path2D",
-    "PathFollow2D",
-    "RemoteTransform2D",
-    "LightOccluder2D",
-    "AudioStreamPlayer2D",
-    "AudioListener2D",
-    "NavigationRegion2D",
-    "NavigationLink2D",
-    "NavigationObstacle2D",
-    "Parallax2D",
-    "ParallaxLayer",
-    "CanvasModulate",
-    "BackBufferCopy",
-    "Control",
-    "Container",
-    "ReferenceRect",
-    "CanvasGroup",
-];
-/// And so do all that inherit these.
-const BLANK_FAMILIES: [&str; 10] = [
-    "CollisionObject2D",
-    "Light2D",
-    "Joint2D",
-    "VisibleOnScreenNotifier2D",
-    "BoxContainer",
-    "MarginContainer",
-    "CenterContainer",
-    "GridContainer",
-    "FlowContainer",
-    "AspectRatioContainer",
-];
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Kind {
-    Blank,
-    Sprite,
-    /// Only Godot can draw it.
-    Other {
-        scripted: bool,
-    },
-}
-
-impl Kind {
-    pub fn of(node: &Gd<CanvasItem>) -> Self {
-        // Keyline's own closures belong to no object.
-        let is_theirs =
-            |it: VarDictionary| it.at("callable").to::<Callable>().object_id().is_some();
-        let scripted = node.has_method("_draw")
-            || node.has_method("_notification")
-            || node
-                .get_signal_connection_list("draw")
-                .iter_shared()
-                .any(is_theirs);
-        match &*node.get_class().to_string() {
-            _ if scripted => Self::Other { scripted },
-            "Sprite2D" | "AnimatedSprite2D" => Self::Sprite,
-            class
-                if BLANK.contains(&class) || BLANK_FAMILIES.iter().any(|it| node.is_class(*it)) =>
-            {
-                Self::Blank
-            }
-            _ => Self::Other { scripted },
-        }
-    }
-}
+/// The box that the gauge starts from, for drawing of which nothing is known.
+pub const LEAST_BOX: Bounds = Bounds {
+    min: Vec2::splat(-16.0),
+    max: Vec2::splat(16.0),
+};
+/// Focus frames and smoothed corners reach this far beyond a Control.
+const CONTROL_MARGIN: f32 = 4.0;
 
 /// What it drew when it last redrew.
 pub struct Art {
     pub quad: Option<Quad>,
     pub textures: Vec<Gd<Texture2D>>,
-    bounds: Bounds,
-    skin: Option<Skin>,
+    pub bounds: Bounds,
+    pub skin: Option<Skin>,
+    /// It may draw beyond its bounds, which only the gauge can tell.
+    pub is_unbounded: bool,
     /// It may change with no redraw.
     pub is_live: bool,
     /// A corner of its grid of pixels, if it is made of those.
     pub grid: Option<Vec2>,
-    /// A script draws where an exported game would not look.
-    pub strays: bool,
+    /// That of its own colour, if it has one.
+    pub alpha: f32,
+    /// It is letters, with nothing behind them.
+    pub is_text: bool,
+    /// It is text or a bar.
+    pub is_caption: bool,
 }
 
 impl Art {
@@ -115,14 +48,21 @@ impl Art {
         textures: Vec::new(),
         bounds: Bounds::EMPTY,
         skin: None,
+        is_unbounded: false,
         is_live: false,
         grid: None,
-        strays: false,
+        alpha: 1.0,
+        is_text: false,
+        is_caption: false,
     };
 
-    pub fn of(node: &Gd<CanvasItem>, kind: Kind, snaps: bool) -> Self {
+    pub fn of(node: &Gd<CanvasItem>, kind: Kind, is_scripted: bool, snaps: bool) -> Self {
         let mut art = match kind {
-            Kind::Blank => Self::NONE,
+            Kind::Blank | Kind::Gizmo | Kind::Particles
+                if !(is_scripted && node.is_class("Control")) =>
+            {
+                Self::NONE
+            }
             Kind::Sprite => Quad::of(node, snaps).map_or(Self::NONE, |quad| Self {
                 bounds: quad.bounds(),
                 textures: vec![quad.texture.clone()],
@@ -130,127 +70,104 @@ impl Art {
                 quad: Some(quad),
                 ..Self::NONE
             }),
-            Kind::Other { scripted: false } => Self::built_in(node, snaps),
-            Kind::Other { scripted: true } => Self::scripted(node, snaps),
+            _ => Self::built_in(node),
         };
-        if matches!(kind, Kind::Other { .. }) && !art.is_live {
+        if kind == Kind::Other && !art.is_live {
             art.textures.extend(textures::held_by(node));
         }
         art.is_live |= art.textures.iter().any(textures::is_live);
+        if is_scripted {
+            (art.quad, art.grid, art.is_unbounded) = (None, None, true);
+            art.bounds = art.bounds.union(LEAST_BOX);
+            // Its script may well draw nothing.
+            art.is_caption |= !kind.draws();
+        }
         art
     }
 
-    pub fn bounds(&self, node: &Gd<CanvasItem>) -> Bounds {
-        let posed = self
-            .skin
-            .as_ref()
-            .map_or(Bounds::EMPTY, |it| it.bounds(node));
-        self.bounds.union(posed)
-    }
-
-    fn built_in(node: &Gd<CanvasItem>, snaps: bool) -> Self {
-        let (still, live) = (
-            |bounds| Self {
-                bounds,
-                ..Self::NONE
-            },
-            |bounds| Self {
-                bounds,
-                is_live: true,
-                ..Self::NONE
-            },
-        );
+    fn built_in(node: &Gd<CanvasItem>) -> Self {
+        let still = |bounds| Self {
+            bounds,
+            ..Self::NONE
+        };
+        let live = |bounds| Self {
+            is_live: true,
+            ..still(bounds)
+        };
         if let Some(it) = cast::<Control>(node, "Control") {
-            let bounds = Bounds::new(Vec2::ZERO, point(it.get_size())).grown(CONTROL_MARGIN);
-            let is_live = ["SubViewportContainer", "VideoStreamPlayer"]
-                .iter()
-                .any(|it| node.is_class(*it));
-            Self {
-                is_live,
-                ..still(bounds)
-            }
+            Self::of_control(&it)
         } else if let Some(it) = cast::<Polygon2D>(node, "Polygon2D") {
             let offset = point(it.get_offset());
-            let points: Vec<_> = it
-                .get_polygon()
-                .as_slice()
-                .iter()
+            let points: Vec<_> = (it.get_polygon().as_slice().iter())
                 .map(|&at| point(at) + offset)
                 .collect();
-            let border = if it.get_invert_enabled() {
-                it.get_invert_border()
-            } else {
-                0.0
-            };
+            let border = it.get_invert_border() * f32::from(it.get_invert_enabled());
             let skin = Skin::of(&it, &points);
+            let has_own_colors = it.get_vertex_colors().len() == points.len();
             Self {
                 is_live: skin.is_some(),
                 skin,
+                alpha: if has_own_colors {
+                    1.0
+                } else {
+                    it.get_color().a
+                },
                 ..still(Bounds::around(points).grown(border + 1.0))
             }
         } else if let Some(it) = cast::<Line2D>(node, "Line2D") {
             let width =
                 it.get_width() * it.get_curve().map_or(1.0, |it| it.get_max_value().max(1.0));
             let points = Bounds::around(it.get_points().as_slice().iter().copied().map(point));
-            still(points.grown(width * (1.0 + it.get_sharp_limit()) / 2.0))
+            Self {
+                alpha: it.get_gradient().map_or(it.get_default_color().a, |_| 1.0),
+                ..still(points.grown(width * (1.0 + it.get_sharp_limit()) / 2.0))
+            }
         } else if let Some(it) = cast::<MeshInstance2D>(node, "MeshInstance2D") {
-            let ends = it
-                .get_mesh()
-                .map(|it| it.get_aabb())
-                .map(|it| [it.position, it.end()]);
-            live(Bounds::around(
-                ends.into_iter().flatten().map(|it| Vec2::new(it.x, it.y)),
-            ))
+            live(flat(it.get_mesh().map(|it| it.get_aabb())))
+        } else if let Some(it) = cast::<MultiMeshInstance2D>(node, "MultiMeshInstance2D") {
+            live(flat(it.get_multimesh().map(|it| it.get_aabb())))
         } else if let Some(it) = cast::<TileMapLayer>(node, "TileMapLayer") {
             Self {
                 grid: Some(Vec2::ZERO),
+                is_unbounded: true,
                 ..live(cells_bounds(&it))
             }
-        } else if let Some(it) = cast::<GpuParticles2D>(node, "GPUParticles2D") {
-            live(bounds(it.get_visibility_rect()))
-        } else if node.is_class("Sprite2D") || node.is_class("AnimatedSprite2D") {
-            Self {
-                quad: None,
-                ..Self::of(node, Kind::Sprite, snaps)
-            }
         } else {
-            live(guess())
+            Self {
+                is_unbounded: true,
+                ..live(LEAST_BOX)
+            }
         }
     }
 
-    /// Only the editor's build tells where a script has drawn.
-    fn scripted(node: &Gd<CanvasItem>, snaps: bool) -> Self {
-        let class = node.get_class().to_string();
-        let is_blank =
-            BLANK.contains(&&*class) || BLANK_FAMILIES.iter().any(|it| node.is_class(*it));
-        let own = match is_blank && !node.is_class("Control") {
-            true => Self::NONE,
-            false => Self::built_in(node, snaps),
-        };
-        let assumed = own.bounds.union(guess());
-        let item = node.get_canvas_item();
-        let drawn = match Os::singleton().has_feature("editor") {
-            true => bounds(ask(move |_| {
-                RenderingServer::singleton().debug_canvas_item_get_rect(item)
-            })),
-            false => assumed,
-        };
-        let drawn = if drawn.is_empty() {
-            Bounds::EMPTY
-        } else {
-            drawn
-        };
+    /// Shadows, margins and the effects of text may lie anywhere around it.
+    fn of_control(control: &Gd<Control>) -> Self {
+        let is_among = |classes: &[&str]| classes.iter().any(|it| control.is_class(*it));
+        let is_text = is_among(&[
+            "Label",
+            "RichTextLabel",
+            "LinkButton",
+            "CheckBox",
+            "CheckButton",
+        ]) || (control.is_class("Button") && control.get("flat").booleanize());
+        let color = || control.get("color").try_to::<Color>().ok();
         Self {
-            // Lines are wider than Godot reckons.
-            bounds: own.bounds.union(drawn.grown(2.0)),
-            strays: !assumed.encloses(drawn),
-            grid: None,
-            ..own
+            bounds: Bounds::new(Vec2::ZERO, point(control.get_size())).grown(CONTROL_MARGIN),
+            is_unbounded: true,
+            is_live: is_among(&["SubViewportContainer", "VideoStreamPlayer"]),
+            alpha: control
+                .is_class("ColorRect")
+                .then(color)
+                .flatten()
+                .map_or(1.0, |it| it.a),
+            is_text,
+            is_caption: is_text || control.is_class("Range"),
+            ..Self::NONE
         }
     }
 }
 
-/// With room for art that is larger than its cell.
+/// With two cells more on each side, for art that is larger than its cell.
 pub fn cells_bounds(layer: &Gd<TileMapLayer>) -> Bounds {
     let used = layer.get_used_rect();
     let (first, last) = (used.position, used.end());
@@ -260,65 +177,19 @@ pub fn cells_bounds(layer: &Gd<TileMapLayer>) -> Bounds {
         Vector2i::new(last.x, first.y),
         last,
     ];
-    layer.get_tile_set().map_or(Bounds::EMPTY, |tiles| {
+    let tiles = layer.get_tile_set().filter(|_| used.has_area());
+    tiles.map_or(Bounds::EMPTY, |tiles| {
         let cell = point(tiles.get_tile_size().to_vector2()).max_element();
-        Bounds::around(cells.map(|it| point(layer.map_to_local(it))))
-            .grown(2.0 * cell + GUESSED_REACH)
+        Bounds::around(cells.map(|it| point(layer.map_to_local(it)))).grown(2.0 * cell)
     })
 }
 
-fn guess() -> Bounds {
-    Bounds::around([Vec2::ZERO]).grown(GUESSED_REACH)
+fn flat(bounds: Option<Aabb>) -> Bounds {
+    let ends = bounds.map(|it| [it.position, it.end()]);
+    Bounds::around(ends.into_iter().flatten().map(|it| Vec2::new(it.x, it.y)))
 }
 
 /// By name first, since a slimmed engine may lack the class.
 fn cast<T: Inherits<CanvasItem>>(node: &Gd<CanvasItem>, class: &str) -> Option<Gd<T>> {
     node.is_class(class).then(|| node.clone().cast())
-}
-
-/// The bones of a polygon, each with the bounds of the points that it moves.
-struct Skin {
-    skeleton: Gd<Skeleton2D>,
-    bones: Vec<(Gd<Bone2D>, Bounds)>,
-}
-
-impl Skin {
-    fn of(polygon: &Gd<Polygon2D>, points: &[Vec2]) -> Option<Self> {
-        let skeleton: Gd<Skeleton2D> = polygon
-            .get_node_or_null(&polygon.get_skeleton())?
-            .try_cast()
-            .ok()?;
-        let bone = |index| {
-            let bone = skeleton
-                .get_node_or_null(&polygon.get_bone_path(index))?
-                .try_cast()
-                .ok()?;
-            let weights = polygon.get_bone_weights(index);
-            let moved = points
-                .iter()
-                .zip(weights.as_slice())
-                .filter(|(_, weight)| **weight > 0.0);
-            Some((bone, Bounds::around(moved.map(|(at, _)| *at)).grown(1.0)))
-        };
-        let bones = (0..polygon.get_bone_count()).filter_map(bone).collect();
-        Some(Self { skeleton, bones })
-    }
-
-    /// A point lies among the places where each of its bones alone would put it.
-    fn bounds(&self, polygon: &Gd<CanvasItem>) -> Bounds {
-        if !(self.skeleton.is_instance_valid() && self.skeleton.is_inside_tree()) {
-            return Bounds::EMPTY;
-        }
-        let global = affine(polygon.get_global_transform());
-        let to_skeleton = affine(self.skeleton.get_global_transform()).inverse() * global;
-        let bones = self
-            .bones
-            .iter()
-            .filter(|(it, _)| it.is_instance_valid() && it.is_inside_tree());
-        bones.fold(Bounds::EMPTY, |all, (bone, moved)| {
-            let pose =
-                affine(bone.get_global_transform()) * affine(bone.get_skeleton_rest()).inverse();
-            all.union(moved.through(global.inverse() * pose * to_skeleton))
-        })
-    }
 }

@@ -1,11 +1,15 @@
 //! Reading canvas items: which belong to a figure, what they draw and where, and who sees them.
 
 pub mod art;
+pub mod kind;
+pub mod materials;
+mod particles;
 pub mod parts;
 pub mod place;
 pub mod pose;
+pub mod rectangle;
 pub mod scope;
-pub mod shaders;
+mod skin;
 pub mod sprite;
 pub mod textures;
 pub mod views;

@@ -1,14 +1,12 @@
 //! What a canvas item inherits from those above it.
 
 use glam::Affine2;
-use godot::classes::{CanvasItem, Material, ShaderMaterial};
+use godot::classes::{CanvasItem, Material};
 use godot::obj::EngineEnum;
 use godot::prelude::*;
-use keyline_core::sprites::ShaderTraits;
 
-use super::place::on_canvas;
+use super::materials::{Materials, Paint};
 use super::scope::ancestors;
-use super::shaders::Shaders;
 use crate::scene2d::convert::{affine, snapped};
 
 /// How a part stands, as seen from the root.
@@ -16,44 +14,49 @@ use crate::scene2d::convert::{affine, snapped};
 pub struct Pose {
     pub transform: Affine2,
     /// What its children inherit, and what it draws with.
-    modulate: Color,
+    pub modulate: Color,
     pub color: Color,
     pub z: i32,
     pub material: Option<Gd<Material>>,
-    pub traits: Option<ShaderTraits>,
-    /// A hash of that shader's uniforms.
-    uniforms: Option<u64>,
+    pub inherits_material: bool,
+    pub paint: Paint,
     /// The values of `CanvasItem.TextureFilter` and `TextureRepeat`. 0 leaves it to the viewport.
     pub sampling: [i32; 2],
 }
 
 impl Pose {
-    pub fn of_root(node: &Gd<CanvasItem>) -> Self {
-        let lineage = || std::iter::once(node.clone()).chain(ancestors(node));
-        let sampling =
-            |it: Gd<CanvasItem>| [it.get_texture_filter().ord(), it.get_texture_repeat().ord()];
+    pub fn of_root(node: &Gd<CanvasItem>, own_sampling: [i32; 2]) -> Self {
+        let inherits_material = node.get_use_parent_material();
+        let material = match inherits_material {
+            true => ancestors(node)
+                .find(|it| !it.get_use_parent_material())
+                .and_then(|it| it.get_material()),
+            false => node.get_material(),
+        };
         Self {
             transform: Affine2::IDENTITY,
             modulate: Color::WHITE,
             color: Color::WHITE,
             z: 0,
-            material: lineage()
-                .find(|it| !it.get_use_parent_material())
-                .and_then(|it| it.get_material()),
-            traits: None,
-            uniforms: None,
-            sampling: lineage().map(sampling).fold([0; 2], inherited),
+            material,
+            inherits_material,
+            paint: Paint::default(),
+            sampling: own_sampling,
         }
     }
 
     /// That of a part which is top-level, or under a node that is no canvas item.
-    pub fn of_detached(node: &Gd<CanvasItem>, root: &Gd<CanvasItem>) -> Self {
-        let [root_place, place] = [root, node].map(on_canvas);
+    pub fn of_detached(
+        node: &Gd<CanvasItem>,
+        root: &Gd<CanvasItem>,
+        sampling: [i32; 2],
+        transform: Affine2,
+    ) -> Self {
         Self {
-            transform: root_place.inverse() * place,
+            transform,
             modulate: node.get_modulate(),
             z: z_of(node) - z_of(root),
-            ..Self::of_root(node)
+            ..Self::of_root(node, sampling)
         }
     }
 
@@ -70,26 +73,40 @@ impl Pose {
         } else {
             -z_of(root)
         };
+        let inherits_material = node.get_use_parent_material();
         Self {
             transform: self.transform * if snaps { snapped(own) } else { own },
             modulate: self.modulate * node.get_modulate(),
             z: z_above + node.get_z_index(),
-            material: match node.get_use_parent_material() {
+            material: match inherits_material {
                 true => self.material.clone(),
                 false => node.get_material(),
             },
-            sampling: inherited(sampling, self.sampling),
+            inherits_material,
+            paint: Paint::default(),
+            sampling,
             ..*self
         }
     }
 
     /// Adds what only a part that draws needs.
-    pub fn with_paint(mut self, node: &Gd<CanvasItem>, shaders: &mut Shaders) -> Self {
-        let material = (self.material.clone()).and_then(|it| it.try_cast::<ShaderMaterial>().ok());
-        (self.traits, self.uniforms) = material.and_then(|it| shaders.shading(&it)).unzip();
-        self.color = self.modulate * node.get_self_modulate();
+    pub fn with_paint(mut self, self_modulate: Color, materials: &mut Materials) -> Self {
+        self.paint =
+            (self.material.as_ref()).map_or_else(Paint::default, |it| materials.paint_of(it));
+        self.color = self.modulate * self_modulate;
         self
     }
+
+    /// Its filter and repeat in a view that has these by default.
+    pub fn sampling_in(&self, default: [i32; 2]) -> [i32; 2] {
+        inherited(self.sampling, default)
+    }
+}
+
+/// A node's filter and repeat, with those of the nodes above it. It redraws whenever they change.
+pub fn sampling_of(node: &Gd<CanvasItem>) -> [i32; 2] {
+    let own = |it: Gd<CanvasItem>| [it.get_texture_filter().ord(), it.get_texture_repeat().ord()];
+    ancestors(node).map(own).fold(own(node.clone()), inherited)
 }
 
 fn inherited(own: [i32; 2], above: [i32; 2]) -> [i32; 2] {
@@ -97,7 +114,7 @@ fn inherited(own: [i32; 2], above: [i32; 2]) -> [i32; 2] {
 }
 
 /// Its z-index on the canvas.
-pub fn z_of(node: &Gd<CanvasItem>) -> i32 {
+fn z_of(node: &Gd<CanvasItem>) -> i32 {
     let above = || ancestors(node).next().filter(|_| node.is_z_relative());
     node.get_z_index() + above().map_or(0, |it| z_of(&it))
 }

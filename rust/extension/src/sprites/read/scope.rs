@@ -6,50 +6,54 @@ use keyline_core::sprites::Bounds;
 
 use crate::engine::exclusion::Exclusion;
 use crate::scene2d::convert::affine;
-
-/// A target's `exclude`. Its paths are followed at each reading, since nodes come, go and are renamed.
-#[derive(Clone, PartialEq)]
-pub struct Exclude {
-    pub target: InstanceId,
-    pub nodes: Exclusion,
-}
+use crate::scene3d::tree::lineage;
 
 /// Which nodes a figure takes in.
-#[derive(PartialEq)]
+#[derive(Clone, PartialEq)]
 pub struct Scope {
     pub root: Gd<CanvasItem>,
-    /// The target's parent: the root, or a node above it.
-    pub parent: Gd<CanvasItem>,
-    with_children: bool,
-    exclude: Exclude,
+    /// The target's parent if that is a canvas item: the root, or a node above it.
+    pub parent: Option<Gd<CanvasItem>>,
+    /// The node whose children it takes in, if any. That is the root, unless the root only stands in
+    /// for a parent that is no canvas item.
+    pub holder: Option<Gd<Node>>,
+    exclude: Exclusion,
+    /// Where the paths of `exclude` start.
+    owner: Option<InstanceId>,
 }
 
 impl Scope {
-    /// Those of a target under `parent`. A node `is_claimed` if it has a target of its own.
+    /// Those of `target`. With a `root` all under `parent` is one figure, and without it each child is.
+    /// A node `is_claimed` if it has a target of its own.
+    ///
     /// With them come the nodes whose children were looked at.
     pub fn all(
-        parent: &Gd<CanvasItem>,
-        splits: bool,
-        exclude: &Exclude,
+        (target, exclude): (InstanceId, &Exclusion),
+        parent: &Gd<Node>,
+        root: Option<Gd<CanvasItem>>,
         is_claimed: &dyn Fn(InstanceId) -> bool,
     ) -> (Vec<Self>, Vec<Gd<Node>>) {
-        let scope = |root, with_children| Self {
+        let as_item = parent.clone().try_cast::<CanvasItem>().ok();
+        let scope = |root, holder| Self {
             root,
-            parent: parent.clone(),
-            with_children,
+            parent: as_item.clone(),
+            holder,
             exclude: exclude.clone(),
+            owner: (!exclude.is_empty()).then_some(target),
         };
-        let excluded = exclude.nodes.names(exclude.target);
-        if excluded(parent.instance_id()) {
+        let is_excluded = exclude.names(target);
+        if !exclude.is_empty() && lineage(parent.clone()).any(&is_excluded) {
             return Default::default();
         }
-        let mut all = vec![scope(parent.clone(), !splits)];
-        let mut folders = Vec::from_iter(splits.then(|| parent.clone().upcast()));
-        let mut open: Vec<_> = folders.iter().flat_map(children).collect();
+        if let Some(root) = root {
+            return (vec![scope(root, Some(parent.clone()))], Vec::new());
+        }
+        let mut all = Vec::from_iter(as_item.clone().map(|it| scope(it, None)));
+        let (mut folders, mut open) = (vec![parent.clone()], children(parent));
         while let Some(node) = open.pop() {
-            if !(excluded(node.instance_id()) || is_claimed(node.instance_id())) {
-                match node.try_cast() {
-                    Ok(item) => all.push(scope(item, true)),
+            if !(is_excluded(node.instance_id()) || is_claimed(node.instance_id())) {
+                match node.clone().try_cast() {
+                    Ok(item) => all.push(scope(item, Some(node))),
                     Err(node) => {
                         open.extend(children(&node));
                         folders.push(node);
@@ -60,23 +64,31 @@ impl Scope {
         (all, folders)
     }
 
-    /// Tells whether a node under the root is now left to another figure, or to none.
+    /// Whether the root only stands in for a parent that is no canvas item, and so has no place.
+    pub fn is_anchored(&self) -> bool {
+        self.holder
+            .as_ref()
+            .is_some_and(|it| it.instance_id_unchecked() != self.root.instance_id_unchecked())
+    }
+
+    /// Tells whether a node under the root is left out.
     pub fn leaves_out(&self) -> impl Fn(InstanceId) -> bool {
-        let excluded = self.exclude.nodes.names(self.exclude.target);
-        move |node| !self.with_children || excluded(node)
+        let names = self.owner.map(|owner| self.exclude.names(owner));
+        move |node| names.as_ref().is_some_and(|names| names(node))
     }
 
+    /// Whether the root's pixels are those that its line is measured in.
     pub fn is_own_parent(&self) -> bool {
-        self.root == self.parent
+        self.parent.as_ref().is_none_or(|it| *it == self.root)
     }
 
-    /// From the parent's pixels.
+    /// From the parent's pixels, or the canvas's if it has none.
     pub fn to_root(&self, bounds: Bounds) -> Bounds {
-        let [root, parent] = [&self.root, &self.parent].map(|it| affine(it.get_global_transform()));
-        if self.is_own_parent() {
-            bounds
-        } else {
-            bounds.through(root.inverse() * parent)
+        let global = |it: &Gd<CanvasItem>| affine(it.get_global_transform());
+        match &self.parent {
+            Some(parent) if *parent == self.root => bounds,
+            Some(parent) => bounds.through(global(&self.root).inverse() * global(parent)),
+            None => bounds.through(global(&self.root).inverse()),
         }
     }
 }

@@ -1,10 +1,13 @@
 //! The one rectangle that a Sprite2D or an AnimatedSprite2D draws.
 
+use std::hash::Hash;
+
+use glam::Vec2;
 use godot::classes::{AnimatedSprite2D, AtlasTexture, CanvasItem, Sprite2D, Texture2D};
 use godot::prelude::*;
 use keyline_core::sprites::Bounds;
 
-use crate::scene2d::convert::bounds;
+use crate::scene2d::convert::{bounds, vector};
 
 /// Textures that draw as one plain rectangle of their own pixels.
 const PLAIN: [&str; 6] = [
@@ -104,11 +107,22 @@ impl Quad {
         bounds(Rect2::new(self.place.position, self.place.size.abs()))
     }
 
-    pub fn draw(&self, item: Rid) {
-        let draw = self
-            .texture
-            .draw_rect_region_ex(item, self.place, self.source);
-        draw.clip_uv(self.clips_uv).done();
+    /// `shift` moves it, in its own pixels.
+    pub fn draw(&self, item: Rid, shift: Vec2, color: Color) {
+        let place = Rect2::new(self.place.position + vector(shift), self.place.size);
+        let draw = self.texture.draw_rect_region_ex(item, place, self.source);
+        draw.modulate(color).clip_uv(self.clips_uv).done();
+    }
+
+    /// All that decides what it draws, but for its texture's pixels.
+    pub fn key(&self) -> impl Hash {
+        let bits = |it: Rect2| [it.position, it.size].map(|it| it.to_array().map(f32::to_bits));
+        (
+            self.texture.instance_id_unchecked(),
+            bits(self.source),
+            bits(self.place),
+            self.clips_uv,
+        )
     }
 }
 

@@ -13,13 +13,22 @@ pub struct View {
     /// From the canvas to its pixels.
     pub to_screen: Affine2,
     pub zoom: f32,
-    pub size: Vec2,
     /// What it shows of the canvas.
     pub area: Bounds,
     pub screen_unit: f32,
-    pub cull_mask: u32,
+    pub manner: Manner,
+}
+
+/// The settings of a viewport that change how art is drawn.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct Manner {
+    /// The visibility layers that it leaves out.
+    pub culled: u32,
     pub snaps_transforms: bool,
     pub snaps_vertices: bool,
+    /// What its items have unless they choose, as the values of `CanvasItem.TextureFilter` and
+    /// `TextureRepeat`.
+    pub sampling: [i32; 2],
 }
 
 /// The one that shows the canvas largest comes first. `layer` is the canvas's node, if it has one.
@@ -37,13 +46,31 @@ impl View {
         (!area.is_empty()).then(|| Self {
             to_screen,
             zoom: zoom(to_screen),
-            size,
             area,
             screen_unit: view.screen_unit,
-            cull_mask: view.viewport.get_canvas_cull_mask(),
-            snaps_transforms: view.snaps_transforms,
-            snaps_vertices: view.viewport.is_snap_2d_vertices_to_pixel_enabled(),
+            manner: Manner {
+                culled: !view.viewport.get_canvas_cull_mask(),
+                snaps_transforms: view.snaps_transforms,
+                snaps_vertices: view.viewport.is_snap_2d_vertices_to_pixel_enabled(),
+                sampling: sampling_of(&view.viewport),
+            },
             viewport: view.viewport,
         })
     }
+}
+
+fn sampling_of(viewport: &Gd<Viewport>) -> [i32; 2] {
+    let filter = viewport.get_default_canvas_item_texture_filter().ord() as usize;
+    let repeat = viewport.get_default_canvas_item_texture_repeat().ord() as usize;
+    [
+        *[1, 2, 4, 3].get(filter).unwrap_or(&2),
+        *[1, 2, 3].get(repeat).unwrap_or(&1),
+    ]
+}
+
+/// The viewport that lies within most others, which Godot draws first.
+pub fn deepest(views: &[View]) -> Rid {
+    let above = |it: &Gd<Viewport>| it.get_parent()?.get_viewport();
+    let depth = |it: &&View| std::iter::successors(above(&it.viewport), above).count();
+    (views.iter().max_by_key(depth)).map_or(Rid::Invalid, |it| it.viewport.get_viewport_rid())
 }

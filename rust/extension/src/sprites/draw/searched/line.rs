@@ -1,148 +1,257 @@
-//! The items that show a searched figure's line: over its art, behind it, and through what covers it.
+//! The items that show a searched line: over its art, behind it, and through what covers it.
 
-use godot::classes::CanvasItem;
-use godot::classes::canvas_item::ClipChildrenMode;
-use godot::prelude::*;
-use keyline_core::sprites::Bounds;
+use godot::classes::RenderingServer;
+use keyline_core::sprites::{Bounds, Lighting};
 use keyline_core::style::Style;
 
-use super::{Plan, orders};
+use super::Sight;
+use crate::sprites::borrow::{SPREAD, Setting, Turn};
 use crate::sprites::draw::cover::Cover;
-use crate::sprites::draw::ink::{Field, Ink};
-use crate::sprites::draw::item::Order;
-use crate::sprites::draw::layers::GAME_ONLY;
-use crate::sprites::inbox::Visibility;
-use crate::sprites::look::Look;
-use crate::sprites::read::parts::Parts;
-use crate::sprites::stage::Stage;
+use crate::sprites::draw::ink::{Field, Ink, Rim};
+use crate::sprites::draw::item::{Item, Stand};
+use crate::sprites::draw::rig::Rig;
+use crate::sprites::settings::{Appearance, Visibility};
 
 pub(super) struct Line {
+    rank: i32,
     front: Ink,
     behind: Option<Ink>,
     hidden: Option<(Ink, Cover)>,
+    /// What the inks were last painted for.
+    painted: Option<(Field, Lighting, [bool; 3])>,
 }
 
 impl Line {
-    pub fn new(root: &Gd<CanvasItem>) -> Self {
+    pub fn new(rank: usize) -> Self {
         Self {
-            front: Ink::new(root.get_canvas_item()),
+            rank: rank as i32,
+            front: Ink::new(),
             behind: None,
             hidden: None,
+            painted: None,
         }
     }
 
     /// Draws nothing until the next [`Self::draw`].
     pub fn rest(&mut self) {
-        (self.behind, self.hidden) = (None, None);
-        self.front.item.draw(Bounds::EMPTY, Order::default());
+        (self.behind, self.hidden, self.painted) = (None, None, None);
+        self.front
+            .item
+            .draw(Bounds::EMPTY, *self.front.item.stand());
     }
 
+    pub fn restyle(&mut self) {
+        self.painted = None;
+    }
+
+    pub fn items(&self) -> impl Iterator<Item = &Item> {
+        let others = [self.behind.as_ref(), self.hidden.as_ref().map(|it| &it.0)];
+        [&self.front]
+            .into_iter()
+            .chain(others.into_iter().flatten())
+            .map(|it| &it.item)
+    }
+
+    /// `swept` is where on the canvas it may be drawn.
     pub fn draw(
         &mut self,
-        field: Field,
-        plan: &Plan,
-        parts: &Parts,
-        look: &Look,
-        stage: &mut Stage,
+        field: &Field,
+        swept: Bounds,
+        sight: &Sight,
+        appearance: &Appearance,
+        rig: &mut Rig,
     ) {
-        let root = &parts.root().node;
+        let (reading, look, framing) = (sight.reading, &appearance.look, &field.framing);
         let mut style = Style {
-            min_width: field.framing.min_width,
+            min_width: framing.min_width,
             ..look.style
         };
         // Clockwise on screen, whichever way the root faces.
-        style.dash_speed *= plan.global.matrix2.determinant().signum();
-        let tint = if parts.is_single() {
-            root.get_self_modulate()
+        let is_mirrored = sight.place.global.matrix2.determinant() < 0.0;
+        style.dash_speed *= if is_mirrored { -1.0 } else { 1.0 };
+        let lighting = if appearance.unshaded {
+            Lighting::Unshaded
         } else {
-            Color::WHITE
+            reading.lighting
         };
-        let light_mask = root.get_light_mask();
-        let [first, last] = orders(&plan.reading, parts);
-        // A line that escapes its root's rectangle must still keep to those above.
-        let clip = (plan.recipe.setting).and_then(|it| it.clip.filter(|_| last.escapes));
-        let area = (clip.iter()).fold(field.framing.area(), |area, clip| {
-            area.intersection(clip.through(plan.global.inverse()))
-        });
+        let ([first, last], area) = (self.stands(sight), framing.area());
 
         // It is sorted with the root, unless all of the art lies to one side of that.
-        let own = Order {
-            z: Some(0).max(first.z).min(last.z),
+        let own = Stand {
+            z: if sight.beside.is_some() {
+                last.z
+            } else {
+                0.max(first.z).min(last.z)
+            },
             y: last.y.min(0.0).max((first.y + 1.0).min(last.y)),
             ..last
         };
-        let shows = look.visibility != Visibility::Hidden;
-        let is_grouped = root.get_clip_children_mode() != ClipChildrenMode::DISABLED;
-        let goes_behind = shows
-            && field.framing.rim > 0.0
-            && style.wobble == 0.0
-            && first.z == own.z
-            && !is_grouped;
+        let shows = appearance.visibility != Visibility::Hidden;
+        // A panel's shadow would lie over a line behind it.
+        let is_panel = reading.is_gui && !reading.has_bare_text;
+        // Under a parent that sorts by y, a line beside the root would not always come first.
+        let is_sorted =
+            || (sight.place.above.as_ref()).is_some_and(|it| it.node.is_y_sort_enabled());
+        let is_last = sight.is_anchored || (sight.beside.is_some() && is_sorted());
+        let must_lie_over = is_panel || appearance.on_top || is_last;
+        let has_rim = framing.rim > 0.0 && style.wobble == 0.0;
+        let goes_behind = shows && has_rim && first.z == own.z && !must_lie_over;
         let fills = style.fill_color[3] > 0.0 || style.inner_glow_width > 0.0 || style.has_flash();
-        let mut front = style;
-        if goes_behind {
-            let outer = Style {
-                fill_color: [0.0; 4],
-                flash_color: [0.0; 4],
-                inner_glow_width: 0.0,
-                ..style
-            };
-            let ink = self
-                .behind
-                .get_or_insert_with(|| Ink::new(root.get_canvas_item()));
-            ink.paint(outer, look, &field, field.framing.rim, None);
-            ink.light(light_mask, tint);
-            ink.item.draw(area, first);
-            (front.color[3], front.glow_width) = (0.0, 0.0);
-        } else {
-            self.behind = None;
-        }
-        let is_over_art =
-            fills || style.reach(1.0, 1.0).inside > 0.0 || look.visibility != Visibility::Visible;
-        let mut order = if is_over_art { last } else { own };
-        // Godot clips only the children that have their parent's z-index.
-        order.z = order.z.max(is_grouped.then_some(1));
         let has_front = shows && (fills || !goes_behind);
-        if has_front {
-            self.front.paint(front, look, &field, 0.0, None);
-            self.front.light(light_mask, tint);
+        let onto_art = has_rim && must_lie_over && style.smooth;
+
+        let state = (*field, lighting, [is_mirrored, goes_behind, onto_art]);
+        if self.painted.replace(state) != Some(state) {
+            let mut front = style;
+            self.behind.take_if(|_| !goes_behind);
+            if goes_behind {
+                let outer = Style {
+                    fill_color: [0.0; 4],
+                    flash_color: [0.0; 4],
+                    inner_glow_width: 0.0,
+                    ..style
+                };
+                let ink = self.behind.get_or_insert_with(Ink::new);
+                ink.paint(
+                    (&outer, look),
+                    field,
+                    Rim::Under(framing.rim),
+                    lighting,
+                    None,
+                );
+                (front.color[3], front.glow_width) = (0.0, 0.0);
+            }
+            if has_front {
+                self.front.paint(
+                    (&front, look),
+                    field,
+                    if onto_art { Rim::Onto } else { Rim::None },
+                    lighting,
+                    None,
+                );
+            }
         }
+        self.behind
+            .iter_mut()
+            .for_each(|it| it.item.draw(area, first));
+        let is_over_art = fills
+            || style.reach(1.0, 1.0).inside > 0.0
+            || appearance.visibility != Visibility::Visible;
+        let stand = match appearance.on_top {
+            true => Stand {
+                z: last.z + 1,
+                escapes: true,
+                ..last
+            },
+            false if is_over_art => last,
+            false => own,
+        };
         self.front
             .item
-            .draw(if has_front { area } else { Bounds::EMPTY }, order);
+            .draw(if has_front { area } else { Bounds::EMPTY }, stand);
 
-        if look.visibility == Visibility::Visible {
+        if appearance.visibility == Visibility::Visible || !sight.can_borrow {
             self.hidden = None;
             return;
         }
-        let (ink, cover) = self.hidden.get_or_insert_with(|| {
-            (
-                Ink::new(root.get_canvas_item()),
-                Cover::new(self.front.item.rid(), stage),
-            )
-        });
-        let on_canvas = area.through(plan.global);
-        let margin =
-            (on_canvas.size() - plan.reading.bounds.through(plan.global).size()).max_element();
+        let (ink, cover) = self
+            .hidden
+            .get_or_insert_with(|| (Ink::new(), Cover::new(sight.canvas.rid, rig)));
+        let on_canvas = area.through(sight.place.global).union(swept);
         let covered = cover.draw(
-            on_canvas.union(plan.swept.grown(margin / 2.0)),
-            order.to_own(area),
-            stage,
+            on_canvas,
+            (&self.front.item, area),
+            sight.place,
+            sight.canvas,
+            rig,
         );
-        if let Some((texture, to_uv)) = covered {
+        if covered.is_some() {
             let hidden = Style {
                 color: style.hidden_color,
                 fill_color: style.hidden_fill_color,
                 flash_color: [0.0; 4],
                 ..style
             };
-            ink.paint(hidden, look, &field, 0.0, Some((texture, to_uv)));
-            ink.light(light_mask, tint);
+            ink.paint(
+                (&hidden, look),
+                field,
+                Rim::None,
+                Lighting::Unshaded,
+                covered,
+            );
+            (rig.script.during(Turn::Cover)).swap(
+                ink.item.rid(),
+                Setting::Visible(false),
+                Setting::Visible(true),
+            );
         }
-        ink.item.set_layers(GAME_ONLY);
-        ink.item.draw(
-            covered.map_or(Bounds::EMPTY, |_| area),
-            Order { z: None, ..last },
-        );
+        let over_all = Stand {
+            z: RenderingServer::CANVAS_ITEM_Z_MAX,
+            is_z_relative: false,
+            ..last
+        };
+        ink.item
+            .draw(covered.map_or(Bounds::EMPTY, |_| area), over_all);
+    }
+
+    /// Just before all of the figure's art, and just after it.
+    fn stands(&self, sight: &Sight) -> [Stand; 2] {
+        let (reading, root) = (sight.reading, sight.parts.root());
+        let tint = reading
+            .tint
+            .with_alpha(reading.tint.a * reading.fade.strength);
+        let after_all = i32::MAX - 1 + self.rank;
+        let base = Stand {
+            tint,
+            light_mask: reading.light_mask,
+            index: after_all,
+            ..Stand::under(root.item)
+        };
+        if let Some(parent) = sight.beside {
+            let beside = Stand {
+                parent,
+                transform: sight.place.local,
+                z: root.node.get_z_index() + reading.z[1],
+                is_z_relative: root.node.is_z_relative(),
+                tint: tint * root.node.get_modulate(),
+                layers: root.node.get_visibility_layer(),
+                ..base
+            };
+            let z = beside.z + reading.z[0] - reading.z[1];
+            return [
+                Stand {
+                    z,
+                    index: i32::MIN + self.rank,
+                    ..beside
+                },
+                beside,
+            ];
+        }
+        let [top, bottom] = match root.node.is_y_sort_enabled() {
+            // Whole numbers, which snapping leaves alone.
+            true => [reading.y[0].ceil() - 1.0, reading.y[1].ceil()],
+            false => [0.0; 2],
+        };
+        let mut first = Stand {
+            z: reading.z[0],
+            y: top,
+            index: i32::MIN + self.rank,
+            is_behind: true,
+            ..base
+        };
+        let mut last = Stand {
+            z: reading.z[1],
+            y: bottom,
+            ..base
+        };
+        if sight.is_spread {
+            match reading.branches[0] {
+                -2 => {}
+                -1 => first.index = after_all,
+                branch => (first.index, first.is_behind) = (branch * SPREAD - 1, false),
+            }
+            last.index = reading.branches[1].max(-1) * SPREAD + 1 + self.rank;
+        }
+        [first, last]
     }
 }

@@ -2,62 +2,78 @@
 
 mod reading;
 
-use std::cell::{Cell, OnceCell};
+use std::cell::Cell;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use glam::{Affine2, Vec2};
+use glam::Vec2;
 use godot::classes::canvas_item::ClipChildrenMode;
 use godot::classes::{CanvasItem, Control};
 use godot::prelude::*;
-use keyline_core::sprites::Bounds;
+use keyline_core::sprites::Trail;
 
-use super::art::{Art, Kind};
-use super::place;
+use super::art::Art;
+use super::kind::{Kind, is_scripted};
+use super::place::{self, Place, Places};
 use super::pose::Pose;
-use super::scope::{Scope, ancestors, children};
+use super::scope::{Scope, children};
 use super::sprite::Quad;
 use crate::engine::connection::Connection;
-use crate::scene2d::convert::affine;
 
 pub use reading::Reading;
 
 pub struct Part {
     pub node: Gd<CanvasItem>,
+    pub item: Rid,
     /// The same node, if it is one.
-    control: Option<Gd<Control>>,
-    is_canvas_group: bool,
-    /// The part that it is drawn under, unless it is the root or stands alone.
-    parent: Option<usize>,
+    pub control: Option<Gd<Control>>,
+    pub is_canvas_group: bool,
+    /// The part that it is drawn under, unless it is the root or stands alone on the canvas.
+    pub parent: Option<usize>,
+    /// The index among the root's children of the one that it is, or lies under.
+    branch: Option<i32>,
     pub kind: Kind,
+    pub is_scripted: bool,
     pub art: Art,
+    trail: Trail,
     /// `None` while it is hidden.
     pub pose: Option<Pose>,
+    /// It draws some of the silhouette in this frame.
+    pub is_art: bool,
+    /// It draws, and is no part of the silhouette.
+    pub is_muted: bool,
+    /// It has redrawn for this frame.
+    pub is_fresh: bool,
     /// It or something under it draws.
-    matters: bool,
+    pub matters: bool,
     /// It clips or groups its children.
-    groups: bool,
+    pub groups: bool,
     clip_children: ClipChildrenMode,
     is_top_level: bool,
-    own_sampling: [i32; 2],
+    sampling: [i32; 2],
     /// It has redrawn since `art` was read.
     redrawn: Arc<AtomicBool>,
+}
+
+impl Part {
+    /// Whether it may draw anywhere at all.
+    pub fn is_wild(&self) -> bool {
+        self.is_scripted || (self.art.is_unbounded && self.control.is_none())
+    }
+
+    pub fn draws(&self) -> bool {
+        self.kind.draws() || self.is_scripted
+    }
 }
 
 pub struct Parts {
     /// The root comes first, and each part before those under it.
     pub all: Vec<Part>,
-    pub ancestors: Vec<Gd<CanvasItem>>,
-    /// The place among the root's children just after the last that holds any of the art.
-    pub after_art: i32,
+    /// The canvas items under parts that belong to another figure, or to none.
+    pub left_out: Vec<Gd<CanvasItem>>,
     /// Every node whose children were looked at.
     walked: Vec<Gd<Node>>,
-    /// Some canvas item under the root is not among them.
-    leaves_out: bool,
     is_parallax: bool,
-    /// The root or a node above it is a Control.
-    is_in_gui: bool,
-    blank_ancestors: OnceCell<usize>,
     is_stale: Arc<AtomicBool>,
     /// The root's material was set, which Godot does on the server too.
     is_touched: Arc<AtomicBool>,
@@ -67,87 +83,81 @@ pub struct Parts {
 }
 
 impl Parts {
-    pub fn find(scope: &Scope, is_claimed: &dyn Fn(InstanceId) -> bool) -> Self {
-        let ancestors: Vec<_> = ancestors(&scope.root).collect();
-        let is_parallax =
-            |it: &Gd<CanvasItem>| it.is_class("Parallax2D") || it.is_class("ParallaxLayer");
-        let is_control = |it: &Gd<CanvasItem>| it.is_class("Control");
+    /// What only time can tell is taken over from the `old` ones.
+    pub fn find(scope: &Scope, is_claimed: &dyn Fn(InstanceId) -> bool, old: Option<Self>) -> Self {
         let mut parts = Self {
             all: Vec::new(),
-            is_parallax: is_parallax(&scope.root) || ancestors.iter().any(is_parallax),
-            is_in_gui: is_control(&scope.root) || ancestors.iter().any(is_control),
-            blank_ancestors: OnceCell::new(),
-            ancestors,
-            after_art: -1,
+            left_out: Vec::new(),
             walked: Vec::new(),
-            leaves_out: false,
+            is_parallax: place::is_parallax(&scope.root),
             is_stale: Arc::default(),
             is_touched: Arc::default(),
             is_behind: Cell::new(false),
             connections: Vec::new(),
         };
-        let is_left_out = scope.leaves_out();
-        let mut open = vec![(scope.root.clone().upcast::<Node>(), None)];
+        let root = scope.root.clone().upcast::<Node>();
+        let (is_excluded, holder) = (scope.leaves_out(), scope.holder.as_ref().unwrap_or(&root));
+        let is_left_out = |id| scope.holder.is_none() || is_excluded(id) || is_claimed(id);
+        let under =
+            |node: &Gd<Node>, part| children(node).into_iter().rev().map(move |it| (it, part));
+        parts.add(scope.root.clone(), None);
+        parts.walked.push(holder.clone());
+        let mut open: Vec<_> = under(holder, (*holder == root).then_some(0)).collect();
         while let Some((node, parent)) = open.pop() {
-            let is_root = parts.walked.is_empty();
-            let id = node.instance_id();
-            if !is_root && (is_left_out(id) || is_claimed(id)) {
-                parts.leaves_out |= node.is_class("CanvasItem");
+            let item = node.clone().try_cast::<CanvasItem>().ok();
+            if node == root || is_left_out(node.instance_id()) {
+                parts.left_out.extend(item.filter(|_| parent.is_some()));
                 continue;
             }
-            let index = node
-                .clone()
-                .try_cast()
-                .ok()
-                .map(|item| parts.add(item, parent));
-            open.extend(
-                children(&node)
-                    .into_iter()
-                    .rev()
-                    .map(|child| (child, index)),
-            );
+            open.extend(under(&node, item.map(|item| parts.add(item, parent))));
             parts.walked.push(node);
         }
         for index in (1..parts.all.len()).rev() {
             let Part {
-                ref node,
-                parent,
-                matters,
-                ..
+                parent, matters, ..
             } = parts.all[index];
-            if matters && parent == Some(0) {
-                let index = node.get_index_ex().include_internal(true).done();
-                parts.after_art = parts.after_art.max(index);
-            }
             parts.all[parent.unwrap_or(0)].matters |= matters;
         }
         parts.all[0].matters = true;
-        parts
-            .all
+        (parts.all.iter()).for_each(|it| it.redrawn.store(it.matters, Relaxed));
+        for old in old
             .iter()
-            .for_each(|it| it.redrawn.store(it.matters, Relaxed));
-        // Children of one index are drawn in no certain order, so a line takes a free one if it can.
-        let children = scope.root.get_children_ex().include_internal(true).done();
-        let next = children.get((parts.after_art + 1) as usize);
-        parts.after_art += i32::from(!next.is_some_and(|it| it.is_class("CanvasItem")));
+            .flat_map(|it| &it.all)
+            .filter(|it| it.kind == Kind::Particles)
+        {
+            let same = parts.all.iter_mut().filter(|it| it.item == old.item);
+            same.for_each(|it| it.trail = old.trail);
+        }
         parts
     }
 
     fn add(&mut self, node: Gd<CanvasItem>, parent: Option<usize>) -> usize {
-        let kind = Kind::of(&node);
+        let (kind, is_scripted) = (Kind::of_class(&node), is_scripted(&node));
+        let is_top_level = node.is_set_as_top_level();
+        let parent = parent.filter(|_| !is_top_level);
         self.all.push(Part {
-            parent: parent.filter(|_| !node.is_set_as_top_level()),
-            is_top_level: node.is_set_as_top_level(),
+            item: node.get_canvas_item(),
+            parent,
+            branch: match parent {
+                Some(0) => Some(node.get_index_ex().include_internal(true).done()),
+                other => other.and_then(|it| self.all[it].branch),
+            },
+            is_top_level,
             control: node.clone().try_cast().ok(),
             is_canvas_group: node.is_class("CanvasGroup"),
             node,
             kind,
+            is_scripted,
             art: Art::NONE,
+            trail: Trail::default(),
             pose: None,
-            matters: kind != Kind::Blank,
+            is_art: false,
+            is_muted: false,
+            is_fresh: false,
+            matters: kind.draws() || is_scripted,
             groups: false,
             clip_children: ClipChildrenMode::DISABLED,
-            own_sampling: [0; 2],
+            sampling: [0; 2],
             redrawn: Arc::new(AtomicBool::new(true)),
         });
         self.all.len() - 1
@@ -185,9 +195,10 @@ impl Parts {
             let is_redrawn = it.redrawn.fetch_and(it.matters, Relaxed);
             !is_redrawn
                 || (it.node.is_set_as_top_level() == it.is_top_level
-                    && (it.kind != Kind::Blank || Kind::of(&it.node) == Kind::Blank))
+                    && (it.draws() || !is_scripted(&it.node)))
         };
         !self.is_stale.load(Relaxed)
+            && self.left_out.iter().all(Gd::is_instance_valid)
             && self
                 .all
                 .iter()
@@ -230,70 +241,35 @@ impl Parts {
         !self.all[1..].iter().any(|it| it.matters)
     }
 
-    /// Those that show and draw, or lead to some that do.
-    pub fn shown(&self) -> impl Iterator<Item = (&Part, &Pose)> {
+    /// Those that draw the silhouette in this frame.
+    pub fn art(&self) -> impl Iterator<Item = (&Part, &Pose)> + Clone {
+        let art = self.all.iter().filter(|it| it.is_art);
+        art.filter_map(|it| Some((it, it.pose.as_ref()?)))
+    }
+
+    /// The root, and the parts that Godot hangs on the canvas itself.
+    pub fn tops(&self) -> impl Iterator<Item = &Part> {
         self.all
             .iter()
-            .filter_map(|it| Some((it, it.pose.as_ref()?)))
+            .filter(|it| it.parent.is_none() && it.matters)
     }
 
-    /// From the root's pixels to the canvas.
-    pub fn global(&self) -> Affine2 {
-        match self.is_in_gui {
-            true => place::on_canvas(&self.root().node),
-            false => affine(self.root().node.get_global_transform()),
-        }
-    }
-
-    /// The part of the canvas that Controls above it leave to it, if any of them clips.
-    pub fn clip(&self) -> Option<Bounds> {
-        self.is_in_gui.then(|| place::clip(&self.ancestors))?
-    }
-
-    pub fn root_clips(&self) -> bool {
-        self.root().control.as_ref().is_some_and(place::clips)
-    }
-
-    /// How many of the nearest nodes above it draw nothing.
-    pub fn blank_ancestors(&self) -> usize {
-        let is_blank = |it: &&Gd<CanvasItem>| Kind::of(it) == Kind::Blank;
-        *(self.blank_ancestors).get_or_init(|| self.ancestors.iter().take_while(is_blank).count())
-    }
-
-    /// A node whose script draws where an exported game would not look.
-    pub fn stray(&self) -> Option<&Gd<CanvasItem>> {
-        let (part, _) = self.shown().find(|(part, _)| part.art.strays)?;
-        Some(&part.node)
-    }
-
-    /// Whether a parallax node draws copies of it.
-    pub fn repeats(&self) -> bool {
-        let repeats = |it: &Gd<CanvasItem>| {
-            let size = |name: &str| {
-                it.get(name)
-                    .try_to::<Vector2>()
-                    .is_ok_and(|it| it != Vector2::ZERO)
-            };
-            size("repeat_size") || size("motion_mirroring")
-        };
-        self.is_parallax
-            && self
-                .ancestors
-                .iter()
-                .chain([&self.root().node])
-                .any(repeats)
+    pub fn place(&self, places: &mut Places) -> Place {
+        places.read(
+            &self.root().node,
+            self.root().control.as_ref(),
+            self.is_parallax,
+        )
     }
 
     /// The middle of the sprite, if that is all there is and a material of ours would disturb nothing.
     pub fn lone_centre(&self) -> Option<Vec2> {
         let root = self.root();
-        let is_alone = self.is_single() && !self.leaves_out && !root.groups;
-        let has_material =
-            root.pose.as_ref()?.material.is_some() || root.node.get_use_parent_material();
-        let bounds = root
-            .art
-            .quad
-            .as_ref()
+        let is_alone = self.is_single() && self.left_out.is_empty() && !root.groups;
+        let pose = root.pose.as_ref()?;
+        let has_material = pose.material.is_some() || pose.inherits_material;
+        let quad = root.art.quad.as_ref();
+        let bounds = quad
             .filter(|it| it.is_plain && is_alone && !has_material)?
             .bounds();
         Some((bounds.min + bounds.max) / 2.0)

@@ -4,127 +4,294 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use glam::{Affine2, Vec2};
 use godot::classes::canvas_item::ClipChildrenMode;
-use godot::obj::EngineEnum;
 use godot::prelude::*;
-use keyline_core::sprites::Bounds;
+use keyline_core::sprites::{Alpha, Bounds, Fade, Lighting};
+use smallvec::SmallVec;
 
 use super::{Part, Parts};
-use crate::sprites::read::art::{Art, Kind};
-use crate::sprites::read::place;
-use crate::sprites::read::pose::Pose;
-use crate::sprites::read::shaders::Shaders;
+use crate::sprites::read::art::Art;
+use crate::sprites::read::kind::Kind;
+use crate::sprites::read::materials::Materials;
+use crate::sprites::read::particles;
+use crate::sprites::read::place::{self, Place, Places};
+use crate::sprites::read::pose::{Pose, sampling_of};
+use crate::sprites::read::rectangle::Rectangle;
 use crate::sprites::read::views::View;
+use crate::sprites::settings::Silhouette;
 
 /// How far a vertex shader is taken to move art: by this share of its size, and this much more.
 const SWAY: (f32, f32) = (0.5, 32.0);
 
-/// What a frame finds.
+/// What a frame finds. Lengths are in the root's pixels.
 #[derive(Clone, Copy)]
 pub struct Reading {
     pub bounds: Bounds,
+    /// What takes the place of the art, if anything does.
+    pub rectangle: Option<Rectangle>,
+    /// How many parts draw the silhouette.
+    pub count: usize,
     /// The silhouette may differ from the last frame's.
     pub changed: bool,
     /// A part has moved within the figure.
     pub stirred: bool,
+    /// It may draw differently in each frame, with no change that can be read.
+    pub is_live: bool,
     /// Copies of its sprites draw the same as it does.
     pub can_be_copied: bool,
-    /// A shader may draw beyond the bounds.
+    /// Some part draws differently in another place in the world.
+    pub needs_world: bool,
+    /// Some shader draws nothing without a light.
+    pub needs_light: bool,
+    /// A shader may draw beyond the bounds, or fade the art.
     pub may_spill: bool,
+    pub may_fade: bool,
     /// A corner of the grid of pixels that all the art keeps to.
     pub grid: Option<Vec2>,
     pub filtered: bool,
-    /// The least and greatest z-index and origin's y among the parts that draw.
+    /// Some text is not on a panel.
+    pub has_bare_text: bool,
+    pub fade: Fade,
+    /// What the line is modulated with, beside all that the root's children inherit.
+    pub tint: Color,
+    /// Those of the main part.
+    pub lighting: Lighting,
+    pub light_mask: i32,
+    pub is_gui: bool,
+    /// The least and greatest z-index and origin's y among the art.
     pub z: [i32; 2],
     pub y: [f32; 2],
+    /// The first and last of the root's children that hold art. The root's own counts as -1, and art
+    /// that is drawn behind it as -2.
+    pub branches: [i32; 2],
 }
 
 impl Parts {
-    /// `given` is where the user says that the art lies.
     pub fn read(
         &mut self,
         view: Option<&View>,
-        given: Option<Bounds>,
-        shaders: &mut Shaders,
+        place: &Place,
+        silhouette: Silhouette,
+        (materials, places): (&mut Materials, &mut Places),
     ) -> Reading {
         let mut reading = Reading {
             bounds: Bounds::EMPTY,
+            rectangle: None,
+            count: 0,
             changed: false,
             stirred: false,
+            is_live: false,
             can_be_copied: true,
-            may_spill: given.is_some(),
+            needs_world: false,
+            needs_light: false,
+            may_spill: silhouette.bounds.is_some(),
+            may_fade: false,
             grid: None,
             filtered: false,
+            has_bare_text: false,
+            fade: Fade {
+                level: 1.0,
+                strength: 1.0,
+            },
+            tint: Color::WHITE,
+            lighting: Lighting::Normal,
+            light_mask: 1,
+            is_gui: false,
             z: [0; 2],
             y: [0.0; 2],
+            branches: [-1; 2],
         };
-        let (is_single, mut keeps_to_grid) = (self.is_single(), true);
-        let snaps = view.is_some_and(|it| it.snaps_transforms);
         for index in 0..self.all.len() {
-            if !self.all[index].matters {
-                continue;
+            if self.all[index].matters {
+                self.read_part(index, view, place, (materials, places), &mut reading);
             }
-            let part = &mut self.all[index];
-            let is_redrawn = part.redrawn.swap(false, Relaxed) | self.is_behind.take();
-            if is_redrawn {
-                let node = &part.node;
-                part.own_sampling = [
-                    node.get_texture_filter().ord(),
-                    node.get_texture_repeat().ord(),
-                ];
-            }
-            if is_redrawn || (part.art.is_live && part.node.is_class("TileMapLayer")) {
-                part.art = Art::of(&part.node, part.kind, snaps);
-            }
-            let mut pose = self.pose_of(index, view, shaders);
-            if let Some(pose) = pose.as_mut().filter(|_| is_single) {
-                // Its line is then modulated with it.
-                pose.color = Color::WHITE;
-            }
-            let part = &mut self.all[index];
-            if let (Some(old), Some(new)) = (&part.pose, &pose) {
-                reading.stirred |= old.transform != new.transform;
-            }
-            reading.changed |= (is_redrawn && pose.is_some()) || part.pose != pose;
-            part.pose = pose;
-            let Some(pose) = &part.pose else { continue };
-            let mode = part.node.get_clip_children_mode();
-            reading.changed |= std::mem::replace(&mut part.clip_children, mode) != mode
-                || (part.is_canvas_group && pose.traits.is_some_and(|it| it.is_live));
-            part.groups = mode != ClipChildrenMode::DISABLED
-                || part.is_canvas_group
-                || (part.control.as_ref()).is_some_and(|it| it.is_clipping_contents());
-            reading.can_be_copied &= !part.groups;
-            if part.kind == Kind::Blank {
-                continue;
-            }
+        }
+        self.choose_art(silhouette, &mut reading);
+        self.add_up(view, &mut reading);
+        self.read_main_part(&mut reading);
+        if let Some(control) = self
+            .root()
+            .control
+            .as_ref()
+            .filter(|_| silhouette.is_rectangle)
+        {
+            let rectangle = Rectangle::of(control);
+            reading = Reading {
+                bounds: Bounds::new(Vec2::ZERO, rectangle.size),
+                rectangle: Some(rectangle),
+                is_live: false,
+                can_be_copied: true,
+                may_fade: false,
+                grid: None,
+                filtered: false,
+                has_bare_text: false,
+                fade: Fade {
+                    level: 1.0,
+                    strength: 1.0,
+                },
+                tint: Color::WHITE,
+                is_gui: true,
+                ..reading
+            };
+        }
+        reading
+    }
 
-            let traits = pose.traits.unwrap_or_default();
-            let mut bounds = part.art.bounds(&part.node);
-            if traits.moves_vertices && !bounds.is_empty() {
+    /// Whether the root's `self_modulate` acts on the whole figure, and so on its line.
+    pub fn is_tinted_whole(&self) -> bool {
+        self.is_single() || self.root().is_canvas_group
+    }
+
+    fn read_part(
+        &mut self,
+        index: usize,
+        view: Option<&View>,
+        place: &Place,
+        (materials, places): (&mut Materials, &mut Places),
+        reading: &mut Reading,
+    ) {
+        let part = &mut self.all[index];
+        part.is_fresh = part.redrawn.swap(false, Relaxed) | self.is_behind.take();
+        if part.is_fresh {
+            part.sampling = sampling_of(&part.node);
+        }
+        if part.is_fresh
+            || (part.art.is_live && part.kind == Kind::Other && part.art.skin.is_none())
+        {
+            let snaps = view.is_some_and(|it| it.manner.snaps_transforms);
+            part.art = Art::of(&part.node, part.kind, part.is_scripted, snaps);
+        }
+        if part.kind == Kind::Particles {
+            let flying = particles::bounds_of(&part.node, &mut part.trail);
+            let kept = if part.is_scripted {
+                part.art.bounds
+            } else {
+                Bounds::EMPTY
+            };
+            (part.art.bounds, part.art.is_live) = (flying.union(kept), !flying.is_empty());
+        }
+        let mut pose = self.pose_of(index, view, place, places);
+        let is_whole = index == 0 && self.is_tinted_whole();
+        let part = &mut self.all[index];
+        if part.draws() || part.is_canvas_group {
+            let mut own = part.node.get_self_modulate();
+            if is_whole {
+                reading.tint = std::mem::replace(&mut own, Color::WHITE);
+            }
+            pose = pose.map(|it| it.with_paint(own, materials));
+            if let Some(pose) = pose.as_mut().filter(|_| part.is_canvas_group) {
+                pose.modulate.a = pose.color.a;
+            }
+        }
+        if let (Some(old), Some(new)) = (&part.pose, &pose) {
+            reading.stirred |= old.transform != new.transform;
+        }
+        reading.changed |= (part.is_fresh && pose.is_some()) || part.pose != pose;
+        part.pose = pose;
+        let Some(pose) = &part.pose else { return };
+        let mode = part.node.get_clip_children_mode();
+        reading.changed |= std::mem::replace(&mut part.clip_children, mode) != mode;
+        reading.is_live |= part.is_canvas_group && pose.paint.traits.is_live;
+        reading.may_fade |= part.is_canvas_group && pose.paint.traits.may_fade;
+        part.groups = mode != ClipChildrenMode::DISABLED
+            || part.is_canvas_group
+            || part.control.as_ref().is_some_and(place::clips);
+        reading.can_be_copied &= !part.groups;
+    }
+
+    fn pose_of(
+        &self,
+        index: usize,
+        view: Option<&View>,
+        place: &Place,
+        places: &mut Places,
+    ) -> Option<Pose> {
+        let Part {
+            node,
+            control,
+            parent,
+            sampling,
+            ..
+        } = &self.all[index];
+        let root = &self.root().node;
+        let shows =
+            || node.get_visibility_layer() & view.map_or(u32::MAX, |it| !it.manner.culled) != 0;
+        match parent {
+            Some(parent) => {
+                let above = self.all[*parent].pose.as_ref();
+                let above = above.filter(|_| node.is_visible() && shows())?;
+                let snaps = view.is_some_and(|it| it.manner.snaps_transforms)
+                    || control.as_ref().is_some_and(place::is_rounded);
+                Some(above.of_child(node, root, *sampling, snaps))
+            }
+            None if index == 0 => Some(Pose::of_root(node, *sampling)),
+            None => (node.is_visible_in_tree() && shows()).then(|| {
+                let transform = place.global.inverse() * places.of(node).latest;
+                Pose::of_detached(node, root, *sampling, transform)
+            }),
+        }
+    }
+
+    /// Leaves out light, and what is far fainter than the rest.
+    fn choose_art(&mut self, silhouette: Silhouette, reading: &mut Reading) {
+        let is_in_gui = self.root().control.is_some();
+        let alpha_of = |part: &Part| {
+            let pose = part.pose.as_ref().filter(|_| !part.art.bounds.is_empty())?;
+            let alpha = Alpha {
+                modulation: pose.color.a,
+                color: part.art.alpha,
+                is_caption: part.art.is_caption && !is_in_gui,
+            };
+            Some((alpha, pose.paint.traits.adds))
+        };
+        let drawn: SmallVec<[_; 8]> = self.all.iter().filter_map(alpha_of).collect();
+        let skips_light = silhouette.skips_additive && drawn.iter().any(|(_, adds)| !adds);
+        let solid = drawn.iter().filter(|(_, adds)| !(skips_light && *adds));
+        let alphas: SmallVec<[_; 8]> = solid.map(|(alpha, _)| *alpha).collect();
+        if !alphas.is_empty() {
+            reading.fade = Fade::of(&alphas, silhouette.alpha_threshold);
+        }
+        for part in &mut self.all {
+            let is_kept = alpha_of(part).map(|(alpha, adds)| {
+                !(skips_light && adds) && reading.fade.keeps(alpha, silhouette.alpha_threshold)
+            });
+            reading.changed |= part.is_art != (is_kept == Some(true));
+            (part.is_art, part.is_muted) = (is_kept == Some(true), is_kept == Some(false));
+        }
+    }
+
+    fn add_up(&self, view: Option<&View>, reading: &mut Reading) {
+        let mut keeps_to_grid = true;
+        for (part, pose) in self.art() {
+            let (art, traits, y) = (&part.art, pose.paint.traits, pose.transform.translation.y);
+            let mut bounds =
+                (art.skin.iter()).fold(art.bounds, |all, it| all.union(it.bounds(&part.node)));
+            if traits.moves_vertices {
                 bounds = bounds.grown(SWAY.0 * bounds.size().max_element() + SWAY.1);
             }
-            if bounds.is_empty() {
-                continue;
+            let branch = self.branch_of(part);
+            if reading.count == 0 {
+                (reading.z, reading.y, reading.branches) = ([pose.z; 2], [y; 2], [branch; 2]);
             }
-            if reading.bounds == Bounds::EMPTY {
-                (reading.z, reading.y) = ([pose.z; 2], [pose.transform.translation.y; 2]);
-            }
+            reading.count += 1;
+            reading.z = [reading.z[0].min(pose.z), reading.z[1].max(pose.z)];
+            reading.y = [reading.y[0].min(y), reading.y[1].max(y)];
+            reading.branches = [
+                reading.branches[0].min(branch),
+                reading.branches[1].max(branch),
+            ];
             reading.bounds = reading.bounds.union(bounds.through(pose.transform));
-            reading.changed |= part.art.is_live || traits.is_live;
-            reading.can_be_copied &= part.kind == Kind::Sprite && !traits.is_placed;
+            reading.is_live |= art.is_live || traits.is_live;
+            reading.can_be_copied &= art.quad.is_some() && !traits.is_placed;
+            reading.needs_world |=
+                traits.is_placed || art.skin.is_some() || part.kind == Kind::Particles;
+            reading.needs_light |= traits.is_placed && traits.lighting == Lighting::LightOnly;
             reading.may_spill |= traits.moves_vertices;
-            let filter = match pose.sampling[0] {
-                0 => {
-                    view.map_or(0, |it| {
-                        it.viewport.get_default_canvas_item_texture_filter().ord()
-                    }) % 3
-                        != 0
-                }
-                own => own % 2 == 0,
-            };
-            reading.filtered |= filter && part.art.grid.is_some();
-            let corner = part
-                .art
+            reading.may_fade |= traits.may_fade;
+            reading.filtered |= art.grid.is_some()
+                && view.is_some_and(|it| pose.sampling_in(it.manner.sampling)[0] % 2 == 0);
+            reading.has_bare_text |=
+                art.is_text && !self.is_on_a_panel(part, bounds.through(pose.transform));
+            let corner = art
                 .grid
                 .filter(|_| !traits.moves_vertices && keeps_pixels(pose.transform));
             let corner = corner.map(|it| pose.transform.transform_point2(it));
@@ -132,43 +299,54 @@ impl Parts {
             keeps_to_grid &= corner
                 .zip(reading.grid)
                 .is_some_and(|(own, first)| is_whole(own - first));
-            let y = pose.transform.translation.y;
-            reading.z = [reading.z[0].min(pose.z), reading.z[1].max(pose.z)];
-            reading.y = [reading.y[0].min(y), reading.y[1].max(y)];
         }
         reading.grid = reading.grid.filter(|_| keeps_to_grid);
-        reading.bounds = given.unwrap_or(reading.bounds);
-        reading
+        reading.changed |= reading.is_live;
     }
 
-    fn pose_of(&self, index: usize, view: Option<&View>, shaders: &mut Shaders) -> Option<Pose> {
-        let Part {
-            node,
-            control,
-            is_canvas_group,
-            parent,
-            kind,
-            own_sampling,
-            ..
-        } = &self.all[index];
-        let root = &self.root().node;
-        let shows = || node.get_visibility_layer() & view.map_or(u32::MAX, |it| it.cull_mask) != 0;
-        let pose = match parent {
-            Some(parent) => {
-                let above = self.all[*parent].pose.as_ref();
-                let above = above.filter(|_| node.is_visible() && shows())?;
-                let snaps = view.is_some_and(|it| it.snaps_transforms)
-                    || control.as_ref().is_some_and(place::is_rounded);
-                above.of_child(node, root, *own_sampling, snaps)
-            }
-            None if index == 0 => Pose::of_root(node),
-            None if node.is_visible_in_tree() && shows() => Pose::of_detached(node, root),
-            None => return None,
+    fn branch_of(&self, part: &Part) -> i32 {
+        let lineage = std::iter::successors(Some(part), |it| Some(&self.all[it.parent?]));
+        let child = lineage.filter(|it| it.parent == Some(0)).last();
+        match child {
+            Some(child) if child.node.is_draw_behind_parent_enabled() => -2,
+            _ => part.branch.unwrap_or(-1),
+        }
+    }
+
+    fn is_on_a_panel(&self, text: &Part, bounds: Bounds) -> bool {
+        let holds = |(part, pose): (&Part, &Pose)| {
+            let is_panel = part.control.is_some() && !part.art.is_text && part.item != text.item;
+            is_panel
+                && part
+                    .art
+                    .bounds
+                    .through(pose.transform)
+                    .grown(0.5)
+                    .encloses(bounds)
         };
-        Some(match kind {
-            Kind::Blank if !is_canvas_group => pose,
-            _ => pose.with_paint(node, shaders),
-        })
+        self.art().any(holds)
+    }
+
+    /// The line is lit as the largest part is, captions aside.
+    fn read_main_part(&self, reading: &mut Reading) {
+        let weight = |(part, pose): &(&Part, &Pose)| {
+            let area = part
+                .art
+                .bounds
+                .through(pose.transform)
+                .size()
+                .element_product();
+            (
+                !part.art.is_caption,
+                part.kind != Kind::Particles,
+                area as u32,
+            )
+        };
+        let main = self.art().max_by_key(weight);
+        let part = main.map_or(self.root(), |(part, _)| part);
+        reading.lighting = main.map_or(Lighting::Normal, |(_, pose)| pose.paint.traits.lighting);
+        reading.light_mask = part.node.get_light_mask();
+        reading.is_gui = part.control.is_some();
     }
 }
 

@@ -1,0 +1,132 @@
+//! What is changed on a figure's items while a view of ours draws them.
+
+use godot::classes::CanvasItem;
+use godot::prelude::*;
+
+use super::script::{Changes, Setting};
+use super::socket::Sockets;
+use crate::sprites::read::kind::Kind;
+use crate::sprites::read::parts::Parts;
+
+/// Gathers one turn's loans. A figure may lie within another, so what is left out is settled last.
+#[derive(Default)]
+pub struct Loans {
+    left_out: Vec<Gd<CanvasItem>>,
+}
+
+impl Loans {
+    /// Moves each of a figure's tops under the item that `holder_of` gives for it, without the nodes
+    /// that it leaves out. `inks` are its own lines, each with the socket that it lies in, if it does.
+    pub fn lend(
+        &mut self,
+        (parts, inks): (&Parts, &[(Rid, Option<Rid>)]),
+        sockets: &Sockets,
+        changes: &mut Changes,
+        mut holder_of: impl FnMut(Rid) -> Rid,
+    ) {
+        for part in parts.tops() {
+            if let Some(socket) = sockets.of(part.node.instance_id()) {
+                changes.swap(
+                    part.item,
+                    Setting::Parent(holder_of(part.item)),
+                    Setting::Parent(socket.rid()),
+                );
+            }
+        }
+        for &(ink, socket) in inks {
+            match socket {
+                // Under a parent that sorts by y, items at one height are drawn as they were added.
+                Some(socket) => changes.swap(ink, Setting::Parent(socket), Setting::Parent(socket)),
+                None => changes.swap(ink, Setting::Visible(false), Setting::Visible(true)),
+            }
+        }
+        // A flash or a fade of the whole is no part of its shape. The line inherits it.
+        let root = parts.root();
+        let modulate = root.node.get_modulate();
+        if modulate != Color::WHITE {
+            changes.swap(
+                root.item,
+                Setting::Modulate(Color::WHITE),
+                Setting::Modulate(modulate),
+            );
+        }
+        self.left_out.extend(parts.left_out.iter().cloned());
+        // This also keeps a VisibleOnScreenNotifier2D from reporting our view.
+        for part in parts
+            .all
+            .iter()
+            .filter(|it| it.kind == Kind::Gizmo && !it.matters)
+        {
+            hide(&part.node, changes);
+        }
+    }
+
+    /// A node that has a socket may be on loan itself, so it is the socket that hides.
+    pub fn finish(self, sockets: &Sockets, changes: &mut Changes) {
+        for node in self
+            .left_out
+            .iter()
+            .filter(|it| it.is_instance_valid() && !it.is_set_as_top_level())
+        {
+            match sockets.of(node.instance_id()) {
+                Some(socket) => {
+                    changes.swap(socket.rid(), Setting::Layers(0), Setting::Layers(u32::MAX))
+                }
+                None => hide(node, changes),
+            }
+        }
+    }
+}
+
+pub fn hide(node: &Gd<CanvasItem>, changes: &mut Changes) {
+    changes.swap(
+        node.get_canvas_item(),
+        Setting::Layers(0),
+        Setting::Layers(node.get_visibility_layer()),
+    );
+}
+
+/// Has each part draw its plain shape, or with the material `nothing` if it is no part of the silhouette.
+pub fn repaint(parts: &Parts, tint: Color, nothing: Rid, changes: &mut Changes) {
+    if tint != Color::WHITE {
+        changes.swap(
+            parts.root().item,
+            Setting::SelfModulate(Color::WHITE),
+            Setting::SelfModulate(tint),
+        );
+    }
+    let mut has_repainted = false;
+    for (part, pose) in parts
+        .all
+        .iter()
+        .filter_map(|it| Some((it, it.pose.as_ref()?)))
+    {
+        let is_gizmo = part.kind == Kind::Gizmo && !part.is_scripted;
+        let wanted = match part.is_muted || is_gizmo {
+            true => nothing,
+            false if part.is_art => pose.paint.for_capture,
+            false => pose
+                .material
+                .as_ref()
+                .map_or(Rid::Invalid, |it| it.get_rid()),
+        };
+        let shown = pose
+            .material
+            .as_ref()
+            .map_or(Rid::Invalid, |it| it.get_rid());
+        // What it would inherit is gone, or has been changed.
+        let is_orphaned = pose.inherits_material && (has_repainted || part.parent.is_none());
+        if wanted != shown || is_orphaned {
+            let own = part
+                .node
+                .get_material()
+                .map_or(Rid::Invalid, |it| it.get_rid());
+            changes.swap(
+                part.item,
+                Setting::Material(wanted, false),
+                Setting::Material(own, pose.inherits_material),
+            );
+            has_repainted = true;
+        }
+    }
+}

@@ -1,0 +1,18 @@
+//! Drawing a figure alone, as Godot draws it, whatever its nodes are.
+//!
+//! Between two [`hook`]s, a figure's canvas items hang in a canvas of ours, and a view of ours draws
+//! them. No viewport of the game's is drawn meanwhile, so none ever sees them gone, and none of their
+//! ancestors or neighbours is in that view. A [`socket`] keeps their place. What the hooks do is planned
+//! before the frame, as a [`script`] that touches no node, since it may run on the render thread.
+
+mod gauge;
+mod hook;
+mod loan;
+mod script;
+mod socket;
+
+pub use gauge::{Exposure, Probes};
+pub use hook::is_available;
+pub use loan::{Loans, repaint};
+pub use script::{Changes, Hooks, Script, Setting, Turn};
+pub use socket::{SPREAD, Socket, Sockets, Spread};

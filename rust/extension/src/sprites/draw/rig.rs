@@ -1,0 +1,94 @@
+//! The views that draw just before one of the game's viewports, and their order.
+
+use std::rc::Weak;
+
+use godot::prelude::*;
+use keyline_core::sprites::gauge::{Finding, Job, Queue};
+
+use super::copies::Copies;
+use super::cover::CoverView;
+use super::pages::Pages;
+use crate::engine::offscreen::Offscreen;
+use crate::sprites::borrow::{Hooks, Loans, Probes, Script, Sockets, Turn};
+
+pub struct Rig {
+    pub host: Rid,
+    pub script: Script,
+    /// Those of each [`Turn`] but the last.
+    pub loans: [Loans; 3],
+    pub queue: Queue<InstanceId>,
+    /// What the probes are asked in this frame.
+    pub job: Option<Job<InstanceId>>,
+    pub probes: Probes,
+    pub(super) copies: Copies,
+    pub(super) pages: Pages,
+    pub(super) covers: Vec<Weak<CoverView>>,
+    hooks: Hooks,
+    /// How many viewports the tree had, and how many probes this, when it was put in order.
+    pub(super) ordered: Option<[usize; 2]>,
+}
+
+impl Rig {
+    pub fn new(host: Rid) -> Self {
+        Self {
+            host,
+            script: Script::default(),
+            loans: Default::default(),
+            queue: Queue::default(),
+            job: None,
+            probes: Probes::new(host),
+            copies: Copies::default(),
+            pages: Pages::new(host),
+            covers: Vec::new(),
+            hooks: Hooks::new(host),
+            ordered: None,
+        }
+    }
+
+    /// What the last frame's probes found.
+    pub fn take_findings(&mut self) -> Vec<(InstanceId, Finding)> {
+        let hits = self.hooks.take_hits();
+        self.job
+            .take()
+            .map_or_else(Vec::new, |job| self.queue.answer(job, &hits))
+    }
+
+    /// Hands the frame's work to Godot.
+    pub fn finish(&mut self, sockets: &Sockets, viewport_count: usize) {
+        let mut script = std::mem::take(&mut self.script);
+        for (loans, turn) in std::mem::take(&mut self.loans).into_iter().zip(Turn::ALL) {
+            loans.finish(sockets, script.during(turn));
+        }
+        self.covers.retain(|it| it.strong_count() > 0);
+        self.copies.finish();
+        self.pages.finish();
+        let has_new = self.hooks.run(script) | std::mem::take(&mut self.pages.has_new);
+        let counts = [viewport_count, self.probes.viewports().count()];
+        if self.ordered.replace(counts) != Some(counts) || has_new {
+            self.order();
+        }
+    }
+
+    /// These follow any viewport of the game's whose picture a sprite shows, and none of those may come
+    /// between two hooks.
+    fn order(&self) {
+        let hook = |turn| Vec::from_iter(self.hooks.viewport(turn));
+        let steps = [
+            hook(Some(Turn::Gauge)),
+            self.probes.viewports().collect(),
+            hook(Some(Turn::Capture)),
+            self.pages.viewports(0, |it| !it.is_second),
+            hook(Some(Turn::SecondCapture)),
+            self.pages.viewports(0, |it| it.is_second),
+            hook(Some(Turn::Cover)),
+            self.pages.viewports(1, |_| true),
+            self.pages.viewports(2, |_| true),
+            self.covers
+                .iter()
+                .filter_map(|it| Some(it.upgrade()?.rid))
+                .collect(),
+            hook(None),
+        ];
+        steps.into_iter().flatten().for_each(Offscreen::draw_last);
+    }
+}

@@ -1,0 +1,112 @@
+//! How far a figure draws beyond what its nodes tell, and when to ask the gauge about that.
+
+use keyline_core::sprites::Bounds;
+use keyline_core::sprites::gauge::{Finding, Question};
+
+use super::read::art::LEAST_BOX;
+use super::read::parts::{Parts, Reading};
+
+/// The room that a figure gets until the gauge has answered, in screen pixels. Figures that wait in the
+/// same frame share it.
+const ROOM: f32 = 256.0;
+/// The room for what a script's redraw may have added since the last answer.
+const GROWTH: f32 = 24.0;
+/// Drawing on the server tells nobody, so it is looked for once in this many frames. What was measured is
+/// measured anew at every eighth time, in case it has shrunk.
+const AUDIT: u32 = 32;
+
+#[derive(Default)]
+pub struct Extent {
+    found: Option<Bounds>,
+    is_settled: bool,
+    /// A node that should draw nothing does.
+    has_strays: bool,
+    /// What was checked was all of nodes that should draw nothing.
+    expects_nothing: bool,
+    /// The frames since it was made, and since a script last redrew.
+    age: u32,
+    calm: u32,
+}
+
+impl Extent {
+    pub fn is_settled(&self) -> bool {
+        self.is_settled
+    }
+
+    /// Adds to a reading, and returns what to ask. `pixel` is a screen pixel in the root's, and `waiting`
+    /// counts the figures that took room in this frame.
+    pub fn widen(
+        &mut self,
+        parts: &Parts,
+        reading: &mut Reading,
+        pixel: f32,
+        waiting: &mut u32,
+    ) -> Option<Question> {
+        let unbounded = || {
+            parts
+                .art()
+                .map(|(part, _)| part)
+                .filter(|it| it.art.is_unbounded)
+        };
+        let is_wild = unbounded().any(|it| it.is_wild());
+        let has_unbounded = unbounded().next().is_some();
+        // A crowd of plain sprites is not worth the asking.
+        if !has_unbounded && parts.root().art.quad.is_some() {
+            *self = Self::default();
+            return None;
+        }
+        let has_redrawn = unbounded().any(|it| it.is_fresh);
+        let is_audit = self.age.is_multiple_of(AUDIT);
+        self.age += 1;
+        self.calm = if has_redrawn && is_wild {
+            0
+        } else {
+            self.calm.saturating_add(1)
+        };
+        reading.bounds = reading.bounds.union(self.found.unwrap_or(Bounds::EMPTY));
+        if has_unbounded && !self.is_settled {
+            *waiting += 1;
+            let room = ROOM / *waiting as f32 / if is_wild { 1.0 } else { 4.0 };
+            reading.bounds = reading.bounds.grown(room * pixel);
+        } else if is_wild && self.calm < AUDIT {
+            reading.bounds = reading.bounds.grown(GROWTH * pixel);
+        }
+        if self.has_strays {
+            *reading = Reading {
+                can_be_copied: false,
+                is_live: true,
+                changed: true,
+                grid: None,
+                ..*reading
+            };
+        }
+        match self.found {
+            None if is_wild => Some(Question::Measure),
+            Some(_) if self.age.is_multiple_of(8 * AUDIT) => Some(Question::Measure),
+            _ => (has_redrawn || is_audit || reading.stirred || !self.is_settled)
+                .then_some(Question::Check),
+        }
+    }
+
+    /// The box to ask about, for parts that are thought to fill `expected`.
+    pub fn box_for(&mut self, question: Question, expected: Bounds) -> Bounds {
+        self.expects_nothing = expected.is_empty();
+        match question {
+            Question::Check => expected.union(self.found.unwrap_or(Bounds::EMPTY)),
+            Question::Measure if expected.is_empty() => LEAST_BOX,
+            Question::Measure => expected,
+        }
+    }
+
+    pub fn hear(&mut self, finding: Finding) {
+        match finding {
+            Finding::Within => self.is_settled = true,
+            Finding::Doubted => {}
+            Finding::Beyond => {
+                (self.is_settled, self.has_strays) =
+                    (false, self.has_strays || self.expects_nothing)
+            }
+            Finding::Measured(bounds) => (self.is_settled, self.found) = (true, Some(bounds)),
+        }
+    }
+}

@@ -1,0 +1,139 @@
+//! Users' materials, each read once in a frame, and their shaders, each read once.
+
+use std::hash::BuildHasher;
+
+use godot::classes::canvas_item_material::{BlendMode, LightMode};
+use godot::classes::{CanvasItemMaterial, Material, Shader, ShaderMaterial};
+use godot::prelude::*;
+use keyline_core::sprites::{Lighting, ShaderTraits, uniform_names};
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use crate::engine::shaders::{self, preprocessed_code};
+use crate::engine::watch::Watch;
+
+struct Known {
+    traits: ShaderTraits,
+    uniforms: Vec<StringName>,
+    hash: u64,
+    watch: Watch,
+}
+
+/// What a material does to art.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Paint {
+    pub traits: ShaderTraits,
+    /// A hash of its code and its uniforms' values.
+    pub hash: u64,
+    /// What draws the same shape with plain blending, and with no need of a light.
+    pub for_capture: Rid,
+}
+
+impl Default for Paint {
+    fn default() -> Self {
+        Self {
+            traits: ShaderTraits::default(),
+            hash: 0,
+            for_capture: Rid::Invalid,
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Materials {
+    shaders: FxHashMap<InstanceId, Known>,
+    paints: FxHashMap<InstanceId, Paint>,
+    /// Plain materials that animate particles, by their frames across and down and whether they loop.
+    flip_books: FxHashMap<(i32, i32, bool), Gd<CanvasItemMaterial>>,
+    nothing: Option<Gd<ShaderMaterial>>,
+}
+
+impl Materials {
+    pub fn begin_frame(&mut self) {
+        self.paints.clear();
+    }
+
+    /// A material that draws nothing.
+    pub fn nothing(&mut self) -> Rid {
+        (self
+            .nothing
+            .get_or_insert_with(|| shaders::material("sprites/internal/nothing")))
+        .get_rid()
+    }
+
+    pub fn paint_of(&mut self, material: &Gd<Material>) -> Paint {
+        if let Some(paint) = self.paints.get(&material.instance_id()) {
+            return *paint;
+        }
+        let paint = match_class! { material.clone(),
+            it @ ShaderMaterial => self.of_shader(&it),
+            it @ CanvasItemMaterial => self.of_stock(&it),
+            _ => Paint::default(),
+        };
+        self.paints.insert(material.instance_id(), paint);
+        paint
+    }
+
+    fn of_shader(&mut self, material: &Gd<ShaderMaterial>) -> Paint {
+        material.get_shader().map_or_else(Paint::default, |shader| {
+            let known = self.read(&shader);
+            let names = known.uniforms.iter().filter(|_| !known.traits.is_live);
+            let values = names.map(|name| material.get_shader_parameter(name).hash_u32());
+            Paint {
+                traits: known.traits,
+                hash: values.fold(known.hash, |all, it| FxBuildHasher.hash_one((all, it))),
+                for_capture: material.get_rid(),
+            }
+        })
+    }
+
+    fn of_stock(&mut self, material: &Gd<CanvasItemMaterial>) -> Paint {
+        let flip_book = material.get_particles_animation().then(|| {
+            let frames = (
+                material.get_particles_anim_h_frames(),
+                material.get_particles_anim_v_frames(),
+                material.get_particles_anim_loop(),
+            );
+            let make = || {
+                let mut plain = material.duplicate_resource();
+                plain.set_blend_mode(BlendMode::MIX);
+                plain.set_light_mode(LightMode::NORMAL);
+                plain
+            };
+            self.flip_books.entry(frames).or_insert_with(make).get_rid()
+        });
+        let traits = ShaderTraits {
+            adds: material.get_blend_mode() == BlendMode::ADD,
+            lighting: match material.get_light_mode() {
+                LightMode::UNSHADED => Lighting::Unshaded,
+                LightMode::LIGHT_ONLY => Lighting::LightOnly,
+                _ => Lighting::Normal,
+            },
+            ..ShaderTraits::default()
+        };
+        Paint {
+            traits,
+            hash: 0,
+            for_capture: flip_book.unwrap_or(Rid::Invalid),
+        }
+    }
+
+    fn read(&mut self, shader: &Gd<Shader>) -> &Known {
+        let id = shader.instance_id();
+        if self
+            .shaders
+            .get(&id)
+            .is_none_or(|it| it.watch.has_changed())
+        {
+            let code = preprocessed_code(shader);
+            let known = Known {
+                traits: ShaderTraits::of(&code),
+                uniforms: uniform_names(&code).iter().map(StringName::from).collect(),
+                hash: FxBuildHasher.hash_one(&code),
+                watch: Watch::new(shader),
+            };
+            self.shaders.retain(|id, _| id.lookup_validity());
+            self.shaders.insert(id, known);
+        }
+        &self.shaders[&id]
+    }
+}

@@ -1,0 +1,146 @@
+//! Where the particles of a CPUParticles2D or a GPUParticles2D can be.
+
+use glam::{Affine2, Vec2};
+use godot::classes::{CanvasItem, Curve, Texture2D};
+use godot::prelude::*;
+use keyline_core::sprites::{Bounds, Flight, Trail};
+
+use crate::scene2d::convert::{affine, bounds, point};
+
+/// In the node's pixels, and empty for a system that is idle. Call it once in each frame.
+pub fn bounds_of(node: &Gd<CanvasItem>, trail: &mut Trail) -> Bounds {
+    let (own, is_on_cpu) = (
+        Properties(node.clone().upcast()),
+        node.is_class("CPUParticles2D"),
+    );
+    // Godot steps particles on the CPU for as long as any lives.
+    if is_on_cpu && !node.is_processing_internal() {
+        *trail = Trail::default();
+        return Bounds::EMPTY;
+    }
+    let emitter = match own.is("local_coords") {
+        true => Affine2::IDENTITY,
+        false => affine(node.get_global_transform()),
+    };
+    let lifetime = own.number("lifetime");
+    let born = match (is_on_cpu, own.is("emitting")) {
+        (true, _) => flight(&own, &own).bounds(emitter),
+        (false, true) => on_gpu(&own, emitter),
+        (false, false) => Bounds::EMPTY,
+    };
+    let seconds = node.get_process_delta_time() as f32
+        * own.number("speed_scale")
+        * f32::from(node.can_process());
+    trail
+        .advance(seconds / lifetime.max(1e-3), born)
+        .through(emitter.inverse())
+}
+
+fn on_gpu(node: &Properties, emitter: Affine2) -> Bounds {
+    let Some(process) = node.object("process_material") else {
+        return Bounds::EMPTY;
+    };
+    let is_stock = process.0.is_class("ParticleProcessMaterial");
+    // Only the author knows where a shader, a texture of points or a collision takes them.
+    let is_unforeseen = !is_stock
+        || process.is("turbulence_enabled")
+        || process.is("collision_mode")
+        || process.is("emission_point_count")
+            && [4.0, 5.0].contains(&process.number("emission_shape"));
+    let declared = node
+        .0
+        .get("visibility_rect")
+        .try_to()
+        .ok()
+        .filter(|_| is_unforeseen);
+    let declared = declared.map_or(Bounds::EMPTY, |it| bounds(it).through(emitter));
+    match is_stock {
+        true => declared.union(flight(node, &process).bounds(emitter)),
+        false => declared,
+    }
+}
+
+/// The node and a ParticleProcessMaterial name most of their settings alike.
+fn flight(node: &Properties, process: &Properties) -> Flight {
+    let either = |cpu, gpu| if node.0 == process.0 { cpu } else { gpu };
+    let half = match process.number("emission_shape") as i32 {
+        1 | 2 => Vec2::splat(process.number("emission_sphere_radius")),
+        3 => process.vector(either("emission_rect_extents", "emission_box_extents")),
+        6 => Vec2::splat(
+            process.number("emission_ring_radius") + process.number("emission_ring_height"),
+        ),
+        _ => Vec2::ZERO,
+    };
+    let half = half.abs() * process.vector("emission_shape_scale").abs().max(Vec2::ONE);
+    let offset = process.vector("emission_shape_offset");
+    let points = process
+        .0
+        .get("emission_points")
+        .try_to::<PackedVector2Array>()
+        .unwrap_or_default();
+    let points = points.as_slice().iter().copied().map(point);
+    // Directed points throw their particles along their own normals.
+    let is_directed = process.number("emission_shape") == 5.0;
+    let size = node
+        .0
+        .get("texture")
+        .try_to::<Gd<Texture2D>>()
+        .map_or(Vec2::ONE, |it| point(it.get_size()));
+    Flight {
+        emission: Bounds::around(points.chain([offset - half, offset + half])),
+        direction: process.vector("direction"),
+        spread: if is_directed {
+            180.0
+        } else {
+            process.number("spread")
+        }
+        .to_radians(),
+        speed: ["initial_velocity_min", "initial_velocity_max"].map(|it| process.number(it)),
+        gravity: process.vector("gravity"),
+        drift: process.most("radial_velocity") + process.most("directional_velocity"),
+        push: ["linear_accel", "radial_accel", "tangential_accel"]
+            .map(|it| process.most(it))
+            .iter()
+            .sum(),
+        orbits: process.most("orbit_velocity") > 0.0,
+        lifetime: node.number("lifetime"),
+        radius: size.length() / 2.0 * process.most(either("scale_amount", "scale")) + 1.0,
+    }
+}
+
+/// A property that the object lacks reads as zero.
+struct Properties(Gd<Object>);
+
+impl Properties {
+    fn is(&self, name: &str) -> bool {
+        self.0.get(name).booleanize()
+    }
+
+    fn number(&self, name: &str) -> f32 {
+        self.0.get(name).try_to_relaxed().unwrap_or(0.0)
+    }
+
+    fn vector(&self, name: &str) -> Vec2 {
+        let value = self.0.get(name);
+        let flat = value.try_to::<Vector3>().map(|it| Vector2::new(it.x, it.y));
+        flat.or_else(|_| value.try_to()).map_or(Vec2::ZERO, point)
+    }
+
+    fn object(&self, name: &str) -> Option<Self> {
+        self.0.get(name).try_to().ok().map(Self)
+    }
+
+    /// The greatest size of a setting that has a range and a curve.
+    fn most(&self, name: &str) -> f32 {
+        let [least, most] = ["min", "max"].map(|end| self.number(&format!("{name}_{end}")).abs());
+        let held = self.object(&format!("{name}_curve"));
+        let curve = held.map(|it| it.object("curve").unwrap_or(it).0);
+        let curve = curve.and_then(|it| it.try_cast::<Curve>().ok());
+        let height = |curve: Gd<Curve>| {
+            (0..=16)
+                .map(|at| curve.sample(at as f32 / 16.0).abs())
+                .fold(1.0, f32::max)
+        };
+        least.max(most) * curve.map_or(1.0, height)
+    }
+}
