@@ -183,7 +183,7 @@ func test_halos_are_left_out_unless_a_target_has_nothing_else():
 
 
 func test_lines_that_lie_far_apart_are_exact():
-	# At most other sizes, Forward+ bleeds a trace of a pixel into the next, which would count as shape.
+	# At other sizes Forward+ may bleed a trace of a pixel into the next, which counts as shape.
 	viewport.size = Vector2i(1024, 512)
 	plain.size = viewport.size
 	for at in [Vector3(-3.9, 2.1, 0), Vector3(3.6, -2, 0), Vector3(3.5, 1.9, 0)]:
