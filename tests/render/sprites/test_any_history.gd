@@ -5,6 +5,8 @@ extends SpriteCase
 ## KEYLINE_SEEDS names other seeds than the few that always run, as in "1-300".
 
 const MOVES := 60
+## These always run too.
+const ONCE_WRONG := [40, 47, 71, 227, 267, 279]
 ## A smooth line may be searched for on other texels.
 const SLACK := 12
 
@@ -73,7 +75,8 @@ func test_any_history():
 	viewport.size = Vector2i(122, 92)
 	world.position = Vector2(60, 46)
 	var compared := 0
-	for number in range(seeds.get_slice("-", 0).to_int(), seeds.get_slice("-", 1).to_int() + 1):
+	var numbers := range(seeds.get_slice("-", 0).to_int(), seeds.get_slice("-", 1).to_int() + 1)
+	for number in numbers + ONCE_WRONG:
 		var pairs := await play(game, number, true)
 		# Godot's own picture depends on some histories, such as that of a hidden top-level node.
 		if not pairs.any(differs):
@@ -81,5 +84,5 @@ func test_any_history():
 		elif not (await play(game, number, false)).any(differs):
 			check_image(pairs[0][0], pairs[0][1], "seed %d" % number, SLACK)
 			check_image(pairs[1][0], pairs[1][1], "seed %d, off" % number, SLACK)
-	print("%d of the seeds %s were alike." % [compared, seeds])
+	print("%d of %d seeds were alike." % [compared, numbers.size() + ONCE_WRONG.size()])
 	check(compared > 0, "Godot differed by itself in every seed")

@@ -167,9 +167,11 @@ impl Targets {
     /// For a node that the nearest target above it may have gained or lost. Returns that one's parent.
     fn reread_above(&mut self, node: InstanceId) -> Option<InstanceId> {
         for node in above(node) {
-            if let Some((_, figure)) = self.figures.get_mut(&node) {
+            let anchor = self.parents.get(&node).and_then(|it| it.anchor.as_ref());
+            let root = anchor.map_or(node, |it| it.0.instance_id_unchecked());
+            if let Some((_, figure)) = self.figures.get_mut(&root) {
                 figure.forget_parts();
-                self.awake.insert(node);
+                self.awake.insert(root);
             }
             if self.parents.contains_key(&node) {
                 return Some(node);

@@ -67,7 +67,7 @@ impl Socket {
 
 impl Drop for Socket {
     fn drop(&mut self) {
-        let Some((node, seat)) = still_in_tree(&self.node).zip(self.seat.get()) else {
+        let Some(node) = still_in_tree(&self.node).filter(|_| self.seat.get().is_some()) else {
             return;
         };
         let (mut server, item) = (RenderingServer::singleton(), node.get_canvas_item());
@@ -75,17 +75,22 @@ impl Drop for Socket {
             .next()
             .map_or_else(|| node.get_canvas(), |it| it.get_canvas_item());
         server.canvas_item_set_parent(item, parent);
-        if seat.index <= 0 && seat.parent == parent {
+        // A first child came before the server items that share its index, so it does for one frame.
+        if is_first(node) {
             server.canvas_item_set_draw_index(item, -1);
             let id = node.instance_id();
             let restore = move |_: &[&Variant]| {
-                if id.lookup_validity() {
+                if in_tree(id).is_some_and(|it| is_first(&it)) {
                     RenderingServer::singleton().canvas_item_set_draw_index(item, 0);
                 }
             };
             closure("restore", restore).call_deferred(&[]);
         }
     }
+}
+
+fn is_first(node: &Gd<CanvasItem>) -> bool {
+    ancestors(node).next().is_some() && node.get_index_ex().include_internal(true).done() == 0
 }
 
 /// Makes room for lines between a node's children, for as long as it is held.

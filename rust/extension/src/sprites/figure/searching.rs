@@ -121,7 +121,9 @@ impl Searching {
         if !has_strangers || is_new || self.spread.is_none() {
             self.spread = has_strangers.then(|| shared.sockets.spread(&root.node));
         }
-        if (is_new && !self.sockets.is_empty()) || (root.groups && self.sockets.is_empty()) {
+        // Godot would give a new anchor its place only in the next frame.
+        let needs_socket = root.groups || visit.is_anchored;
+        if (is_new && !self.sockets.is_empty()) || (needs_socket && self.sockets.is_empty()) {
             self.plug(parts, target, &mut shared.sockets);
         }
         self.lines.truncate(settings.lines.len());

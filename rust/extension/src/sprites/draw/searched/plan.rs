@@ -38,6 +38,8 @@ pub(super) struct Planner {
     /// These last, so that the line does not flicker between two ways of drawing it.
     has_left_grid: bool,
     has_stirred: bool,
+    /// How many parts drew the art. With other parts, the grid gets a new chance.
+    count: usize,
 }
 
 impl Planner {
@@ -88,6 +90,7 @@ impl Planner {
             true => swept.grown(2.0).through(place.global.inverse()),
             false => reading.bounds,
         };
+        self.has_left_grid &= std::mem::replace(&mut self.count, reading.count) == reading.count;
         self.has_left_grid |= reading.grid.is_none() && !reading.bounds.is_empty();
 
         // A far view must not stretch the crop over all that lies between.
