@@ -89,7 +89,7 @@ func test_additive_art_is_no_wall_and_hidden_parts_are_unshaded():
 
 func test_a_drawing_far_from_its_node():
 	for distance in [60, 400, 3000]:
-		var doodle := add(world, Doodle.new(), {position = CENTRE - Vector2(distance, 0)})
+		var doodle := add(world, Doodle.new(), {position = CENTRE - Vector2(distance, -0.2)})
 		doodle.centre = Vector2(distance, 0)
 		var target := outline(doodle)
 		await frames(4)

@@ -34,8 +34,8 @@ pub struct Subject {
     pub drifts: bool,
     /// Its texels lie along the screen's, whatever its art and its style.
     pub keeps_to_screen: bool,
-    /// Some of it is text, whose thin strokes are nowhere opaque.
-    pub has_text: bool,
+    /// Its edge is soft or in doubt, as that of text is, so a line must go under it.
+    pub has_loose_edge: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -142,7 +142,7 @@ impl Framing {
         let is_blurred = subject.filtered && !is_sharp;
         let is_exact = grid.is_some() || (is_flush && !style.smooth);
         let rim = match is_exact {
-            true if !(is_blurred || subject.has_text) => 0.0,
+            true if !(is_blurred || subject.has_loose_edge) => 0.0,
             _ if subject.filtered => (0.75 * scale.max_element()).clamp(1.0, 8.0),
             _ => 1.0,
         };
@@ -215,7 +215,7 @@ mod tests {
             filtered: false,
             drifts: false,
             keeps_to_screen: false,
-            has_text: false,
+            has_loose_edge: false,
         }
     }
 

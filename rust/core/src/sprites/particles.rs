@@ -67,6 +67,7 @@ pub struct Trail {
     spans: [Bounds; 2],
     /// That of the newer span, in lifetimes.
     age: f32,
+    is_new: bool,
 }
 
 impl Default for Trail {
@@ -74,14 +75,21 @@ impl Default for Trail {
         Self {
             spans: [Bounds::EMPTY; 2],
             age: 0.0,
+            is_new: true,
         }
     }
 }
 
 impl Trail {
+    /// Whether it has never advanced.
+    pub fn is_new(&self) -> bool {
+        self.is_new
+    }
+
     /// `born` is where this moment's particles can get to.
     pub fn advance(&mut self, lifetimes: f32, born: Bounds) -> Bounds {
         self.age += lifetimes;
+        self.is_new = false;
         if self.age > 1.1 {
             (self.spans, self.age) = ([Bounds::EMPTY, self.spans[0]], 0.0);
         }

@@ -83,7 +83,10 @@ impl Extent {
         match self.found {
             None if is_wild => Some(Question::Measure),
             Some(_) if self.age.is_multiple_of(8 * AUDIT) => Some(Question::Measure),
-            _ => (has_redrawn || is_audit || reading.stirred || !self.is_settled)
+            _ => (has_redrawn
+                || is_audit
+                || (reading.stirred && (is_wild || self.found.is_some()))
+                || !self.is_settled)
                 .then_some(Question::Check),
         }
     }

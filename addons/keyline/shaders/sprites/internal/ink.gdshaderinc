@@ -15,8 +15,8 @@ uniform vec4 slot;
 uniform vec4 texel_axes;
 uniform vec2 texel_origin;
 uniform bool from_world;
-// The style's unit in texels, the corners, the art's texels in one of ours, and how far the line
-// goes under the art.
+// The style's unit in texels, whether only the rim is drawn, the art's texels in one of ours, and
+// how far that rim goes under the art.
 uniform vec4 framing;
 
 #ifdef HIDDEN
@@ -137,7 +137,7 @@ void fragment() {
 	float shows = 1.0;
 	if (framing.w > 0.0) {
 		// The art is drawn over this, and its edge blends with the line.
-		shows = step(-framing.w, gap);
+		shows = step(-framing.w, gap) * step(framing.y * gap, 0.0);
 		edge.gap = max(gap, is_smooth ? 0.5 * edge.pixel : 0.5);
 	}
 #ifdef ONTO_ART

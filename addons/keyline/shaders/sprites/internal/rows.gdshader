@@ -39,5 +39,5 @@ void fragment() {
 		}
 	}
 	float gap = is_smooth ? best : best - 0.5;
-	COLOR = vec4(own.b > 0.5 ? -gap : gap, way, own.a);
+	COLOR = vec4(own.b > 0.5 ? -gap : gap, way, may_be_faint > 0.0 ? min(own.a / cut, 1.0) : own.a);
 }

@@ -9,6 +9,8 @@ varying flat vec4 slot;
 varying flat vec4 task;
 // The least alpha that is solid, as a share of the art's level.
 varying flat float cut;
+// Art that is too faint for that is searched at its own level, and keeps a fainter line.
+varying flat float may_be_faint;
 
 #ifdef FINDS_LEVEL
 // A smooth figure is twice as large here, so one tap is the mean of four texels.
@@ -17,26 +19,28 @@ uniform sampler2D art : filter_linear, repeat_disable;
 varying flat float level;
 
 // The greatest alpha in a slot, from points that are spread evenly and in no rows.
-float find_level(vec2 corner, vec2 size) {
+// It is 1 if any alpha is `enough`.
+float find_level(vec2 corner, vec2 size, float enough) {
 	float found = 0.0;
 	float count = min(0.5 * size.x * size.y, 4096.0);
-	for (float i = 0.0; i < count && found < 0.99; i += 1.0) {
+	for (float i = 0.0; i < count && found < enough; i += 1.0) {
 		found = max(found, texelFetch(art, ivec2(corner + fract(0.5 + i * vec2(0.7548777, 0.5698403)) * size), 0).a);
 	}
-	return found > 0.0 ? found : 1.0;
+	return found > 0.0 && found < enough ? found : 1.0;
 }
 #endif
 
 void vertex() {
 	vec2 corner = round(MODEL_MATRIX[3].xy);
 	slot = vec4(corner, corner + round(vec2(MODEL_MATRIX[0].x, MODEL_MATRIX[1].y)) - 1.0);
-	int bits = int(COLOR.a);
+	int bits = int(abs(COLOR.a));
+	may_be_faint = float(COLOR.a < 0.0);
 	task = vec4(float(bits & 63), float((bits >> 6) & 63), float((bits >> 12) & 3), float(1 + ((bits >> 14) & 1)));
 	cut = (float(bits >> 16) - 0.5) / 255.0;
 #ifdef FINDS_LEVEL
 	level = 1.0;
-	if (((bits >> 15) & 1) == 1) {
-		level = find_level(corner, (slot.zw - slot.xy + 1.0) * task.w);
+	if (((bits >> 15) & 1) == 1 || COLOR.a < 0.0) {
+		level = find_level(corner, (slot.zw - slot.xy + 1.0) * task.w, COLOR.a < 0.0 ? min(1.15 * cut, 0.99) : 0.99);
 	}
 #endif
 }

@@ -24,6 +24,8 @@ pub struct Probes {
     views: Vec<Offscreen>,
     holders: Pool,
     canvas: OwnedRid,
+    /// Godot finds the bounds of an item that has one anew, whenever it culls that.
+    pub skeleton: OwnedRid,
 }
 
 impl Probes {
@@ -32,6 +34,7 @@ impl Probes {
             host,
             views: Vec::new(),
             holders: Pool::default(),
+            skeleton: OwnedRid::new(RenderingServer::singleton().skeleton_create()),
             canvas: OwnedRid::new(RenderingServer::singleton().canvas_create()),
         }
     }
@@ -107,7 +110,7 @@ impl Exposure {
     }
 
     /// A Control is culled by its size, whatever it draws, so that is lifted.
-    pub fn apply(&self, parts: &Parts, changes: &mut Changes) {
+    pub fn apply(&self, parts: &Parts, skeleton: Rid, changes: &mut Changes) {
         for (part, &is_shown) in parts.all.iter().zip(&self.is_shown) {
             let control = part
                 .control
@@ -116,6 +119,11 @@ impl Exposure {
             if !is_shown {
                 loan::hide(&part.node, changes);
             } else if let Some(control) = control {
+                changes.swap(
+                    part.item,
+                    Setting::Skeleton(skeleton),
+                    Setting::Skeleton(Rid::Invalid),
+                );
                 let size = Rect2::new(Vector2::ZERO, control.get_size());
                 changes.swap(
                     part.item,

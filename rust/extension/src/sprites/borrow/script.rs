@@ -39,6 +39,7 @@ pub enum Setting {
     Material(Rid, bool),
     /// What a Control is culled by, or with `None` all that it draws.
     Rectangle(Option<Rect2>),
+    Skeleton(Rid),
     /// With a CanvasGroup's clear and fit margins, and whether it makes mipmaps.
     Group(CanvasGroupMode, Option<(f32, f32, bool)>),
 }
@@ -58,11 +59,8 @@ impl Setting {
             Self::Rectangle(rect) => {
                 let custom = server.canvas_item_set_custom_rect_ex(item, rect.is_some());
                 custom.rect(rect.unwrap_or_default()).done();
-                if rect.is_none() {
-                    // It draws nothing. Only a new command has Godot find an item's bounds again.
-                    server.canvas_item_add_clip_ignore(item, false);
-                }
             }
+            Self::Skeleton(skeleton) => server.canvas_item_attach_skeleton(item, skeleton),
             Self::Group(mode, None) => server.canvas_item_set_canvas_group_mode(item, mode),
             Self::Group(mode, Some((clear, fit, mipmaps))) => {
                 let group = server

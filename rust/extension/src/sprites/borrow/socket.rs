@@ -33,14 +33,26 @@ pub struct Socket {
     /// The target that wants it.
     target: Cell<InstanceId>,
     item: Item,
+    is_parallax_layer: bool,
     seat: Cell<Option<Seat>>,
     /// Godot may have taken the node out, as it does when that enters the tree.
     is_empty: Cell<bool>,
 }
 
 impl Socket {
+    /// What its node is put back under.
     pub fn rid(&self) -> Rid {
-        self.item.rid()
+        if self.is_bypassed() {
+            self.node.get_canvas()
+        } else {
+            self.item.rid()
+        }
+    }
+
+    /// Godot mirrors a ParallaxLayer only as a child of the canvas itself.
+    fn is_bypassed(&self) -> bool {
+        self.is_parallax_layer
+            && still_in_tree(&self.node).is_some_and(|it| ancestors(it).next().is_none())
     }
 
     fn sit(&self, mut seat: Seat) {
@@ -186,6 +198,7 @@ impl Sockets {
             Rc::new(Socket {
                 node: node.clone(),
                 target: target.into(),
+                is_parallax_layer: node.is_class("ParallaxLayer"),
                 item,
                 seat: None.into(),
                 is_empty: true.into(),
@@ -239,7 +252,7 @@ impl Sockets {
             order.ranks.clear();
         }
         for socket in self.all.values().filter_map(Weak::upgrade) {
-            let Some(node) = still_in_tree(&socket.node) else {
+            let Some(node) = still_in_tree(&socket.node).filter(|_| !socket.is_bypassed()) else {
                 continue;
             };
             socket.sit(match ancestors(node).next() {

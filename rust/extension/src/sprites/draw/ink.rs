@@ -25,6 +25,8 @@ pub enum Rim {
     None,
     /// It is drawn first, and goes this many texels under the art.
     Under(f32),
+    /// The same, and the rest of the line is left to another ink.
+    Only(f32),
     /// It is drawn last, and goes half a pixel onto the art.
     Onto,
 }
@@ -61,10 +63,10 @@ impl Ink {
                 | Features::LIGHT_ONLY.when(lighting == Lighting::LightOnly),
             painter: look.painter.clone(),
         };
-        let rim = if let Rim::Under(texels) = rim {
-            texels
-        } else {
-            0.0
+        let (is_rim_only, rim) = match rim {
+            Rim::Under(texels) => (0.0, texels),
+            Rim::Only(texels) => (1.0, texels),
+            _ => (0.0, 0.0),
         };
         let Field {
             framing,
@@ -85,7 +87,7 @@ impl Ink {
             ("from_world", Uniform::Flag(from_canvas.is_some())),
             (
                 "framing",
-                Uniform::vector([framing.unit, 0.0, framing.samples as f32, rim]),
+                Uniform::vector([framing.unit, is_rim_only, framing.samples as f32, rim]),
             ),
         ];
         if let Some((texture, to_uv)) = cover {

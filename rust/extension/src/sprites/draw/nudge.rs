@@ -1,7 +1,7 @@
 //! Settles the ties of `keyline_core::sprites::has_ties`: such a sprite is drawn a hair to one side.
 
 use glam::{Affine2, Vec2};
-use godot::classes::{CanvasItem, RenderingServer};
+use godot::classes::{CanvasItem, RenderingServer, Texture2D};
 use godot::prelude::*;
 use keyline_core::sprites::{NUDGE, has_ties};
 
@@ -13,6 +13,7 @@ use crate::sprites::read::views::View;
 
 struct Nudge {
     node: Gd<CanvasItem>,
+    item: Rid,
     snaps: bool,
     /// In the sprite's own pixels.
     shift: Vec2,
@@ -23,8 +24,8 @@ impl Nudge {
         let sprite =
             Some(&self.node).filter(|it| it.is_instance_valid() && it.is_visible_in_tree());
         if let Some(quad) = sprite.and_then(|it| Quad::of(it, self.snaps)) {
-            RenderingServer::singleton().canvas_item_clear(self.node.get_canvas_item());
-            quad.draw(self.node.get_canvas_item(), shift, Color::WHITE);
+            RenderingServer::singleton().canvas_item_clear(self.item);
+            quad.draw(self.item, shift, Color::WHITE);
         }
     }
 }
@@ -44,12 +45,13 @@ impl Nudges {
             if let Some(quad) = part.art.quad.as_ref().filter(is_tied) {
                 let nudge = Nudge {
                     node: part.node.clone(),
+                    item: part.item,
                     snaps: quad.snaps,
                     shift: to_screen.matrix2.inverse() * NUDGE,
                 };
                 let last = old
                     .iter()
-                    .position(|it| it.node == part.node)
+                    .position(|it| it.item == part.item)
                     .map(|it| old.swap_remove(it).shift);
                 if part.is_fresh || last != Some(nudge.shift) {
                     nudge.record(nudge.shift);
@@ -66,7 +68,7 @@ impl Nudges {
     pub fn of(&self, part: &Part) -> Vec2 {
         self.0
             .iter()
-            .find(|it| it.node == part.node)
+            .find(|it| it.item == part.item)
             .map_or(Vec2::ZERO, |it| it.shift)
     }
 }
@@ -75,6 +77,29 @@ impl Drop for Nudges {
     fn drop(&mut self) {
         self.0.iter().for_each(|it| it.record(Vec2::ZERO));
     }
+}
+
+/// Whether art may have ties that nothing can settle: only Godot can draw it, or knows just where.
+pub fn has_open_ties(parts: &Parts, place: &Place, view: &View) -> bool {
+    let is_gliding = std::iter::once(place)
+        .chain(place.ancestors())
+        .any(|it| it.local != it.latest);
+    parts.art().any(|(part, pose)| {
+        let is_stretched = |texture: &Gd<Texture2D>| {
+            part.control
+                .as_ref()
+                .is_some_and(|it| it.get_size() != texture.get_size())
+        };
+        let is_tied = || {
+            part.art.textures.iter().any(is_stretched)
+                || has_ties(Vec2::ZERO, on_screen(parts, part, place, view))
+        };
+        let is_nearest = pose.sampling_in(view.manner.sampling)[0] % 2 == 1;
+        let has_texels = !part.art.textures.is_empty() || part.art.grid.is_some();
+        let is_foreign =
+            || part.art.quad.is_none() && (part.is_scripted || (has_texels && is_tied()));
+        is_nearest && ((is_gliding && has_texels) || is_foreign())
+    })
 }
 
 /// From a part's pixels to the view's. Godot snaps at each node on the way down.

@@ -47,6 +47,8 @@ pub struct Recipe {
     pub alpha_cut: u8,
     /// The search finds out how far a shader has faded the art.
     pub may_fade: bool,
+    /// It finds out whether all the art is too faint for the threshold.
+    pub may_be_faint: bool,
     /// What the art must keep within, in the slot's pixels.
     pub clip: Option<Bounds>,
 }
@@ -63,12 +65,13 @@ impl Recipe {
 
     /// As search.gdshaderinc unpacks it.
     pub fn task(&self) -> i32 {
-        self.framing.search[0]
+        let bits = self.framing.search[0]
             | self.framing.search[1] << 6
             | (self.corners as i32) << 12
             | (self.framing.samples - 1) << 14
             | i32::from(self.may_fade) << 15
-            | i32::from(self.alpha_cut) << 16
+            | i32::from(self.alpha_cut) << 16;
+        if self.may_be_faint { -bits } else { bits }
     }
 }
 

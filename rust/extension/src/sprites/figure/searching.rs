@@ -13,7 +13,7 @@ use super::Shared;
 use crate::scene2d::convert::zoom;
 use crate::sprites::borrow::{Exposure, Socket, Sockets, Spread, Turn};
 use crate::sprites::canvases::Canvas;
-use crate::sprites::draw::nudge::Nudges;
+use crate::sprites::draw::nudge::{Nudges, has_open_ties};
 use crate::sprites::draw::rig::Rig;
 use crate::sprites::draw::searched::{Searched, Sight};
 use crate::sprites::extent::Extent;
@@ -145,6 +145,7 @@ impl Searching {
                 .filter(|_| root.groups)
                 .map(|it| it.rid()),
             is_spread: has_strangers,
+            has_open_ties: reading.fade.strength >= 1.0 && has_open_ties(parts, place, view),
             is_anchored: visit.is_anchored,
         };
         let mut is_due = false;
@@ -240,7 +241,7 @@ impl Searching {
         );
         Exposure::of(parts)
             .iter()
-            .for_each(|it| it.apply(parts, changes));
+            .for_each(|it| it.apply(parts, rig.probes.skeleton.rid(), changes));
         !self.extent.is_settled()
     }
 

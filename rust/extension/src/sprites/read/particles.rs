@@ -7,6 +7,9 @@ use keyline_core::sprites::{Bounds, Flight, Trail};
 
 use crate::scene2d::convert::{affine, bounds, point};
 
+/// How far an emitter is taken to have come before it was first read.
+const UNKNOWN_PAST: f32 = 128.0;
+
 /// In the node's pixels, and empty for a system that is idle. Call it once in each frame.
 pub fn bounds_of(node: &Gd<CanvasItem>, trail: &mut Trail) -> Bounds {
     let (own, is_on_cpu) = (
@@ -16,6 +19,7 @@ pub fn bounds_of(node: &Gd<CanvasItem>, trail: &mut Trail) -> Bounds {
     // Godot steps particles on the CPU for as long as any lives.
     if is_on_cpu && !node.is_processing_internal() {
         *trail = Trail::default();
+        trail.advance(0.0, Bounds::EMPTY);
         return Bounds::EMPTY;
     }
     let emitter = match own.is("local_coords") {
@@ -27,6 +31,12 @@ pub fn bounds_of(node: &Gd<CanvasItem>, trail: &mut Trail) -> Bounds {
         (true, _) => flight(&own, &own).bounds(emitter),
         (false, true) => on_gpu(&own, emitter),
         (false, false) => Bounds::EMPTY,
+    };
+    // Those that are alive already may have been left anywhere near.
+    let born = if trail.is_new() && !own.is("local_coords") {
+        born.grown(UNKNOWN_PAST)
+    } else {
+        born
     };
     let seconds = node.get_process_delta_time() as f32
         * own.number("speed_scale")
@@ -104,7 +114,12 @@ fn flight(node: &Properties, process: &Properties) -> Flight {
             .sum(),
         orbits: process.most("orbit_velocity") > 0.0,
         lifetime: node.number("lifetime"),
-        radius: size.length() / 2.0 * process.most(either("scale_amount", "scale")) + 1.0,
+        radius: size.length() / 2.0
+            * process.most(either("scale_amount", "scale"))
+            * process
+                .height("scale_curve_x")
+                .max(process.height("scale_curve_y"))
+            + 1.0,
     }
 }
 
@@ -133,7 +148,12 @@ impl Properties {
     /// The greatest size of a setting that has a range and a curve.
     fn most(&self, name: &str) -> f32 {
         let [least, most] = ["min", "max"].map(|end| self.number(&format!("{name}_{end}")).abs());
-        let held = self.object(&format!("{name}_curve"));
+        least.max(most) * self.height(&format!("{name}_curve"))
+    }
+
+    /// The greatest size of a curve, or 1.
+    fn height(&self, name: &str) -> f32 {
+        let held = self.object(name);
         let curve = held.map(|it| it.object("curve").unwrap_or(it).0);
         let curve = curve.and_then(|it| it.try_cast::<Curve>().ok());
         let height = |curve: Gd<Curve>| {
@@ -141,6 +161,6 @@ impl Properties {
                 .map(|at| curve.sample(at as f32 / 16.0).abs())
                 .fold(1.0, f32::max)
         };
-        least.max(most) * curve.map_or(1.0, height)
+        curve.map_or(1.0, height)
     }
 }

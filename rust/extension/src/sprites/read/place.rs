@@ -154,7 +154,7 @@ pub fn is_parallax(node: &Gd<CanvasItem>) -> bool {
     node.is_class("Parallax2D") || node.is_class("ParallaxLayer")
 }
 
-fn repeats(parallax: &Gd<CanvasItem>) -> bool {
+pub fn repeats(parallax: &Gd<CanvasItem>) -> bool {
     let is_set = |name: &str| parallax.get(name).booleanize();
     is_set("repeat_size") || is_set("motion_mirroring")
 }

@@ -18,7 +18,7 @@ pub(super) struct Line {
     behind: Option<Ink>,
     hidden: Option<(Ink, Cover)>,
     /// What the inks were last painted for.
-    painted: Option<(Field, Lighting, [bool; 3])>,
+    painted: Option<(Field, Lighting, [bool; 4])>,
 }
 
 impl Line {
@@ -98,9 +98,22 @@ impl Line {
         let goes_behind = shows && has_rim && first.z == own.z && !must_lie_over;
         let fills = style.fill_color[3] > 0.0 || style.inner_glow_width > 0.0 || style.has_flash();
         let has_front = shows && (fills || !goes_behind);
+        // Whichever side the screen takes, the rim behind the art or the line over it closes the gap.
+        let is_doubled = shows
+            && has_rim
+            && sight.has_open_ties
+            && !style.smooth
+            && first.z == own.z
+            && !is_last;
+        let is_doubled = is_doubled && !reading.has_bare_text;
+        let (goes_behind, has_front) = (goes_behind || is_doubled, has_front || is_doubled);
         let onto_art = has_rim && must_lie_over && style.smooth;
 
-        let state = (*field, lighting, [is_mirrored, goes_behind, onto_art]);
+        let state = (
+            *field,
+            lighting,
+            [is_mirrored, goes_behind, onto_art, is_doubled],
+        );
         if self.painted.replace(state) != Some(state) {
             let mut front = style;
             self.behind.take_if(|_| !goes_behind);
@@ -115,11 +128,17 @@ impl Line {
                 ink.paint(
                     (&outer, look),
                     field,
-                    Rim::Under(framing.rim),
+                    if is_doubled {
+                        Rim::Only(framing.rim)
+                    } else {
+                        Rim::Under(framing.rim)
+                    },
                     lighting,
                     None,
                 );
-                (front.color[3], front.glow_width) = (0.0, 0.0);
+                if !is_doubled {
+                    (front.color[3], front.glow_width) = (0.0, 0.0);
+                }
             }
             if has_front {
                 self.front.paint(
@@ -179,7 +198,12 @@ impl Line {
                 Lighting::Unshaded,
                 covered,
             );
-            (rig.script.during(Turn::Cover)).swap(
+            let changes = rig.script.during(Turn::Cover);
+            // Its own parts that stand alone on the canvas may come after the wipe.
+            for part in sight.parts.tops().skip(1).filter(|it| it.pose.is_some()) {
+                changes.swap(part.item, Setting::Visible(false), Setting::Visible(true));
+            }
+            changes.swap(
                 ink.item.rid(),
                 Setting::Visible(false),
                 Setting::Visible(true),

@@ -35,6 +35,8 @@ pub struct Sight<'a> {
     /// The physics tick, where interpolation is on.
     pub tick: Option<u64>,
     pub can_borrow: bool,
+    /// The screen may show an edge of its art a pixel off where a capture does.
+    pub has_open_ties: bool,
     /// The root's socket, for a line that must stand beside it.
     pub beside: Option<Rid>,
     /// The root's children have room between them.

@@ -114,7 +114,7 @@ impl Planner {
             filtered: reading.filtered,
             drifts: tick.is_some() && !is_adrift,
             keeps_to_screen: is_adrift,
-            has_text: reading.has_bare_text,
+            has_loose_edge: reading.has_bare_text || sight.has_open_ties,
         };
         let framing = Framing::new(&subject, style)?;
         let mut manner = view.manner;
@@ -135,6 +135,7 @@ impl Planner {
             corners: style.corners,
             alpha_cut: sight.silhouette.alpha_cut(),
             may_fade: reading.may_fade,
+            may_be_faint: reading.may_be_faint && !reading.may_fade,
             clip: None,
         };
         let whole = Bounds::new(Vec2::ZERO, recipe.size().as_vec2());

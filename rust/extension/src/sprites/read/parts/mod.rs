@@ -28,6 +28,7 @@ pub struct Part {
     /// The same node, if it is one.
     pub control: Option<Gd<Control>>,
     pub is_canvas_group: bool,
+    is_parallax: bool,
     /// The part that it is drawn under, unless it is the root or stands alone on the canvas.
     pub parent: Option<usize>,
     /// The index among the root's children of the one that it is, or lies under.
@@ -73,7 +74,6 @@ pub struct Parts {
     pub left_out: Vec<Gd<CanvasItem>>,
     /// Every node whose children were looked at.
     walked: Vec<Gd<Node>>,
-    is_parallax: bool,
     is_stale: Arc<AtomicBool>,
     /// The root's material was set, which Godot does on the server too.
     is_touched: Arc<AtomicBool>,
@@ -89,7 +89,7 @@ impl Parts {
             all: Vec::new(),
             left_out: Vec::new(),
             walked: Vec::new(),
-            is_parallax: place::is_parallax(&scope.root),
+
             is_stale: Arc::default(),
             is_touched: Arc::default(),
             is_behind: Cell::new(false),
@@ -145,6 +145,7 @@ impl Parts {
             is_top_level,
             control: node.clone().try_cast().ok(),
             is_canvas_group: node.is_class("CanvasGroup"),
+            is_parallax: place::is_parallax(&node),
             node,
             kind,
             is_scripted,
@@ -258,7 +259,7 @@ impl Parts {
         places.read(
             &self.root().node,
             self.root().control.as_ref(),
-            self.is_parallax,
+            self.root().is_parallax,
         )
     }
 

@@ -9,6 +9,7 @@ use keyline_core::sprites::{Alpha, Bounds, Fade, Lighting};
 use smallvec::SmallVec;
 
 use super::{Part, Parts};
+use crate::scene2d::convert::zoom;
 use crate::sprites::read::art::Art;
 use crate::sprites::read::kind::Kind;
 use crate::sprites::read::materials::Materials;
@@ -45,6 +46,8 @@ pub struct Reading {
     /// A shader may draw beyond the bounds, or fade the art.
     pub may_spill: bool,
     pub may_fade: bool,
+    /// A part's own colours may all be too faint for the threshold.
+    pub may_be_faint: bool,
     /// A corner of the grid of pixels that all the art keeps to.
     pub grid: Option<Vec2>,
     pub filtered: bool,
@@ -84,6 +87,7 @@ impl Parts {
             needs_world: false,
             needs_light: false,
             may_spill: silhouette.bounds.is_some(),
+            may_be_faint: false,
             may_fade: false,
             grid: None,
             filtered: false,
@@ -107,6 +111,7 @@ impl Parts {
         }
         self.choose_art(silhouette, &mut reading);
         self.add_up(view, &mut reading);
+        self.add_spread(view, place, &mut reading);
         self.read_main_part(&mut reading);
         if let Some(control) = self
             .root()
@@ -121,6 +126,7 @@ impl Parts {
                 is_live: false,
                 can_be_copied: true,
                 may_fade: false,
+                may_be_faint: false,
                 grid: None,
                 filtered: false,
                 has_bare_text: false,
@@ -287,6 +293,7 @@ impl Parts {
             reading.needs_light |= traits.is_placed && traits.lighting == Lighting::LightOnly;
             reading.may_spill |= traits.moves_vertices;
             reading.may_fade |= traits.may_fade;
+            reading.may_be_faint |= art.quad.is_none();
             reading.filtered |= art.grid.is_some()
                 && view.is_some_and(|it| pose.sampling_in(it.manner.sampling)[0] % 2 == 0);
             reading.has_bare_text |=
@@ -302,6 +309,27 @@ impl Parts {
         }
         reading.grid = reading.grid.filter(|_| keeps_to_grid);
         reading.changed |= reading.is_live;
+    }
+
+    /// Adds what groups' shaders and parallax nodes make of the art.
+    fn add_spread(&self, view: Option<&View>, place: &Place, reading: &mut Reading) {
+        for (index, part) in self.all.iter().enumerate() {
+            let Some(pose) = part.pose.as_ref().filter(|_| part.matters) else {
+                continue;
+            };
+            if part.is_canvas_group && pose.material.is_some() {
+                let margin = part.node.get("fit_margin").try_to().unwrap_or(0.0);
+                let pixel = view.map_or(1.0, |it| zoom(it.to_screen * place.global).recip());
+                reading.bounds = reading.bounds.grown(margin * pixel.max(1.0));
+            } else if let Some(view) =
+                view.filter(|_| index > 0 && part.is_parallax && place::repeats(&part.node))
+            {
+                reading.bounds = reading
+                    .bounds
+                    .union(view.area.grown(2.0).through(place.global.inverse()));
+                (reading.can_be_copied, reading.needs_world, reading.changed) = (false, true, true);
+            }
+        }
     }
 
     fn branch_of(&self, part: &Part) -> i32 {

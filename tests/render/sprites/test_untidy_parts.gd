@@ -1,0 +1,98 @@
+extends SpriteCase
+## Parts that Godot treats in ways of their own.
+
+
+func is_yellow(color: Color) -> bool:
+	return color.r > 0.5 and color.g > 0.45 and color.b < 0.2
+
+
+func test_a_sprite_on_half_a_pixel_may_be_freed():
+	var hero := SpriteArt.character(CENTRE + Vector2(0.5, 0.5))
+	var target := outline(hero)
+	for index in 3:
+		await frames(2)
+		hero.get_child(0).free()
+	await frames(1)
+	hero.position = CENTRE
+	await check_exact([target])
+
+
+func test_measuring_adds_nothing_to_the_games_controls():
+	if not OS.is_debug_build():
+		return skip("only a debug build counts its memory")
+	var doodle := Doodle.new()
+	for index in 40:
+		add(doodle, SpriteArt.block(Rect2(index, 0, 3, 3)))
+	outline(doodle)
+	var used := []
+	for turn in 2:
+		for frame in 100:
+			doodle.queue_redraw()
+			await frames(1)
+		used.append(OS.get_static_memory_usage())
+	check(used[1] - used[0] < 30000, str(used))
+
+
+func test_a_parallax_layer_keeps_its_mirroring():
+	var layer := add(add(viewport, ParallaxBackground.new(), {layer = 1}), ParallaxLayer.new())
+	add(layer, SpriteArt.polygon(Vector2(30, 50)))
+	outline(layer)
+	await frames(3)
+	layer.motion_mirroring = Vector2(70, 0)
+	await frames(1)
+	check_eq((await capture(viewport)).get_pixel(100, 47), Color.ROYAL_BLUE)
+
+
+func test_every_repeat_of_a_parallax_within_has_its_line():
+	var parallax := add(world, Parallax2D.new(), {repeat_size = Vector2(60, 0), repeat_times = 5})
+	add(parallax, SpriteArt.polygon(Vector2(25, 50)))
+	await check_exact([outline(world)])
+
+
+func test_its_own_top_level_part_is_no_wall():
+	var hero := SpriteArt.character(CENTRE)
+	add(hero, SpriteArt.polygon(CENTRE), {top_level = true})
+	outline(hero).visibility = OutlineTarget2D.HIDDEN_PARTS
+	check_image(await capture(viewport), await picture_of(world))
+
+
+func test_a_group_whose_shader_fills_its_margin():
+	var filling := SpriteArt.shaded("void fragment() { COLOR = vec4(0.0, 0.0, 1.0, 1.0); }")
+	var group := add(world, CanvasGroup.new(), {material = filling, position = CENTRE})
+	add(group, SpriteArt.block(Rect2(-10, -10, 20, 20)))
+	await check_exact([outline(group)])
+
+
+func test_art_whose_own_colour_is_faint_keeps_a_fainter_line():
+	var panel := add(world, SpriteArt.panel(Rect2(40, 30, 50, 30)))
+	var mask := await mask_of(panel)
+	outline(panel)
+	panel.get_theme_stylebox("panel").bg_color.a = 0.25
+	await check_line_round(mask, await picture_of(world), "", 2, Color(INK, INK.a / 2))
+
+
+func test_particles_that_were_left_behind_have_their_line():
+	var dust := add(
+		world, CPUParticles2D.new(), {gravity = Vector2.ZERO, lifetime = 50, amount = 1}
+	)
+	dust.texture = SpriteArt.disc(6)
+	dust.position = Vector2(30, 50)
+	dust.restart()
+	await frames(10)
+	dust.position.x += 95
+	await frames(2)
+	outline(dust)
+	check(is_yellow((await capture(viewport)).get_pixel(36, 50)))
+
+
+func test_a_texture_rect_on_half_a_pixel_has_a_closed_line():
+	world.position = Vector2(40.5, 30.5)
+	add(world, TextureRect.new(), {texture = SpriteArt.disc(8, 0.01)})
+	outline(world, 1).outline_color = Color.YELLOW
+	var image := await capture(viewport)
+	var art := mask_where(image, func(it): return it.r > 0.7 and it.g < 0.3)
+	check(BruteForce.count(art) > 100, "no art")
+	check_eq(
+		BruteForce.count(restrict(BruteForce.outline(art, 1), mask_where(image, is_yellow), false)),
+		0
+	)
