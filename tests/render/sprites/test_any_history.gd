@@ -6,7 +6,7 @@ extends SpriteCase
 
 const MOVES := 60
 ## These always run too.
-const ONCE_WRONG := [40, 47, 71, 227, 267, 279]
+const ONCE_WRONG := [40, 47, 71, 227, 267, 279, 916]
 ## A smooth line may be searched for on other texels.
 const SLACK := 12
 

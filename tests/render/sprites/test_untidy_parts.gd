@@ -85,13 +85,67 @@ func test_particles_that_were_left_behind_have_their_line():
 	check(is_yellow((await capture(viewport)).get_pixel(36, 50)))
 
 
-func test_a_texture_rect_on_half_a_pixel_has_a_closed_line():
-	world.position = Vector2(40.5, 30.5)
-	add(world, TextureRect.new(), {texture = SpriteArt.disc(8, 0.01)})
+func test_any_textured_node_with_its_texels_on_pixel_centres_has_a_closed_line():
 	outline(world, 1).outline_color = Color.YELLOW
-	var image := await capture(viewport)
+	var square := [Vector2(0, 0), Vector2(20, 0), Vector2(20, 20), Vector2(0, 20)]
+	var disc := SpriteArt.disc(8, 0.01)
+	for type in ["TextureRect", "TextureButton", "NinePatchRect", "Polygon2D"]:
+		for case in [
+			[Vector2(40, 30), 1.5], [Vector2(40.5, 30.5), 1.0], [Vector2(105.5, 50.5), 1.0]
+		]:
+			world.position = case[0]
+			var node := add(
+				world,
+				ClassDB.instantiate(type),
+				{texture = disc, texture_normal = disc, stretch_mode = 0, polygon = square}
+			)
+			if node is Control:
+				node.size = Vector2(20, 20) * case[1]
+			else:
+				node.scale *= case[1]
+			var image := await capture(viewport)
+			var art := mask_where(image, func(it): return it.r > 0.7 and it.g < 0.3)
+			check(BruteForce.count(art) > 100, "no art")
+			var bare := restrict(BruteForce.outline(art, 1), mask_where(image, is_yellow), false)
+			check_eq(BruteForce.count(bare), 0, str(type, case))
+			node.free()
+
+
+func test_a_faded_part_that_clips_fades_the_line():
+	var body := add(world, Node2D.new())
+	var window := add(
+		body,
+		SpriteArt.block(Rect2(40, 30, 50, 30)),
+		{clip_children = CanvasItem.CLIP_CHILDREN_ONLY}
+	)
+	add(window, SpriteArt.block(Rect2(20, -9, 50, 30)))
+	var mask := await mask_of(body)
+	outline(body)
+	window.self_modulate.a = 0.4
+	await check_line_round(mask, await picture_of(world), "", 2, Color(INK, INK.a * 0.4))
+
+
+func test_the_particles_of_a_sub_emitter_have_their_line():
+	if RenderingServer.get_current_rendering_method() == "gl_compatibility":
+		return skip("Compatibility has no sub-emitters")
+	var systems := []
+	for speed in [0, 120]:
+		var flight := ParticleProcessMaterial.new()
+		flight.gravity = Vector3.ZERO
+		flight.spread = 0
+		flight.initial_velocity = Vector2(speed, speed)
+		var values := {
+			process_material = flight, texture = SpriteArt.disc(4, 0.01), local_coords = true
+		}
+		systems.append(add(systems[0] if systems else world, GPUParticles2D.new(), values))
+	systems[0].position = Vector2(20, 50)
+	systems[0].process_material.sub_emitter_mode = ParticleProcessMaterial.SUB_EMITTER_CONSTANT
+	systems[0].sub_emitter = systems[0].get_path_to(systems[1])
+	outline(systems[0], 1).outline_color = Color.YELLOW
+	await get_tree().create_timer(1.2).timeout
+	var image := (await capture(viewport)).get_region(Rect2i(40, 30, 120, 40))
 	var art := mask_where(image, func(it): return it.r > 0.7 and it.g < 0.3)
-	check(BruteForce.count(art) > 100, "no art")
+	check(BruteForce.count(art) > 20, "no particles")
 	check_eq(
 		BruteForce.count(restrict(BruteForce.outline(art, 1), mask_where(image, is_yellow), false)),
 		0

@@ -4,7 +4,7 @@ use glam::{Affine2, IVec2};
 use godot::classes::RenderingServer;
 use godot::prelude::*;
 use keyline_core::sprites::{Framing, Lighting};
-use keyline_core::style::{Features, Style};
+use keyline_core::style::{Corners, Features, Style};
 
 use super::item::Item;
 use crate::style::{LineMaterial, Look, ShaderVariant, Uniform};
@@ -13,6 +13,7 @@ use crate::style::{LineMaterial, Look, ShaderVariant, Uniform};
 #[derive(Clone, Copy, PartialEq)]
 pub struct Field {
     pub framing: Framing,
+    pub corners: Corners,
     pub textures: [Rid; 2],
     pub corner: IVec2,
     /// From the canvas to the slot's texels, where the root's own place there is not known exactly.
@@ -73,6 +74,7 @@ impl Ink {
             textures,
             corner,
             from_canvas,
+            ..
         } = *field;
         let (first, last) = (corner.as_vec2(), (corner + framing.size - 1).as_vec2());
         let to_texels = Affine2::from_translation(first) * from_canvas.unwrap_or(framing.to_texels);

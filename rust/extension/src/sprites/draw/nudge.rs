@@ -5,11 +5,12 @@ use godot::classes::{CanvasItem, RenderingServer, Texture2D};
 use godot::prelude::*;
 use keyline_core::sprites::{NUDGE, has_ties};
 
-use crate::scene2d::convert::snapped;
+use crate::scene2d::convert::{point, snapped};
 use crate::sprites::read::parts::{Part, Parts};
 use crate::sprites::read::place::Place;
 use crate::sprites::read::sprite::Quad;
 use crate::sprites::read::views::View;
+use keyline_core::style::{Corners, Style};
 
 struct Nudge {
     node: Gd<CanvasItem>,
@@ -79,27 +80,64 @@ impl Drop for Nudges {
     }
 }
 
-/// Whether art may have ties that nothing can settle: only Godot can draw it, or knows just where.
-pub fn has_open_ties(parts: &Parts, place: &Place, view: &View) -> bool {
-    let is_gliding = std::iter::once(place)
-        .chain(place.ancestors())
-        .any(|it| it.local != it.latest);
-    parts.art().any(|(part, pose)| {
-        let is_stretched = |texture: &Gd<Texture2D>| {
-            part.control
-                .as_ref()
-                .is_some_and(|it| it.get_size() != texture.get_size())
+/// Ties that nothing can settle, since only Godot can draw the art or knows just where.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum OpenTies {
+    None,
+    Possible,
+    Certain,
+}
+
+impl OpenTies {
+    pub fn of(parts: &Parts, place: &Place, view: &View) -> Self {
+        let is_gliding = std::iter::once(place)
+            .chain(place.ancestors())
+            .any(|it| it.local != it.latest);
+        let nearest = parts
+            .art()
+            .filter(|(_, pose)| pose.sampling_in(view.manner.sampling)[0] % 2 == 1);
+        let of_part = |part: &Part| {
+            let stretch = |texture: &Gd<Texture2D>| {
+                part.control
+                    .as_ref()
+                    .map_or(Vec2::ONE, |it| point(it.get_size() / texture.get_size()))
+            };
+            let stretches = || {
+                part.art
+                    .textures
+                    .iter()
+                    .map(stretch)
+                    .chain(part.art.grid.map(|_| Vec2::ONE))
+            };
+            let is_tied = |stretch| {
+                has_ties(
+                    Vec2::ZERO,
+                    on_screen(parts, part, place, view) * Affine2::from_scale(stretch),
+                )
+            };
+            match part.art.quad {
+                Some(_) if is_gliding => Self::Possible,
+                Some(_) => Self::None,
+                None if !is_gliding && stretches().any(is_tied) => Self::Certain,
+                None if part.is_scripted || stretches().any(|it| is_gliding || it != Vec2::ONE) => {
+                    Self::Possible
+                }
+                None => Self::None,
+            }
         };
-        let is_tied = || {
-            part.art.textures.iter().any(is_stretched)
-                || has_ties(Vec2::ZERO, on_screen(parts, part, place, view))
-        };
-        let is_nearest = pose.sampling_in(view.manner.sampling)[0] % 2 == 1;
-        let has_texels = !part.art.textures.is_empty() || part.art.grid.is_some();
-        let is_foreign =
-            || part.art.quad.is_none() && (part.is_scripted || (has_texels && is_tied()));
-        is_nearest && ((is_gliding && has_texels) || is_foreign())
-    })
+        nearest
+            .map(|(part, _)| of_part(part))
+            .max()
+            .unwrap_or(Self::None)
+    }
+
+    /// The corners of a line that is `texels` wide. Only square ones cover a pixel that is off aslant.
+    pub fn corners(self, style: &Style, texels: f32) -> Corners {
+        match self == Self::Certain && !style.smooth && texels < 1.5 {
+            true => Corners::Square,
+            false => style.corners,
+        }
+    }
 }
 
 /// From a part's pixels to the view's. Godot snaps at each node on the way down.

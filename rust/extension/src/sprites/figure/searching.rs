@@ -13,7 +13,7 @@ use super::Shared;
 use crate::scene2d::convert::zoom;
 use crate::sprites::borrow::{Exposure, Socket, Sockets, Spread, Turn};
 use crate::sprites::canvases::Canvas;
-use crate::sprites::draw::nudge::{Nudges, has_open_ties};
+use crate::sprites::draw::nudge::{Nudges, OpenTies};
 use crate::sprites::draw::rig::Rig;
 use crate::sprites::draw::searched::{Searched, Sight};
 use crate::sprites::extent::Extent;
@@ -145,7 +145,10 @@ impl Searching {
                 .filter(|_| root.groups)
                 .map(|it| it.rid()),
             is_spread: has_strangers,
-            has_open_ties: reading.fade.strength >= 1.0 && has_open_ties(parts, place, view),
+            open_ties: match reading.fade.strength >= 1.0 {
+                true => OpenTies::of(parts, place, view),
+                false => OpenTies::None,
+            },
             is_anchored: visit.is_anchored,
         };
         let mut is_due = false;

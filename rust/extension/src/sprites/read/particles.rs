@@ -29,7 +29,7 @@ pub fn bounds_of(node: &Gd<CanvasItem>, trail: &mut Trail) -> Bounds {
     let lifetime = own.number("lifetime");
     let born = match (is_on_cpu, own.is("emitting")) {
         (true, _) => flight(&own, &own).bounds(emitter),
-        (false, true) => on_gpu(&own, emitter),
+        (false, true) => on_gpu(&own, emitter).grown(sub_emitters_reach(node, emitter)),
         (false, false) => Bounds::EMPTY,
     };
     // Those that are alive already may have been left anywhere near.
@@ -44,6 +44,20 @@ pub fn bounds_of(node: &Gd<CanvasItem>, trail: &mut Trail) -> Bounds {
     trail
         .advance(seconds / lifetime.max(1e-3), born)
         .through(emitter.inverse())
+}
+
+/// How far the particles that these give birth to can get from them.
+fn sub_emitters_reach(node: &Gd<CanvasItem>, emitter: Affine2) -> f32 {
+    let path = node.get("sub_emitter").try_to::<NodePath>().ok();
+    let other = path.and_then(|it| node.get_node_or_null(&it));
+    let reach = other.map(|it| {
+        on_gpu(
+            &Properties(it.upcast()),
+            Affine2::from_mat2(emitter.matrix2),
+        )
+    });
+    (reach.filter(|it| !it.is_empty()))
+        .map_or(0.0, |it| it.min.abs().max(it.max.abs()).max_element())
 }
 
 fn on_gpu(node: &Properties, emitter: Affine2) -> Bounds {

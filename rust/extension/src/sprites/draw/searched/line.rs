@@ -9,6 +9,7 @@ use crate::sprites::borrow::{SPREAD, Setting, Turn};
 use crate::sprites::draw::cover::Cover;
 use crate::sprites::draw::ink::{Field, Ink, Rim};
 use crate::sprites::draw::item::{Item, Stand};
+use crate::sprites::draw::nudge::OpenTies;
 use crate::sprites::draw::rig::Rig;
 use crate::sprites::settings::{Appearance, Visibility};
 
@@ -64,6 +65,7 @@ impl Line {
         let (reading, look, framing) = (sight.reading, &appearance.look, &field.framing);
         let mut style = Style {
             min_width: framing.min_width,
+            corners: field.corners,
             ..look.style
         };
         // Clockwise on screen, whichever way the root faces.
@@ -101,7 +103,7 @@ impl Line {
         // Whichever side the screen takes, the rim behind the art or the line over it closes the gap.
         let is_doubled = shows
             && has_rim
-            && sight.has_open_ties
+            && sight.open_ties != OpenTies::None
             && !style.smooth
             && first.z == own.z
             && !is_last;

@@ -14,7 +14,7 @@ use self::plan::{Plan, Planner};
 use super::capture;
 use super::copies::{Motif, Picture};
 use super::ink::Field;
-use super::nudge::Nudges;
+use super::nudge::{Nudges, OpenTies};
 use super::pages::{Recipe, Slot};
 use super::rig::Rig;
 use crate::sprites::borrow::{Sockets, Turn, repaint};
@@ -36,7 +36,7 @@ pub struct Sight<'a> {
     pub tick: Option<u64>,
     pub can_borrow: bool,
     /// The screen may show an edge of its art a pixel off where a capture does.
-    pub has_open_ties: bool,
+    pub open_ties: OpenTies,
     /// The root's socket, for a line that must stand beside it.
     pub beside: Option<Rid>,
     /// The root's children have room between them.
@@ -151,6 +151,7 @@ impl Searched {
             .then(|| recipe.framing.to_texels * sight.place.global.inverse());
         let field = Field {
             framing: recipe.framing,
+            corners: recipe.corners,
             textures,
             corner,
             from_canvas,

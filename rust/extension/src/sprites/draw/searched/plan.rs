@@ -1,10 +1,14 @@
 //! Chooses how a figure's art gets into a slot in this frame, and the slot's texels.
 
+use std::hash::BuildHasher;
+
 use glam::{Affine2, Vec2};
 use keyline_core::sprites::{Bounds, Framing, Subject};
+use rustc_hash::FxBuildHasher;
 
 use super::{Sight, with_line};
 use crate::scene2d::convert::snapped;
+use crate::sprites::draw::nudge::OpenTies;
 use crate::sprites::draw::pages::{Flavour, Recipe};
 use crate::sprites::settings::Appearance;
 
@@ -38,8 +42,8 @@ pub(super) struct Planner {
     /// These last, so that the line does not flicker between two ways of drawing it.
     has_left_grid: bool,
     has_stirred: bool,
-    /// How many parts drew the art. With other parts, the grid gets a new chance.
-    count: usize,
+    /// A hash of which parts drew the art. With other parts, the grid gets a new chance.
+    members: u64,
 }
 
 impl Planner {
@@ -90,7 +94,10 @@ impl Planner {
             true => swept.grown(2.0).through(place.global.inverse()),
             false => reading.bounds,
         };
-        self.has_left_grid &= std::mem::replace(&mut self.count, reading.count) == reading.count;
+        let members = parts
+            .art()
+            .fold(0, |all, (part, _)| FxBuildHasher.hash_one((all, part.item)));
+        self.has_left_grid &= std::mem::replace(&mut self.members, members) == members;
         self.has_left_grid |= reading.grid.is_none() && !reading.bounds.is_empty();
 
         // A far view must not stretch the crop over all that lies between.
@@ -114,7 +121,7 @@ impl Planner {
             filtered: reading.filtered,
             drifts: tick.is_some() && !is_adrift,
             keeps_to_screen: is_adrift,
-            has_loose_edge: reading.has_bare_text || sight.has_open_ties,
+            has_loose_edge: reading.has_bare_text || sight.open_ties != OpenTies::None,
         };
         let framing = Framing::new(&subject, style)?;
         let mut manner = view.manner;
@@ -132,7 +139,7 @@ impl Planner {
                 Flavour::default()
             },
             framing,
-            corners: style.corners,
+            corners: sight.open_ties.corners(style, style.width * framing.unit),
             alpha_cut: sight.silhouette.alpha_cut(),
             may_fade: reading.may_fade,
             may_be_faint: reading.may_be_faint && !reading.may_fade,

@@ -178,13 +178,16 @@ impl Parts {
         let mut pose = self.pose_of(index, view, place, places);
         let is_whole = index == 0 && self.is_tinted_whole();
         let part = &mut self.all[index];
+        let mode = part.node.get_clip_children_mode();
         if part.draws() || part.is_canvas_group {
             let mut own = part.node.get_self_modulate();
             if is_whole {
                 reading.tint = std::mem::replace(&mut own, Color::WHITE);
             }
             pose = pose.map(|it| it.with_paint(own, materials));
-            if let Some(pose) = pose.as_mut().filter(|_| part.is_canvas_group) {
+            // Its own alpha acts on all that it groups or clips.
+            let is_mask = part.is_canvas_group || mode != ClipChildrenMode::DISABLED;
+            if let Some(pose) = pose.as_mut().filter(|_| is_mask) {
                 pose.modulate.a = pose.color.a;
             }
         }
@@ -194,7 +197,7 @@ impl Parts {
         reading.changed |= (part.is_fresh && pose.is_some()) || part.pose != pose;
         part.pose = pose;
         let Some(pose) = &part.pose else { return };
-        let mode = part.node.get_clip_children_mode();
+
         reading.changed |= std::mem::replace(&mut part.clip_children, mode) != mode;
         reading.is_live |= part.is_canvas_group && pose.paint.traits.is_live;
         reading.may_fade |= part.is_canvas_group && pose.paint.traits.may_fade;
