@@ -36,7 +36,8 @@ func grow(parent: Node):
 		func(): return CharacterBody2D.new(),
 		func(): return Node.new(),
 		func(): return Label.new(),
-		func(): return CPUParticles2D.new(),
+		# A CPUParticles2D that has never emitted draws uninitialised memory on Vulkan.
+		func(): return GPUParticles2D.new(),
 		func(): return TileMapLayer.new(),
 	]
 	var node: Node = any(makers).call()

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use godot::classes::Engine;
+use godot::classes::{Engine, RenderingServer};
 use godot::prelude::*;
 
 use super::canvases::Canvases;
@@ -55,6 +55,19 @@ struct State {
     shared: Shared,
     groups: GroupWatch,
     has_warned: bool,
+    /// Dropped last.
+    _settle: Settle,
+}
+
+/// Waits for a render thread to free what was dropped before it. Godot logs an uninitialized RID if the
+/// game makes canvas items meanwhile.
+#[derive(Default)]
+struct Settle;
+
+impl Drop for Settle {
+    fn drop(&mut self) {
+        RenderingServer::singleton().force_sync();
+    }
 }
 
 impl State {

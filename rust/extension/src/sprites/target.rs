@@ -55,7 +55,7 @@ pub struct OutlineTarget2D {
 
     /// Of several targets on one node, the one with the highest has the line, or else the first. As it
     /// fades, the next shows.
-    #[export]
+    #[export(range = (-10.0, 10.0, 1.0, or_less, or_greater))]
     #[var(set)]
     priority: i64,
 
