@@ -19,11 +19,14 @@ func _ready() -> void:
 	var cloth := StandardMaterial3D.new()
 	cloth.albedo_color = team_color.darkened(0.15)
 	%Tunic.material_override = cloth
-	_outline.hidden_color = team_color
+	if not _outline.outline_style:
+		_outline.hidden_color = team_color
 
 
 func _process(delta: float) -> void:
-	_outline.outline_color = SELECTED_COLOR if selected else Color.WHITE if hovered else IDLE_COLOR
+	if not _outline.outline_style:
+		var unselected := Color.WHITE if hovered else IDLE_COLOR
+		_outline.outline_color = SELECTED_COLOR if selected else unselected
 	_outline.fill_color = Color(Color.WHITE, 0.25 if hovered else 0.0)
 	if position.distance_to(goal) > 0.01:
 		look_at(goal)

@@ -18,6 +18,17 @@ struct Keyline;
 
 #[gdextension(entry_symbol = keyline_start_gdext)]
 unsafe impl ExtensionLibrary for Keyline {
+    /// This is the one call that comes before gdext warns of class docs in an exported game. One library
+    /// serves the editor and games, so it holds them on purpose.
+    fn min_level() -> godot::init::InitLevel {
+        const SUPPRESSED: &str = "GDRUST_SUPPRESSED_WARNINGS";
+        if std::env::var_os(SUPPRESSED).is_none() {
+            // SAFETY: Godot loads a game's libraries as it starts, before any script or renderer runs.
+            unsafe { std::env::set_var(SUPPRESSED, "RegisterDocsInExport") };
+        }
+        godot::init::InitLevel::Scene
+    }
+
     fn on_stage_init(_: InitStage) {
         CORE_IS_LOADED.store(true, Ordering::Relaxed);
     }
