@@ -197,6 +197,10 @@ impl Player for Engine {
         if renderer == Some(Renderer::Mobile) {
             command = command.env("GODOT_EDITOR_CUSTOM_FEATURES", "many_workers");
         }
+        // As in iOS browsers and on many phones, where Godot then stores floats as half floats.
+        if renderer == Some(Renderer::Gles) {
+            command = command.env("MESA_EXTENSION_OVERRIDE", "-GL_OES_texture_float_linear");
+        }
         let xvfb = (renderer.is_some() && !display::is_present())
             .then(Xvfb::start)
             .transpose()?;

@@ -324,7 +324,7 @@ impl StyleTable {
         IVec2::new(Self::WIDTH as i32, (self.texels.len() / Self::WIDTH) as i32)
     }
 
-    /// The table as an RGBAF image.
+    /// Its floats, row by row.
     pub fn bytes(&self) -> &[u8] {
         bytemuck::cast_slice(&self.texels)
     }

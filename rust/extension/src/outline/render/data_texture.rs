@@ -1,8 +1,10 @@
 //! Numbers for shaders to read.
 
+use glam::IVec2;
 use godot::classes::image::Format;
 use godot::classes::{Image, ImageTexture};
 use godot::prelude::*;
+use keyline_core::outline::table::StyleTable;
 
 /// A texture of numbers.
 #[derive(Default)]
@@ -19,5 +21,13 @@ impl DataTexture {
             false => texture.set_image(image.as_ref()),
         }
         texture.get_rid()
+    }
+
+    /// Returns the texture and its size. It holds the floats' bits as integers: where floats cannot be
+    /// filtered, as in iOS browsers, Godot would store them as half floats.
+    pub fn hold(&mut self, table: &StyleTable) -> (Rid, IVec2) {
+        let size = table.size() * IVec2::new(2, 1);
+        let texture = self.update(table.bytes(), size.x as usize, Format::RGBA16I, 8);
+        (texture, size)
     }
 }

@@ -1,7 +1,6 @@
 //! The lines of one layer of shapes: their table, and the patches of the screen that they lie in.
 
 use glam::IVec2;
-use godot::classes::image::Format;
 use godot::prelude::*;
 use keyline_core::outline::patches::{bounds, clipped, grid, grown, split};
 use keyline_core::outline::table::StyleTable;
@@ -19,7 +18,9 @@ pub struct Lines {
     patches: Vec<Patch>,
     debug: Option<CanvasPass>,
     table: StyleTable,
-    styles: (DataTexture, Rid),
+    styles: DataTexture,
+    /// The table's texture and the size of that.
+    held: (Rid, IVec2),
 }
 
 impl Lines {
@@ -29,7 +30,8 @@ impl Lines {
             patches: Vec::new(),
             debug: None,
             table: StyleTable::default(),
-            styles: (DataTexture::default(), Rid::Invalid),
+            styles: DataTexture::default(),
+            held: (Rid::Invalid, IVec2::ONE),
         }
     }
 
@@ -41,14 +43,11 @@ impl Lines {
         debug: bool,
     ) -> Vec<&CanvasPass> {
         if table != self.table {
-            self.styles.1 =
-                self.styles
-                    .0
-                    .update(table.bytes(), StyleTable::WIDTH, Format::RGBAF, 16);
+            self.held = self.styles.hold(&table);
             self.table = table;
         }
         let needs = self.table.needs.clone();
-        let inputs = Inputs::new(picture, &needs, (self.styles.1, self.table.size()));
+        let inputs = Inputs::new(picture, &needs, self.held);
         (self.debug).take_if(|canvas| !debug || canvas.viewport != picture.viewport);
         if debug {
             self.patches.iter_mut().for_each(Patch::rest);

@@ -1,7 +1,6 @@
 //! Passes that draw one pixel out of sight, so that their shaders are compiled before a line needs them.
 
 use glam::IVec2;
-use godot::classes::image::Format;
 use godot::prelude::*;
 use keyline_core::outline::table::StyleTable;
 
@@ -42,8 +41,7 @@ impl WarmUp {
             .collect();
 
         let mut styles = DataTexture::default();
-        let texture = styles.update(table.bytes(), StyleTable::WIDTH, Format::RGBAF, 16);
-        let inputs = Inputs::new(picture, needs, (texture, table.size()));
+        let inputs = Inputs::new(picture, needs, styles.hold(table));
         for canvas in inks
             .iter_mut()
             .map(|ink| &mut ink.canvas)

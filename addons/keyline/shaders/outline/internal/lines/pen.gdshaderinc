@@ -13,7 +13,8 @@ const int PEN_GLOW = 7;
 const int PEN_FLASH = 8;
 const int PEN_MODULATE = 9;
 
-uniform highp sampler2D styles : filter_nearest, repeat_disable, hint_default_transparent;
+// Each float lies in two 16-bit integers, so an entry takes two texels.
+uniform highp usampler2D styles : filter_nearest, repeat_disable;
 uniform vec2 per_entry;
 
 // The numbers of `GpuPen` in rust/core/src/outline/pen.rs.
@@ -32,7 +33,10 @@ struct Pen {
 };
 
 vec4 entry(int index) {
-	return TEXEL(styles, ivec2(index & 511, index >> 9), per_entry);
+	ivec2 at = ivec2(2 * (index & 511), index >> 9);
+	uvec4 first = TEXEL(styles, at, per_entry);
+	uvec4 second = TEXEL(styles, at + ivec2(1, 0), per_entry);
+	return uintBitsToFloat(uvec4(first.xz | (first.yw << 16u), second.xz | (second.yw << 16u)));
 }
 
 Pen pen_at(int place) {
