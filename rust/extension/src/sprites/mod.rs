@@ -8,7 +8,6 @@
 mod borrow;
 mod canvases;
 mod draw;
-mod extent;
 mod figure;
 mod inbox;
 mod notifier;

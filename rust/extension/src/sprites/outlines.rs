@@ -118,7 +118,7 @@ impl State {
                 if let Some((searching, ..)) =
                     self.targets.figure(root).and_then(|it| it.gauged(rig.host))
                 {
-                    searching.hear(finding);
+                    searching.gauging.hear(finding);
                 }
             }
         }
@@ -134,7 +134,7 @@ impl State {
         {
             let job = rig.queue.next(|root, question| {
                 let (searching, parts, _) = self.targets.figure(root)?.gauged(rig.host)?;
-                searching.box_for(question, parts)
+                searching.gauging.box_for(question, parts)
             });
             let Some(job) = job else { continue };
             rig.script.probes = rig.probes.ask(job.question);

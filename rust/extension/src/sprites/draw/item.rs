@@ -141,12 +141,7 @@ pub struct Pool {
 impl Pool {
     /// Takes them all back, and frees those that were not taken since the last time.
     pub fn reset(&mut self) {
-        self.trim();
-        self.taken = 0;
-    }
-
-    pub fn trim(&mut self) {
-        self.items.truncate(self.taken);
+        self.items.truncate(std::mem::take(&mut self.taken));
     }
 
     pub fn take(&mut self, parent: Rid, transform: Affine2) -> Rid {

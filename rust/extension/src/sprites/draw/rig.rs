@@ -4,6 +4,7 @@ use std::rc::Weak;
 
 use godot::prelude::*;
 use keyline_core::sprites::gauge::{Finding, Job, Queue};
+use rustc_hash::FxHashMap;
 
 use super::copies::Copies;
 use super::cover::CoverView;
@@ -29,7 +30,12 @@ pub struct Rig {
 }
 
 impl Rig {
-    pub fn new(host: Rid) -> Self {
+    /// The rig of `host`, which is made if there is none.
+    pub fn among(all: &mut FxHashMap<Rid, Self>, host: Rid) -> &mut Self {
+        all.entry(host).or_insert_with(|| Self::new(host))
+    }
+
+    fn new(host: Rid) -> Self {
         Self {
             host,
             script: Script::default(),

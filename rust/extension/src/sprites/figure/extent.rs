@@ -3,8 +3,8 @@
 use keyline_core::sprites::Bounds;
 use keyline_core::sprites::gauge::{Finding, Question};
 
-use super::read::art::LEAST_BOX;
-use super::read::parts::{Parts, Reading};
+use crate::sprites::read::art::LEAST_BOX;
+use crate::sprites::read::parts::{Parts, Reading};
 
 /// The room that a figure gets until the gauge has answered, in screen pixels. Figures that wait in the
 /// same frame share it.
