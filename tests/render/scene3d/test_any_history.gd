@@ -4,6 +4,8 @@ extends TestCase
 ##
 ## KEYLINE_SEEDS names other seeds than the few that always run, as in "1-300".
 
+## All but the first three have silhouettes whose parts were made out of the tree's order.
+const SEEDS := [1, 2, 3, 26, 27, 63, 112, 154, 174, 189, 255, 267]
 const MOVES := 16
 const ROUNDS := 3
 ## Stand-ins that are batched round their vertices differently from those that are not.
@@ -15,11 +17,12 @@ func after_each():
 
 
 func test_a_scene_draws_as_a_new_copy_of_it_does():
-	var seeds := (
-		OS.get_environment("KEYLINE_SEEDS") if OS.has_environment("KEYLINE_SEEDS") else "1-3"
-	)
+	var seeds := SEEDS
+	if OS.has_environment("KEYLINE_SEEDS"):
+		var ends := OS.get_environment("KEYLINE_SEEDS").split("-")
+		seeds = range(ends[0].to_int(), ends[-1].to_int() + 1)
 	var lined := 0
-	for number in range(seeds.get_slice("-", 0).to_int(), seeds.get_slice("-", 1).to_int() + 1):
+	for number in seeds:
 		var game := GameMoves.new(
 			number, add_viewport(GameMoves.SIZE), add_viewport(GameMoves.SIZE)
 		)

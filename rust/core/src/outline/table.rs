@@ -2,7 +2,7 @@
 
 use bitflags::bitflags;
 use glam::{IVec2, Vec3};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::ids::OutlineId;
 use super::pen::{Parts, Pen};
@@ -271,6 +271,9 @@ impl StyleTable {
             let lacks = (INKED_LATE * u16::from(!shape.is_inked_late))
                 | (UNFOGGED * u16::from(!shape.is_unfogged));
             entry[3][3] = (entry[3][3] as u16 & !lacks).into();
+            if pen.stays_on_screen {
+                entry[1][0] = templates[shape.pen][1][0];
+            }
             // A silhouette is as strong as its strongest part.
             entry[2][1] = entry[2][1].max(shape.opacity);
             entry[1][2] = entry[1][2].max(shape.painted.into());
@@ -368,11 +371,17 @@ fn make_foreign(entry: &mut Entry, pen: &Pen) {
     entry[2][1..].copy_from_slice(&[-1.0, -1.0, 0.0]);
 }
 
-/// Numbers the blended shapes in the order of their drawing, and says whether that matters.
+/// Numbers the blended shapes in the order of their drawing, and says whether that matters. A silhouette
+/// with an opaque part goes by its depth.
 fn order(entries: &mut [Entry], shapes: &[Shape]) -> bool {
     let mut drawn: Vec<_> = (shapes.iter())
         .filter_map(|shape| Some((shape.drawn_at?, shape.id)))
         .collect();
+    if !drawn.is_empty() {
+        let opaque = shapes.iter().filter(|shape| shape.drawn_at.is_none());
+        let opaque: FxHashSet<_> = opaque.map(|shape| shape.id).collect();
+        drawn.retain(|(_, id)| !opaque.contains(id));
+    }
     let matters = drawn.iter().any(|(_, id)| *id != drawn[0].1);
     if matters {
         drawn.sort_by(|(a, _), (b, _)| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
@@ -383,17 +392,18 @@ fn order(entries: &mut [Entry], shapes: &[Shape]) -> bool {
     matters
 }
 
+/// Numbers the groups from front to back, each by its foremost part, in whatever order those are listed.
 fn rank(entries: &mut [Entry], shapes: &[Shape], pens: &[Pen]) {
-    let mut is_listed = vec![false; entries.len()];
-    let is_first_leader = |it: &&Shape| {
-        let id = it.id.0 as usize;
-        entries[id][0][2] == id as f32 && !std::mem::replace(&mut is_listed[id], true)
+    let place = |it: &Shape| {
+        let leader = entries[it.id.0 as usize][0][2] as usize;
+        (std::cmp::Reverse(pens[it.pen].priority), it.depth, leader)
     };
-    let place = |it: &Shape| (std::cmp::Reverse(pens[it.pen].priority), it.depth, it.id);
-    let mut leaders: Vec<_> = shapes.iter().filter(is_first_leader).map(place).collect();
+    let mut leaders: Vec<_> = shapes.iter().map(place).collect();
     leaders.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)).then(a.2.cmp(&b.2)));
-    for (place, (.., id)) in leaders.iter().enumerate() {
-        entries[id.0 as usize][1][1] = (place * StyleTable::RANKS / leaders.len()) as f32;
+    let mut is_listed = vec![false; entries.len()];
+    leaders.retain(|&(.., id)| !std::mem::replace(&mut is_listed[id], true));
+    for (place, &(.., id)) in leaders.iter().enumerate() {
+        entries[id][1][1] = (place * StyleTable::RANKS / leaders.len()) as f32;
     }
     for id in 0..entries.len() {
         entries[id][1][1] = entries[entries[id][0][2] as usize][1][1];

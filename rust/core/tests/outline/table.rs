@@ -38,9 +38,29 @@ fn a_group_shares_its_leader_and_its_rank() {
     );
     assert_eq!(
         [200, 2, 3].map(|id| texel(&table, id, 1)[1]),
-        [64.0, 0.0, 64.0]
+        [0.0, 64.0, 0.0]
     );
     assert!(table.needs.has_groups);
+}
+
+#[test]
+fn the_order_of_a_silhouettes_parts_does_not_matter() {
+    let blended = |id, depth| Shape {
+        drawn_at: Some((0, depth)),
+        ..shape(id, 0, depth, None)
+    };
+    let mut shapes = [
+        blended(1, 5.0),
+        shape(1, 0, 1.0, None),
+        blended(2, 3.0),
+        blended(3, 2.0),
+    ];
+    for _ in 0..shapes.len() {
+        let table = StyleTable::new(&shapes, &[pen(9.0)], 0, false);
+        let [ranks, turns] = [1, 3].map(|lane| [1, 2, 3].map(|id| texel(&table, id, 1)[lane]));
+        assert_eq!((ranks, turns), ([0.0, 85.0, 42.0], [0.0, 1.0, 2.0]));
+        shapes.rotate_left(1);
+    }
 }
 
 #[test]

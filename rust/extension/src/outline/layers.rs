@@ -4,7 +4,6 @@ use glam::IVec2;
 use godot::classes::viewport::{Msaa, ScreenSpaceAa};
 use godot::classes::{RenderingServer, Viewport};
 use godot::prelude::*;
-use keyline_core::outline::coverage::Coverage;
 use keyline_core::outline::patches::bounds;
 use keyline_core::outline::table::{SceneNeeds, Shape, StyleTable};
 use keyline_core::scene3d::lens::Lens;
@@ -46,13 +45,14 @@ impl Frame<'_> {
     fn picture<'a>(
         &self,
         selection: &'a Selection,
-        coverage: &'a Coverage,
+        layer: usize,
         textures: [Option<Rid>; 5],
         stage: Option<&SceneStage>,
         has_tints: bool,
     ) -> Picture<'a> {
         let host = self.host;
         Picture {
+            layer,
             viewport: self.placement.viewport(),
             scene: stage.map(|stage| stage.view.rid),
             tints: stage.filter(|_| has_tints).map(|stage| stage.tints.rid),
@@ -64,7 +64,7 @@ impl Frame<'_> {
             size: self.state.size,
             lens: self.lens.scales(),
             textures,
-            coverage,
+            coverage: &selection.layers[layer].coverage,
             painters: &selection.pens.painters,
             has_text: selection.has_text,
         }
@@ -126,11 +126,8 @@ impl Layers {
         };
         if let Some(shapes) = &selection.warm_up {
             let (table, stage) = (frame.table(shapes, selection, 0), self.stage.as_ref());
-            let (coverage, textures) = (
-                &selection.layers[0].coverage,
-                [drawn.ids, None, None, None, None],
-            );
-            let picture = frame.picture(selection, coverage, textures, stage, false);
+            let textures = [drawn.ids, None, None, None, None];
+            let picture = frame.picture(selection, 0, textures, stage, false);
             // The shaders of the last warm-up are let go only now, so that they are found again.
             self.warm_up = Some(WarmUp::new(
                 self.host,
@@ -235,7 +232,7 @@ impl Layers {
                 );
             }
             let stage = self.stage.as_ref();
-            let picture = frame.picture(selection, &chosen.coverage, textures, stage, has_tints);
+            let picture = frame.picture(selection, index, textures, stage, has_tints);
             for pass in lines.update(&picture, table, settings.debug_view) {
                 frame.placement.place(pass, index);
             }

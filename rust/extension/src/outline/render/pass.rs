@@ -16,6 +16,8 @@ const VIEWS: [&str; 5] = ["ids", "xray_ids", "regions", "normals", "fine_ids"];
 
 /// What a layer's lines are made from, and where they go.
 pub struct Picture<'a> {
+    /// The ink of a later layer lies on top.
+    pub layer: usize,
     pub viewport: Rid,
     /// The view that ink for the scene goes to, if that is the stage.
     pub scene: Option<Rid>,

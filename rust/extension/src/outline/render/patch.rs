@@ -85,6 +85,11 @@ impl Patch {
                 let is_it = |it: &InkPass| it.canvas.viewport == viewport && it.variant == variant;
                 let known = old.iter().position(is_it).map(|it| old.swap_remove(it));
                 let mut ink = known.unwrap_or_else(|| InkPass::new(viewport, variant));
+                // Godot draws canvases of one place in the order of their RIDs, which it reuses.
+                if in_scene {
+                    let place = (picture.layer as i32, number as i32);
+                    ink.canvas.place(Transform2D::IDENTITY, place);
+                }
                 ink.canvas.set("painter", number as i32);
                 ink.canvas.set("is_tint_view", is_tint);
                 self.inks.push(ink);

@@ -160,6 +160,8 @@ impl Roles {
         }
         let is_split = matches!(outline.split, Split::Meshes | Split::Surfaces);
         let seen = is_split.then(|| instances_in_view(&piece, lens)).flatten();
+        // Each piece lists its own shapes, so that the order of the pieces does not matter.
+        let mut last = None;
         let mut id_of = |surface: usize, instance: usize| {
             let unlined = || match occludes {
                 true => occluder_id(&piece, surface),
@@ -184,12 +186,7 @@ impl Roles {
                 self.overflowed = true;
                 return unlined();
             };
-            if selection.shapes.last().is_none_or(|last| {
-                (last.id, last.opacity, last.anchor.1, last.pixels_per_metre)
-                    != (id, shape.opacity, shape.anchor.1, shape.pixels_per_metre)
-                    || (last.is_inked_late, last.is_unfogged)
-                        != (shape.is_inked_late, shape.is_unfogged)
-            }) {
+            if last.replace(id) != Some(id) {
                 selection.shapes.push(Shape { id, ..shape });
             }
             id
