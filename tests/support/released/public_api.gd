@@ -38,11 +38,13 @@ static func lines() -> PackedStringArray:
 	return found
 
 
-## The properties that `type` itself declares.
+## The public properties that `type` itself declares.
 static func properties(type: String) -> Array:
 	var headings := PROPERTY_USAGE_GROUP | PROPERTY_USAGE_SUBGROUP | PROPERTY_USAGE_CATEGORY
 	var all := ClassDB.class_get_property_list(type, true)
-	return all.filter(func(property): return not property.usage & headings)
+	return all.filter(
+		func(property): return not property.usage & (headings | PROPERTY_USAGE_INTERNAL)
+	)
 
 
 static func _members(type: String) -> Array:

@@ -12,6 +12,7 @@ pub mod render_thread;
 pub mod rid;
 pub mod shaders;
 pub mod singleton;
+pub mod spare;
 pub mod textures;
 pub mod valid;
 pub mod viewports;

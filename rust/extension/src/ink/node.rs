@@ -16,7 +16,7 @@ use crate::engine::path_list::PathList;
 use crate::engine::property::{assign, choose, clamp, recheck, relist};
 use crate::scene3d::nodes::Instance;
 use crate::scene3d::tree::at_or_under;
-use crate::style::{OutlineStyle, StyleSlot, rgba};
+use crate::style::{OutlineStyle, StyleSlot, rgba, spare_of};
 
 const MAX_WIDTH: f32 = 256.0;
 const MAX_TAPER: f32 = 1e6;
@@ -51,6 +51,8 @@ pub struct OutlineInk3D {
     #[export]
     #[var(set)]
     outline_style: Option<Gd<OutlineStyle>>,
+    #[var(get = _get_spare_style, set = _set_spare_style, usage_flags = [STORAGE, INTERNAL])]
+    _spare_style: PhantomVar<VarArray>,
 
     /// Fades the strokes. A shared style is left as it is.
     #[export(range = (0.0, 1.0, 0.01))]
@@ -183,6 +185,7 @@ impl INode for OutlineInk3D {
     }
 
     fn on_validate_property(&self, property: &mut PropertyInfo) {
+        self.slot.validate(&self.base(), property);
         let name = &property.property_name;
         let is_bound = *name == "min_width" || *name == "max_width";
         let is_own = ["outline_color", "outline_width", "outline_width_unit"]
@@ -265,7 +268,7 @@ impl OutlineInk3D {
     /// Sets [member outline_style].
     #[func]
     fn set_outline_style(&mut self, style: Option<Gd<OutlineStyle>>) {
-        self.slot = StyleSlot::of(style.as_ref());
+        self.slot.set(style.as_ref());
         let id = self.base().instance_id();
         self.style_watch = style.as_ref().map(|style| {
             Connection::new(style, "changed", move |_| {
@@ -276,6 +279,19 @@ impl OutlineInk3D {
         if self.edit(|this| assign(&mut this.outline_style, style)) {
             relist(&mut self.base_mut());
             recheck(&mut self.base_mut());
+        }
+    }
+
+    #[func]
+    fn _get_spare_style(&self) -> VarArray {
+        spare_of(self.outline_style.as_ref())
+    }
+
+    #[func]
+    fn _set_spare_style(&mut self, spare: VarArray) {
+        let node = self.to_gd();
+        if let Some(style) = self.slot.recover(&node, &spare) {
+            self.set_outline_style(style);
         }
     }
 

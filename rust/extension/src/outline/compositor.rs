@@ -23,7 +23,7 @@ use crate::engine::offscreen::ViewNode;
 use crate::engine::property::{assign, choose, clamp, recheck, relist};
 use crate::engine::warning::Warning;
 use crate::scene3d::materials::DRAWN_BY_STAND_INS;
-use crate::style::{OutlineStyle, StyleSlot, rgba};
+use crate::style::{OutlineStyle, StyleSlot, rgba, spare_of};
 
 const SECOND: &str = "OutlineCompositor: there are two compositors in this viewport, and only the \
     first one draws. Remove or disable one.";
@@ -58,6 +58,8 @@ pub struct OutlineCompositor {
     #[export]
     #[var(set)]
     outline_style: Option<Gd<OutlineStyle>>,
+    #[var(get = _get_spare_style, set = _set_spare_style, usage_flags = [STORAGE, INTERNAL])]
+    _spare_style: PhantomVar<VarArray>,
 
     /// Fades the lines on [member outline_cull_mask], with their glow and fill.
     #[export(range = (0.0, 1.0, 0.01))]
@@ -196,6 +198,7 @@ impl INode for OutlineCompositor {
     }
 
     fn on_validate_property(&self, property: &mut PropertyInfo) {
+        self.slot.validate(&self.base(), property);
         let name = property.property_name.to_string();
         let of_two_viewports = ["pixel_scale", "color_cull_mask"].contains(&&*name);
         let is_look = [
@@ -354,6 +357,19 @@ impl OutlineCompositor {
         if assign(&mut self.outline_style, style) {
             frame::request();
             relist(&mut self.base_mut());
+        }
+    }
+
+    #[func]
+    fn _get_spare_style(&self) -> VarArray {
+        spare_of(self.outline_style.as_ref())
+    }
+
+    #[func]
+    fn _set_spare_style(&mut self, spare: VarArray) {
+        let node = self.to_gd();
+        if let Some(style) = self.slot.recover(&node, &spare) {
+            self.set_outline_style(style);
         }
     }
 

@@ -21,7 +21,7 @@ use crate::engine::path_list::PathList;
 use crate::engine::property::{assign, choose, clamp, recheck, relist};
 use crate::scene3d::nodes::has_geometry;
 use crate::scene3d::tree::at_or_under;
-use crate::style::{OutlineStyle, StyleSlot, rgba};
+use crate::style::{OutlineStyle, StyleSlot, rgba, spare_of};
 
 const NO_COMPOSITOR: &str = "OutlineTarget3D: there is no compositor to draw its outline. Add an \
     OutlineCompositor to this scene, or to the one that it is used in.";
@@ -75,6 +75,8 @@ pub struct OutlineTarget3D {
     #[export]
     #[var(set)]
     outline_style: Option<Gd<OutlineStyle>>,
+    #[var(get = _get_spare_style, set = _set_spare_style, usage_flags = [STORAGE, INTERNAL])]
+    _spare_style: PhantomVar<VarArray>,
 
     /// Fades this target's line, glow and fill. A shared style is left as it is.
     #[export(range = (0.0, 1.0, 0.01))]
@@ -271,6 +273,7 @@ impl INode for OutlineTarget3D {
     }
 
     fn on_validate_property(&self, property: &mut PropertyInfo) {
+        self.slot.validate(&self.base(), property);
         let unused = match self.visibility {
             Self::VISIBLE_PARTS => &["hidden_color"][..],
             Self::HIDDEN_PARTS => &[
@@ -423,6 +426,19 @@ impl OutlineTarget3D {
         self.slot.set(style.as_ref());
         if self.edit(|this| assign(&mut this.outline_style, style)) {
             relist(&mut self.base_mut());
+        }
+    }
+
+    #[func]
+    fn _get_spare_style(&self) -> VarArray {
+        spare_of(self.outline_style.as_ref())
+    }
+
+    #[func]
+    fn _set_spare_style(&mut self, spare: VarArray) {
+        let node = self.to_gd();
+        if let Some(style) = self.slot.recover(&node, &spare) {
+            self.set_outline_style(style);
         }
     }
 

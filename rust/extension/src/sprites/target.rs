@@ -15,7 +15,7 @@ use crate::engine::exclusion::Exclusion;
 use crate::engine::path_list::PathList;
 use crate::engine::property::{assign, choose, clamp, recheck, relist};
 use crate::scene2d::convert::bounds;
-use crate::style::{OutlineStyle, StyleSlot, rgba};
+use crate::style::{OutlineStyle, StyleSlot, rgba, spare_of};
 
 const MAX_WIDTH: f32 = 64.0;
 const NO_CANVAS_ITEM: &str = "has nothing to outline, since its parent is a 3D node. Make it a child of a \
@@ -64,6 +64,8 @@ pub struct OutlineTarget2D {
     #[export]
     #[var(set)]
     outline_style: Option<Gd<OutlineStyle>>,
+    #[var(get = _get_spare_style, set = _set_spare_style, usage_flags = [STORAGE, INTERNAL])]
+    _spare_style: PhantomVar<VarArray>,
 
     /// Fades this node's line, glow and fill, and leaves a shared style alone.
     #[export(range = (0.0, 1.0, 0.01))]
@@ -215,6 +217,7 @@ impl INode for OutlineTarget2D {
     }
 
     fn on_validate_property(&self, property: &mut PropertyInfo) {
+        self.slot.validate(&self.base(), property);
         let unused = match self.visibility {
             _ if self.outline_style.is_some() => &OWN_LOOK[..],
             Self::VISIBLE_PARTS => &["hidden_color"],
@@ -333,6 +336,19 @@ impl OutlineTarget2D {
         self.slot.set(style.as_ref());
         if self.edit(|it| assign(&mut it.outline_style, style)) {
             relist(&mut self.base_mut());
+        }
+    }
+
+    #[func]
+    fn _get_spare_style(&self) -> VarArray {
+        spare_of(self.outline_style.as_ref())
+    }
+
+    #[func]
+    fn _set_spare_style(&mut self, spare: VarArray) {
+        let node = self.to_gd();
+        if let Some(style) = self.slot.recover(&node, &spare) {
+            self.set_outline_style(style);
         }
     }
 

@@ -9,6 +9,7 @@ use keyline_core::style::{Features, Style};
 
 use super::resource::OutlineStyle;
 use super::shared::SharedStyle;
+use crate::engine::spare::{Given, Spare};
 
 /// How a line is drawn now.
 #[derive(Clone, Default, PartialEq)]
@@ -99,6 +100,7 @@ impl LookSource {
 pub struct StyleSlot {
     shared: Option<(InstanceId, Arc<SharedStyle>)>,
     has_warned: bool,
+    pub(super) spare: Spare,
 }
 
 impl StyleSlot {
@@ -109,6 +111,9 @@ impl StyleSlot {
     }
 
     pub fn set(&mut self, style: Option<&Gd<OutlineStyle>>) {
+        if self.shared.as_ref().map(|(id, _)| *id) != style.map(Gd::instance_id) {
+            self.spare.given = Given::Plain;
+        }
         self.shared = style.map(|it| (it.instance_id(), it.bind().shared()));
     }
 

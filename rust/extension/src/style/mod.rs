@@ -8,6 +8,7 @@ mod look;
 mod material;
 mod resource;
 mod shared;
+mod spare;
 mod units;
 
 pub use build::ShaderVariant;
@@ -15,4 +16,5 @@ pub use look::{Look, LookSource, Painter, StyleSlot};
 pub use material::{LineMaterial, Uniform};
 pub use resource::OutlineStyle;
 pub use shared::rgba;
+pub use spare::spare_of;
 pub use units::screen_unit;

@@ -17,6 +17,7 @@ use super::chunk_signals::ChunkSignals;
 use super::convert::{to_area, to_glam, to_godot};
 use super::edit_hook::advice_if_swallowed;
 use super::links::layer_list::LayerList;
+use super::links::spare::SpareLinks;
 use super::links::stacking::{Outlined, stacking_of};
 use super::pending_changes::PendingChanges;
 use super::problems::Problems;
@@ -28,7 +29,7 @@ use super::settings::Settings;
 use super::side_query::read_codes;
 use crate::engine::connection::Connection;
 use crate::engine::property::{assign, choose, clamp, relist};
-use crate::style::{OutlineStyle, StyleSlot, rgba};
+use crate::style::{OutlineStyle, StyleSlot, rgba, spare_of};
 
 const MAX_CHUNK_SIZE: i64 = 256;
 const MAX_HOLE_SIZE: i64 = 4096;
@@ -73,6 +74,8 @@ pub struct OutlineTileMapLayer {
     #[export]
     #[var(set)]
     outline_style: Option<Gd<OutlineStyle>>,
+    #[var(get = _get_spare_style, set = _set_spare_style, usage_flags = [STORAGE, INTERNAL])]
+    _spare_style: PhantomVar<VarArray>,
 
     /// Fades this layer's line, glow and fill, and its regions. A shared style is left alone.
     #[export(range = (0.0, 1.0, 0.01))]
@@ -156,6 +159,9 @@ pub struct OutlineTileMapLayer {
     #[var(set)]
     exclude_data_layer: GString,
 
+    #[var(get = _get_spare_links, set = _set_spare_links, usage_flags = [STORAGE, INTERNAL])]
+    _spare_links: PhantomVar<VarArray>,
+
     /// Other layers on the same grid whose cells count as solid neighbours. They may be set apart
     /// by whole cells. Layers that link to each other share one outline. A plain TileMapLayer
     /// reports no edits, so it is polled; make it an OutlineTileMapLayer with `outline_enabled`
@@ -178,6 +184,7 @@ pub struct OutlineTileMapLayer {
     chunk_size: i64,
 
     slot: StyleSlot,
+    spare_links: SpareLinks,
     regions: RegionList,
     /// The choices for each of `DATA_LAYERS`, as the inspector last heard.
     listed_layers: [Vec<String>; 3],
@@ -353,6 +360,19 @@ impl OutlineTileMapLayer {
     }
 
     #[func]
+    fn _get_spare_style(&self) -> VarArray {
+        spare_of(self.outline_style.as_ref())
+    }
+
+    #[func]
+    fn _set_spare_style(&mut self, spare: VarArray) {
+        let node = self.to_gd();
+        if let Some(style) = self.slot.recover(&node, &spare) {
+            self.set_outline_style(style);
+        }
+    }
+
+    #[func]
     fn set_outline_opacity(&mut self, opacity: f32) {
         if clamp(&mut self.outline_opacity, opacity, 0.0..=1.0) {
             self.queue_update();
@@ -479,6 +499,7 @@ impl OutlineTileMapLayer {
 
     #[func]
     fn get_linked_layers(&self) -> LayerList {
+        self.recover_links();
         // The caller may be about to append to the array, and nothing would tell of that.
         self.queue_updates();
         self.linked_layers.clone()
@@ -486,8 +507,19 @@ impl OutlineTileMapLayer {
 
     #[func]
     fn set_linked_layers(&mut self, layers: LayerList) {
+        self.spare_links.discard();
         self.linked_layers = layers.checked_copy();
         self.queue_updates();
+    }
+
+    #[func]
+    fn _get_spare_links(&self) -> VarArray {
+        (self.spare_links).get(&self.layer().upcast(), &self.linked_layers)
+    }
+
+    #[func]
+    fn _set_spare_links(&mut self, paths: VarArray) {
+        self.spare_links.set(&self.layer(), &paths);
     }
 }
 
@@ -518,6 +550,7 @@ impl ITileMapLayer for OutlineTileMapLayer {
             Notification::ENTER_TREE | Notification::EXTENSION_RELOADED
                 if self.base().is_inside_tree() =>
             {
+                self.recover_links();
                 let pending = PendingChanges::new(Some(self.base().instance_id()));
                 self.session = Some(Session::start(self.layer(), &pending));
                 self.pending = Some(pending);
@@ -538,6 +571,8 @@ impl ITileMapLayer for OutlineTileMapLayer {
     }
 
     fn on_validate_property(&self, property: &mut PropertyInfo) {
+        self.slot.validate(&self.base(), property);
+        self.spare_links.validate(&self.base(), property);
         let name = property.property_name.to_string();
         if let Some(&(_, kind)) = DATA_LAYERS.iter().find(|(listed, _)| *listed == name) {
             let names = data_layer_names(self.base().get_tile_set(), kind);
@@ -614,8 +649,13 @@ impl OutlineTileMapLayer {
         self.base().get_script().map(|script| script.instance_id())
     }
 
+    fn recover_links(&self) {
+        self.spare_links.recover(&self.base(), &self.linked_layers);
+    }
+
     fn settings(&self) -> Settings {
         const CHECKED: &str = "setters refuse other values";
+        self.recover_links();
         let own = Style {
             color: rgba(self.outline_color),
             width: self.outline_width,

@@ -47,6 +47,18 @@ impl LayerList {
         )
     }
 
+    /// Changes the array that all clones share. A node that is no TileMapLayer makes an empty row.
+    pub fn refill(&self, nodes: impl Iterator<Item = Option<Gd<Node>>>) {
+        let mut rows: Array<Option<Gd<TileMapLayer>>> = self.0.to_variant().to();
+        rows.clear();
+        rows.extend(nodes.map(|node| node?.try_cast().ok()));
+    }
+
+    /// Each row's layer, if it has a live one.
+    pub fn rows(&self) -> impl Iterator<Item = Option<Gd<Node>>> {
+        self.0.iter_shared().map(|entry| entry.try_to().ok())
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

@@ -2,4 +2,5 @@
 
 pub mod layer_list;
 pub mod placement;
+pub mod spare;
 pub mod stacking;
