@@ -13,7 +13,7 @@ use duct::cmd;
 use serde_json::Value;
 
 use crate::platforms::cross;
-use crate::platforms::{Platform, System};
+use crate::platforms::{Platform, System, WINDOWS_ARM};
 use crate::tools;
 
 const PREFACE: &str = "\
@@ -26,12 +26,12 @@ text is at https://mozilla.org/MPL/2.0/.
 const RUST: &str = "\
 The notices of the standard library, and of the crates within it, are in THIRD_PARTY_RUST.html.";
 const MINGW: &str = "\
-The Windows library contains start-up code from the mingw-w64 runtime (https://www.mingw-w64.org),
-whose notices follow, and parts of GCC's libgcc (https://gcc.gnu.org), under GPL-3.0-or-later with
-the GCC Runtime Library Exception, which follows those.";
+The Windows libraries contain start-up code from the mingw-w64 runtime (https://www.mingw-w64.org),
+whose notices follow. That for x86_64 also contains parts of GCC's libgcc (https://gcc.gnu.org), under
+GPL-3.0-or-later with the GCC Runtime Library Exception, which follows those.";
 const LLVM: &str = "\
-The libraries for Linux, macOS and Android may contain parts of LLVM's libunwind and compiler-rt
-(https://llvm.org), under Apache-2.0 with the LLVM exceptions below, and of Zig's port of
+The libraries for Linux, macOS, Android and Windows on Arm may contain parts of LLVM's libunwind and
+compiler-rt (https://llvm.org), under Apache-2.0 with the LLVM exceptions below, and of Zig's port of
 compiler-rt (https://ziglang.org; MIT, Copyright (c) Zig contributors). Those for Android contain
 start-up code from the NDK (BSD-2-Clause, Copyright (C) The Android Open Source Project).";
 
@@ -58,6 +58,8 @@ pub fn collect(
     writeln!(notices, "\n==== Rust ====\n\n{RUST}")?;
     let has = |system| built.iter().any(|each| each.system == system);
     if has(System::Windows) {
+        // Its package has the notices, which hold for Zig's copy of the runtime too.
+        cross::Tools::mingw()?;
         let mingw = read("/usr/share/doc/mingw-w64-common/copyright".as_ref())?;
         let exception = rust("licenses/GCC-exception-3.1.txt")?;
         writeln!(
@@ -65,10 +67,8 @@ pub fn collect(
             "\n==== mingw-w64, libgcc ====\n\n{MINGW}\n\n{mingw}\n{exception}"
         )?;
     }
-    if [System::Linux, System::MacOs, System::Android]
-        .into_iter()
-        .any(has)
-    {
+    let with_llvm = [System::Linux, System::MacOs, System::Android];
+    if with_llvm.into_iter().any(has) || built.contains(&WINDOWS_ARM) {
         writeln!(
             notices,
             "\n==== libunwind, compiler-rt, NDK ====\n\n{LLVM}\n"

@@ -25,6 +25,12 @@ pub struct Options {
     libraries: Option<PathBuf>,
 }
 
+/// The one file beside `addons`. Godot's Asset Library takes a lone top folder for a wrapper and
+/// strips it, which would put the addon in `res://keyline`, where it finds no shader.
+pub const NOTE: &str = "keyline_install.txt";
+const NOTE_TEXT: &str = "Keyline is in addons/keyline, and must stay there. Its README says how to \
+    begin.\nThis file only makes Godot's Asset Library keep that path. You may delete it.\n";
+
 /// Where the zip is written, relative to the repository.
 pub fn zip_path() -> String {
     format!("dist/keyline-{}.zip", workspace::VERSION)
@@ -67,6 +73,8 @@ pub fn run(options: &Options) -> Result<()> {
     }
 
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    zip.start_file(NOTE, SimpleFileOptions::default())?;
+    zip.write_all(NOTE_TEXT.as_bytes())?;
     for (file, bytes) in contents {
         zip.start_file_from_path(folder.join(file), SimpleFileOptions::default())?;
         zip.write_all(&bytes)?;

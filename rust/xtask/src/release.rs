@@ -105,13 +105,12 @@ fn package_a_clone() -> Result<File> {
 }
 
 fn check_contents(project: &Path) -> Result<()> {
-    for file in workspace::files(project)? {
-        ensure!(
-            file.starts_with(addon::FOLDER),
-            "{} is outside the addon",
-            file.display()
-        );
-    }
+    let mut outside = workspace::files(project)?;
+    outside.retain(|file| !file.starts_with(addon::FOLDER));
+    ensure!(
+        outside == [Path::new(package::NOTE)],
+        "beside the addon there is {outside:?}, and the Asset Library needs just the note"
+    );
     let folder = project.join(addon::FOLDER);
     for file in [
         "README.md",

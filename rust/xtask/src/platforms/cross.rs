@@ -12,7 +12,7 @@ use anyhow::{Context, Result, ensure};
 use duct::{Expression, cmd};
 use serde_json::json;
 
-use super::{GLIBC_MINOR, PLATFORMS, Platform, System, WEB_THREADS, inspect};
+use super::{GLIBC_MINOR, PLATFORMS, Platform, System, WEB_THREADS, WINDOWS_ARM, inspect};
 use crate::{addon, tools, workspace};
 
 const RUST: &str = "1.94.0";
@@ -47,6 +47,7 @@ pub fn build(platform: Platform) -> Result<PathBuf> {
     let mut target = platform.target.to_owned();
     let (verb, tools) = match platform.system {
         System::Linux | System::MacOs => ("zigbuild", Tools::zig()?),
+        System::Windows if platform == WINDOWS_ARM => ("zigbuild", Tools::zig()?),
         System::Windows => ("build", Tools::mingw()?),
         System::Web { .. } => ("build", Tools::emscripten()?),
         System::Android => ("build", Tools::ndk(platform)?),
@@ -80,7 +81,9 @@ pub fn check_all() -> Result<()> {
     tools::require("x86_64-w64-mingw32-dlltool", "binutils-mingw-w64-x86-64")?;
     // One cargo takes many targets, and keeps every core busy with them, if they agree on these.
     let kind = |each: &Platform| (standard_library(*each), build_folder(*each));
-    let mut platforms = PLATFORMS;
+    // Each target takes minutes, and no code differs between the two processors of Windows.
+    let mut platforms = PLATFORMS.to_vec();
+    platforms.retain(|&each| each != WINDOWS_ARM);
     platforms.sort_by_key(kind);
     for group in platforms.chunk_by(|a, b| kind(a) == kind(b)) {
         let targets: Vec<_> = group.iter().map(|&each| (each, each.target)).collect();
@@ -89,7 +92,7 @@ pub fn check_all() -> Result<()> {
             .stdout_null()
             .run()?;
     }
-    println!("all {} platforms compile", PLATFORMS.len());
+    println!("{} platforms compile", platforms.len());
     Ok(())
 }
 
@@ -162,6 +165,8 @@ fn arguments(verb: &str, targets: &[(Platform, &str)]) -> Result<Vec<String>> {
 fn flags(platform: Platform) -> String {
     let install_name = format!("-Clink-arg=-Wl,-install_name,@rpath/{}", platform.library);
     let mut flags = match platform.system {
+        // Otherwise it would need libunwind.dll.
+        System::Windows if platform == WINDOWS_ARM => vec!["-Ctarget-feature=+crt-static"],
         System::Windows | System::Linux => vec![],
         System::MacOs | System::Ios => vec![
             &*install_name,
@@ -198,7 +203,8 @@ pub struct Tools {
 }
 
 impl Tools {
-    /// Zig links against any glibc's symbols, and against macOS's without Apple's SDK.
+    /// Zig links against any glibc's symbols, against macOS's without Apple's SDK, and for Windows
+    /// on Arm, which Debian's MinGW lacks.
     fn zig() -> Result<Self> {
         let packages = ["cargo-zigbuild==0.22.1", "ziglang==0.15.2"];
         Ok(Self {

@@ -10,7 +10,13 @@ pub fn check(platform: Platform, library: &[u8]) -> Result<()> {
     let text = String::from_utf8_lossy(library).to_ascii_lowercase();
     let (names, fault): (&[&str], _) = match platform.system {
         System::Windows => (
-            &["vcruntime", "msvcp1", "libgcc_s_", "libwinpthread-1.dll"],
+            &[
+                "vcruntime",
+                "msvcp1",
+                "libgcc_s_",
+                "libwinpthread-1.dll",
+                "libunwind.dll",
+            ],
             "a runtime that Windows does not come with",
         ),
         System::Web { .. } => (

@@ -35,6 +35,12 @@ pub const WINDOWS: Platform = Platform {
     target: "x86_64-pc-windows-gnu",
     library: "keyline.windows.x86_64.dll",
 };
+pub const WINDOWS_ARM: Platform = Platform {
+    name: "windows-arm64",
+    system: System::Windows,
+    target: "aarch64-pc-windows-gnullvm",
+    library: "keyline.windows.aarch64.dll",
+};
 pub const WEB: Platform = Platform {
     name: "web-nothreads",
     system: System::Web { threads: false },
@@ -48,8 +54,9 @@ pub const WEB_THREADS: Platform = Platform {
     ..WEB
 };
 
-pub const PLATFORMS: [Platform; 11] = [
+pub const PLATFORMS: [Platform; 12] = [
     WINDOWS,
+    WINDOWS_ARM,
     WEB,
     WEB_THREADS,
     Platform {
@@ -143,7 +150,7 @@ mod tests {
             names("linux-arm64,web,web-threads").unwrap(),
             ["web-nothreads", "web-threads", "linux-arm64"]
         );
-        assert_eq!(names("all").unwrap().len(), 7);
+        assert_eq!(names("all").unwrap().len(), 8);
         assert_eq!(names("all,android,ios").unwrap().len(), PLATFORMS.len());
         assert!(
             names("web,win")
@@ -171,7 +178,7 @@ mod tests {
                 ""
             };
             let line = format!(
-                "\n{}{processor} = \"bin/{library}\"\n",
+                "\n{}{processor}.single = \"bin/{library}\"\n",
                 name.replace('-', ".")
             );
             assert!(listed.contains(&line), "{line}");
