@@ -14,12 +14,20 @@ func test_converting_changes_the_type_and_nothing_else():
 	var before := await _saved()
 	await _run(CONVERT, [root.get_node("Ground"), root.get_node("Walls")])
 	var converted := await _saved()
-	check_eq(converted, before.replace('"TileMapLayer"', '"OutlineTileMapLayer"'))
+	check_eq(_without_spares(converted), before.replace('"TileMapLayer"', '"OutlineTileMapLayer"'))
 	check_eq(root.get_node("%Ground").get_sides(Vector2i(0, 0)), 11, "the cells are outlined")
 	check_eq(root.get_node("Ground").get("other"), root.get_node("Walls"))
 	check_eq(root.get_node("Player").get("layers")[0], root.get_node("Ground"))
 	check_eq(_selected(), [root.get_node("Ground"), root.get_node("Walls")])
 	await _check_undo(before, converted)
+
+
+func test_a_converted_layer_takes_over_the_line_of_its_target():
+	await _check_one_line({}, true)
+
+
+func test_a_target_keeps_a_line_that_a_converted_layer_cannot_draw():
+	await _check_one_line({fill_color = Color(0, 0, 1, 0.5)}, false)
 
 
 func test_converting_the_root_of_a_scene():
@@ -30,7 +38,7 @@ func test_converting_the_root_of_a_scene():
 	var before := await _saved()
 	await _run(CONVERT, [EditorInterface.get_edited_scene_root()])
 	var converted := await _saved()
-	check_eq(converted, before.replace('"TileMapLayer"', '"OutlineTileMapLayer"'))
+	check_eq(_without_spares(converted), before.replace('"TileMapLayer"', '"OutlineTileMapLayer"'))
 	await _check_undo(before, converted)
 
 
@@ -100,6 +108,34 @@ func test_outlining_in_2d_adds_one_target_to_each_canvas_item():
 	check_eq(_parents(root, "OutlineTarget2D").size(), 2, "no node gets a second target")
 
 
+func test_an_action_selects_what_it_adds_with_its_colour_and_width_in_view():
+	var world := Node.new()
+	for node in [Sprite2D.new(), Sprite2D.new(), _mesh_node(BoxMesh.new())]:
+		world.add_child(node, true)
+	var root := await open_scene(save_as_scene(world))
+	var model := root.get_children().slice(2)
+	for case in [
+		["Add 2D Outline", root.get_children().slice(0, 2), "OutlineTarget2D", "outline_"],
+		[OUTLINE, model, "OutlineTarget3D", "outline_"],
+		[TOON_INK, model, "OutlineInk3D", "outline_"],
+		["Add Wireframe", model, "WireframeOverlay3D", "wire_"],
+	]:
+		var before := await _saved()
+		await _run(case[0], case[1])
+		await frames(3)
+		check_eq(_parents(root, case[2]), case[1], case[0])
+		check_eq(_selected(), Array(root.find_children("*", case[2])), case[0])
+		var inspector := EditorInterface.get_inspector()
+		for property in [case[3] + "color", case[3] + "width"]:
+			var rows := inspector_rows(property)
+			var is_in_view := func(row):
+				return inspector.get_global_rect().encloses(row.get_global_rect())
+			check(rows.any(is_in_view), "%s shows %s" % [case[0], property])
+		await _choose_shortcut(false)
+		check_eq(_selected(), case[1], "undo brings the selection back")
+		check_eq(await _saved(), before)
+
+
 func test_unwrapping_keeps_sharing_and_overrides():
 	var world := Node3D.new()
 	world.name = "World"
@@ -122,7 +158,7 @@ func test_only_the_actions_that_fit_are_enabled():
 	EditorInterface.get_selection().clear()
 	EditorInterface.get_selection().add_node(root.get_node("Ground"))
 	_menu().about_to_popup.emit()
-	check_eq(range(5).map(_menu().is_item_disabled), [false, false, true, true, true])
+	check_eq(range(6).map(_menu().is_item_disabled), [false, false, true, true, true, true])
 
 
 func test_actions_and_their_history_outlive_a_reload():
@@ -134,6 +170,33 @@ func test_actions_and_their_history_outlive_a_reload():
 	await _check_undo(before, converted)
 	await _run(CONVERT, [root.get_node("Walls")])
 	check(root.get_node("Walls") is OutlineTileMapLayer)
+
+
+func _check_one_line(extra: Dictionary, is_taken_over: bool):
+	var view := SubViewport.new()
+	view.size = Vector2i(64, 48)
+	view.render_target_update_mode = SubViewport.UPDATE_ALWAYS
+	view.add_child(load(LEVEL).instantiate())
+	view.get_child(0).scene_file_path = ""
+	for node in view.find_children("*", "", true, false):
+		node.owner = view
+	var target := OutlineTarget2D.new()
+	var look := extra.merged({outline_color = Color.RED, outline_width = 2.0})
+	for property in look:
+		target.set(property, look[property])
+	view.get_node("Level/Ground/Torch").free()
+	view.get_node("Level/Ground").add_child(target, true)
+	var root := await open_scene(save_as_scene(view))
+	var before := await _saved()
+	var picture := await capture(root)
+	check(picture.get_pixel(4, 12).is_equal_approx(Color.RED), "the target draws")
+	await _run(CONVERT, [root.get_node("Level/Ground")])
+	check_image(await capture(root), picture, "converted")
+	var layer: OutlineTileMapLayer = root.get_node("Level/Ground")
+	check_eq(
+		[layer.outline_enabled, layer.get_child(0).enabled], [is_taken_over, not is_taken_over]
+	)
+	await _check_undo(before, await _saved())
 
 
 func _check_refusal(layer: Node):
@@ -169,6 +232,12 @@ func _choose_shortcut(redo: bool):
 func _saved() -> String:
 	var ids := RegEx.create_from_string(" unique_id=\\d+")
 	return ids.sub(await save_scene(), "", true)
+
+
+func _without_spares(scene: String) -> String:
+	return (
+		RegEx.create_from_string("_spare_\\w+ = \\[\\]\n").sub(scene, "", true).strip_edges() + "\n"
+	)
 
 
 func _run(title: String, nodes: Array):

@@ -53,6 +53,14 @@ func save_scene() -> String:
 	return FileAccess.get_file_as_string(path)
 
 
+## The inspector's rows for a property, where their group is open.
+func inspector_rows(property: String) -> Array:
+	var rows := EditorInterface.get_inspector().find_children("*", "EditorProperty", true, false)
+	var is_it := func(row):
+		return row.get_edited_property() == property and row.is_visible_in_tree()
+	return rows.filter(is_it)
+
+
 ## The open scene's undo history.
 func history() -> UndoRedo:
 	var manager := EditorInterface.get_editor_undo_redo()

@@ -1,12 +1,12 @@
 //! The action that turns TileMapLayers into OutlineTileMapLayers.
 
+use godot::classes::PackedScene;
 use godot::classes::object::ConnectFlags;
-use godot::classes::{EditorInterface, PackedScene};
 use godot::prelude::*;
-use godot::register::info::PropertyUsageFlags;
 use rustc_hash::FxHashMap;
 
-use super::edit::{Call, Edit, subtree};
+use super::converted_targets;
+use super::edit::{Call, Edit, saved_properties, subtree};
 use crate::tiles::OutlineTileMapLayer;
 
 pub fn applies_to(node: &Gd<Node>) -> bool {
@@ -41,13 +41,9 @@ pub fn plan(layers: &[Gd<Node>], edit: &mut Edit) {
     );
     for (old, new) in &mut pairs {
         copy_properties(old, new, &successors);
+        converted_targets::plan(old, new, edit);
+        edit.select(new);
     }
-
-    // The inspector and the tile editor must let go of a layer before it leaves the scene.
-    let selection = EditorInterface::singleton().get_selection();
-    let selection = selection.expect("the editor has a selection");
-    let clear = || Call::new(&selection, "clear", &[]);
-    edit.change(clear(), clear());
 
     // `replace_by` would move incoming connections itself, but without their bound arguments.
     let nodes = subtree(&edit.root);
@@ -72,9 +68,6 @@ pub fn plan(layers: &[Gd<Node>], edit: &mut Edit) {
                 edit.set(node, &property, value);
             }
         }
-    }
-    for (_, new) in &pairs {
-        edit.change(Call::new(&selection, "add_node", vslice![*new]), clear());
     }
 }
 
@@ -120,19 +113,6 @@ fn copy_properties(old: &Gd<Node>, new: &mut Gd<Node>, successors: &Successors) 
         let value = old.get(&property);
         new.set(&property, &successors.substitute(&value).unwrap_or(value));
     }
-}
-
-fn saved_properties(node: &Gd<Node>) -> Vec<StringName> {
-    let properties = node.get_property_list();
-    properties
-        .iter_shared()
-        .filter(|info| {
-            info.at("usage")
-                .to::<PropertyUsageFlags>()
-                .is_set(PropertyUsageFlags::STORAGE)
-        })
-        .map(|info| StringName::from(&info.at("name").stringify()))
-        .collect()
 }
 
 /// The new node for each converted one.

@@ -2,6 +2,9 @@
 
 use godot::classes::{EditorInterface, EditorUndoRedoManager};
 use godot::prelude::*;
+use godot::register::info::PropertyUsageFlags;
+
+use super::reveal;
 
 /// A method call that does or undoes part of an edit.
 pub struct Call {
@@ -35,6 +38,8 @@ pub struct Edit {
     /// them once it can no longer bring them back.
     added: Vec<Gd<Node>>,
     removed: Vec<Gd<Node>>,
+    /// What is selected once the edit is done. With none, the selection is left alone.
+    chosen: Vec<Gd<Node>>,
 }
 
 impl Edit {
@@ -44,6 +49,7 @@ impl Edit {
             changes: Vec::new(),
             added: Vec::new(),
             removed: Vec::new(),
+            chosen: Vec::new(),
         }
     }
 
@@ -79,6 +85,11 @@ impl Edit {
         self.added.push(child);
     }
 
+    /// Has the edit end with `node` selected. Undoing it brings back the present selection.
+    pub fn select(&mut self, node: &Gd<Node>) {
+        self.chosen.push(node.clone());
+    }
+
     /// Puts a new node in the place of an old one, with its children, groups and owner.
     pub fn replace(&mut self, old: &Gd<Node>, new: &Gd<Node>) {
         // The editor's own actions change the scene's root through this method of its main node.
@@ -106,9 +117,25 @@ impl Edit {
         self.removed.push(old.clone());
     }
 
-    pub fn commit(self, name: &str, history: &mut EditorUndoRedoManager) {
+    fn change_selection(&mut self) {
+        let selection = EditorInterface::singleton().get_selection();
+        let selection = selection.expect("the editor has a selection");
+        let clear = || Call::new(&selection, "clear", &[]);
+        let add = |node: &Gd<Node>| Call::new(&selection, "add_node", vslice![*node]);
+        // The inspector and the tile editor must let go of a node before it leaves the scene.
+        let before: Vec<_> = selection.get_selected_nodes().iter_shared().collect();
+        let deselect = before.iter().rev().map(|node| (clear(), add(node)));
+        self.changes.splice(0..0, deselect);
+        (self.changes).extend(self.chosen.iter().map(|node| (add(node), clear())));
+    }
+
+    pub fn commit(mut self, name: &str, history: &mut EditorUndoRedoManager) {
         if self.changes.is_empty() {
             return;
+        }
+        if !self.chosen.is_empty() {
+            self.change_selection();
+            reveal::look_once_inspected();
         }
         history
             .create_action_ex(name)
@@ -140,4 +167,17 @@ pub fn subtree(root: &Gd<Node>) -> Vec<Gd<Node>> {
         visited += 1;
     }
     nodes
+}
+
+pub fn saved_properties(node: &Gd<Node>) -> Vec<StringName> {
+    let properties = node.get_property_list();
+    properties
+        .iter_shared()
+        .filter(|info| {
+            info.at("usage")
+                .to::<PropertyUsageFlags>()
+                .is_set(PropertyUsageFlags::STORAGE)
+        })
+        .map(|info| StringName::from(&info.at("name").stringify()))
+        .collect()
 }

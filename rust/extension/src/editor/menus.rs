@@ -2,17 +2,20 @@
 
 use godot::classes::editor_context_menu_plugin::ContextMenuSlot;
 use godot::classes::{
-    EditorContextMenuPlugin, EditorInterface, EditorPlugin, IEditorContextMenuPlugin,
-    IEditorPlugin, PopupMenu,
+    CanvasItem, EditorContextMenuPlugin, EditorInspector, EditorInterface, EditorPlugin,
+    IEditorContextMenuPlugin, IEditorPlugin, PopupMenu,
 };
 use godot::prelude::*;
 
 use super::edit::Edit;
-use super::{convert_layer, outline_items, outline_nodes, unwrap_mesh};
+use super::{add_nodes, convert_layer, reveal, unwrap_mesh};
 use crate::ink::OutlineInk3D;
 use crate::outline::OutlineTarget3D;
+use crate::sprites::OutlineTarget2D;
+use crate::wireframe::WireframeOverlay3D;
 
 const TOOLS_ENTRY: &str = "Keyline";
+const INSPECTED: &str = "edited_object_changed";
 
 /// Something to do to the selected nodes.
 struct Action {
@@ -21,7 +24,7 @@ struct Action {
     plan: fn(&[Gd<Node>], &mut Edit),
 }
 
-const ACTIONS: [Action; 5] = [
+const ACTIONS: [Action; 6] = [
     Action {
         title: "Convert to OutlineTileMapLayer",
         applies_to: convert_layer::applies_to,
@@ -29,18 +32,23 @@ const ACTIONS: [Action; 5] = [
     },
     Action {
         title: "Add 2D Outline",
-        applies_to: outline_items::applies_to,
-        plan: outline_items::plan,
+        applies_to: add_nodes::lacks::<CanvasItem, OutlineTarget2D>,
+        plan: add_nodes::plan_child::<OutlineTarget2D>,
     },
     Action {
         title: "Add 3D Outline",
-        applies_to: outline_nodes::lacks::<OutlineTarget3D>,
-        plan: outline_nodes::plan_outline,
+        applies_to: add_nodes::lacks::<Node3D, OutlineTarget3D>,
+        plan: add_nodes::plan_outline,
     },
     Action {
         title: "Add Toon Ink",
-        applies_to: outline_nodes::lacks::<OutlineInk3D>,
-        plan: outline_nodes::plan_toon_ink,
+        applies_to: add_nodes::lacks::<Node3D, OutlineInk3D>,
+        plan: add_nodes::plan_child::<OutlineInk3D>,
+    },
+    Action {
+        title: "Add Wireframe",
+        applies_to: add_nodes::lacks::<Node3D, WireframeOverlay3D>,
+        plan: add_nodes::plan_child::<WireframeOverlay3D>,
     },
     Action {
         title: "Unwrap Mesh for Wireframe",
@@ -88,12 +96,14 @@ impl IEditorPlugin for KeylineMenus {
         let tools_menu = self.tools_menu();
         self.base_mut()
             .add_tool_submenu_item(TOOLS_ENTRY, &tools_menu);
+        inspector().connect(INSPECTED, &self.base().callable("reveal_look"));
     }
 
     fn exit_tree(&mut self) {
         if let Some(context_menu) = self.context_menu.take() {
             self.base_mut().remove_context_menu_plugin(&context_menu);
             self.base_mut().remove_tool_menu_item(TOOLS_ENTRY);
+            inspector().disconnect(INSPECTED, &self.base().callable("reveal_look"));
         }
     }
 }
@@ -104,6 +114,11 @@ impl KeylineMenus {
     #[func(gd_self)]
     fn run(_this: Gd<Self>, index: u32) {
         ACTIONS[index as usize].run();
+    }
+
+    #[func]
+    fn reveal_look(&self) {
+        reveal::if_awaited(&inspector());
     }
 
     #[func]
@@ -127,6 +142,11 @@ impl KeylineMenus {
         menu.connect("index_pressed", &self.base().callable("run"));
         menu
     }
+}
+
+fn inspector() -> Gd<EditorInspector> {
+    let inspector = EditorInterface::singleton().get_inspector();
+    inspector.expect("the editor has an inspector")
 }
 
 #[derive(GodotClass)]

@@ -1,11 +1,14 @@
 //! What Keyline adds to the editor. Godot starts these plugins by itself.
 
+mod add_nodes;
 mod convert_layer;
+mod converted_targets;
 mod edit;
 mod export;
 mod menus;
-mod outline_items;
-mod outline_nodes;
+mod preset_picker;
+mod presets;
+mod reveal;
 mod swatch;
 mod unwrap_mesh;
 mod wire_import;

@@ -41,13 +41,24 @@ impl IEditorPlugin for KeylineSwatches {
 
 #[derive(GodotClass)]
 #[class(tool, init, internal, base = EditorInspectorPlugin)]
-struct KeylineStyleInspector {
+pub struct KeylineStyleInspector {
     base: Base<EditorInspectorPlugin>,
     swatches: Vec<Swatch>,
 }
 
 #[godot_api]
 impl KeylineStyleInspector {
+    /// A new control that shows `style`, for as long as this object lives.
+    pub fn swatch_of(&mut self, style: Gd<OutlineStyle>) -> Gd<ColorRect> {
+        let swatch = Swatch::of(style);
+        let mut rect = swatch.rect.clone();
+        let draw = self.base().callable("draw_swatch").bind(vslice![rect]);
+        rect.connect("draw", &draw);
+        self.swatches.retain(|it| it.rect.is_instance_valid());
+        self.swatches.push(swatch);
+        rect
+    }
+
     #[func]
     fn draw_swatch(&mut self, rect: Gd<ColorRect>) {
         let is_it = |it: &&mut Swatch| it.rect.instance_id_unchecked() == rect.instance_id();
@@ -66,13 +77,8 @@ impl IEditorInspectorPlugin for KeylineStyleInspector {
 
     fn parse_begin(&mut self, object: Option<Gd<Object>>) {
         if let Some(style) = object.and_then(|object| object.try_cast().ok()) {
-            let mut swatch = Swatch::of(style);
-            let draw = self.base().callable("draw_swatch");
-            let draw = draw.bind(vslice![swatch.rect]);
-            swatch.rect.connect("draw", &draw);
-            self.base_mut().add_custom_control(&swatch.rect);
-            self.swatches.retain(|it| it.rect.is_instance_valid());
-            self.swatches.push(swatch);
+            let swatch = self.swatch_of(style);
+            self.base_mut().add_custom_control(&swatch);
         }
     }
 }

@@ -6,6 +6,7 @@
 mod build;
 mod look;
 mod material;
+pub mod preset;
 mod resource;
 mod shared;
 mod spare;

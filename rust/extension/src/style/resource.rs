@@ -227,6 +227,12 @@ impl OutlineStyle {
     #[constant]
     const BLEND_ADD: i32 = 1;
 
+    // The inspector asks this.
+    #[func]
+    fn _is_read_only(&self) -> bool {
+        super::preset::is_at(&self.base().get_path())
+    }
+
     /// Sets [member color].
     #[func]
     fn set_color(&mut self, value: Color) {

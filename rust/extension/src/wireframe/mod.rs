@@ -21,5 +21,6 @@ mod unwrapper;
 mod uv_use;
 mod wired_node;
 
+pub use overlay::WireframeOverlay3D;
 pub use unwrapper::WireframeUnwrapper;
 pub use {convert::bake_ribbons, unwrapper::DEFAULT_CREASE_ANGLE};

@@ -1,16 +1,16 @@
-//! The actions that outline 3D nodes.
+//! The actions that add a node under each selected one.
 
+use godot::obj::NewAlloc;
 use godot::prelude::*;
 use keyline_core::style::Unit;
 
 use super::edit::{Edit, subtree};
-use crate::ink::OutlineInk3D;
 use crate::outline::{OutlineCompositor, OutlineTarget3D};
 
-/// Whether it is a 3D node that has no child of class `T`.
-pub fn lacks<T: Inherits<Node>>(node: &Gd<Node>) -> bool {
+/// Whether it is a `Parent` that has no child of class `T`.
+pub fn lacks<Parent: Inherits<Node>, T: Inherits<Node>>(node: &Gd<Node>) -> bool {
     let is_one = |child: Gd<Node>| child.try_cast::<T>().is_ok();
-    node.is_class("Node3D") && !node.get_children().iter_shared().any(is_one)
+    node.clone().try_cast::<Parent>().is_ok() && !node.get_children().iter_shared().any(is_one)
 }
 
 /// A smooth line around the model's own silhouette. It has no style,
@@ -30,6 +30,7 @@ pub fn plan_outline(nodes: &[Gd<Node>], edit: &mut Edit) {
         for (name, value) in target.iter_shared() {
             added.set(&name.to_string(), &value);
         }
+        edit.select(&added);
         edit.add_child(node, added);
         // Each viewport needs one compositor.
         if let Some(viewport) = node.get_viewport().filter(|it| !served.contains(it)) {
@@ -43,9 +44,11 @@ pub fn plan_outline(nodes: &[Gd<Node>], edit: &mut Edit) {
     }
 }
 
-/// Pen strokes on every mesh under each node.
-pub fn plan_toon_ink(nodes: &[Gd<Node>], edit: &mut Edit) {
+/// Adds a `T`, as it comes, under each node.
+pub fn plan_child<T: Inherits<Node> + NewAlloc>(nodes: &[Gd<Node>], edit: &mut Edit) {
     for node in nodes {
-        edit.add_child(node, OutlineInk3D::new_alloc().upcast());
+        let added = T::new_alloc().upcast();
+        edit.select(&added);
+        edit.add_child(node, added);
     }
 }

@@ -1,0 +1,95 @@
+//! Keeps the addon's presets as they came. An upgrade replaces their files, so edits go to copies.
+
+use godot::classes::resource::DeepDuplicateMode;
+use godot::classes::{
+    EditorPlugin, EditorUndoRedoManager, IEditorPlugin, IResourceFormatSaver, ResourceSaver,
+};
+use godot::global::Error;
+use godot::prelude::*;
+
+use super::preset_picker::KeylinePresetInspector;
+use crate::style::{OutlineStyle, preset};
+
+#[derive(GodotClass)]
+#[class(tool, init, internal, base = EditorPlugin)]
+struct KeylinePresets {
+    base: Base<EditorPlugin>,
+    parts: Option<(Gd<KeylinePresetInspector>, Gd<KeylinePresetSaver>)>,
+}
+
+#[godot_api]
+impl IEditorPlugin for KeylinePresets {
+    fn enter_tree(&mut self) {
+        let inspector = KeylinePresetInspector::new_gd();
+        self.base_mut().add_inspector_plugin(&inspector);
+        let saver = KeylinePresetSaver::new_gd();
+        let mut savers = ResourceSaver::singleton();
+        let adding = savers.add_resource_format_saver_ex(&saver);
+        adding.at_front(true).done();
+        let hook = self.base().callable("assign_a_copy");
+        self.base_mut().add_undo_redo_inspector_hook_callback(&hook);
+        self.parts = Some((inspector, saver));
+    }
+
+    fn exit_tree(&mut self) {
+        if let Some((inspector, saver)) = self.parts.take() {
+            self.base_mut().remove_inspector_plugin(&inspector);
+            ResourceSaver::singleton().remove_resource_format_saver(&saver);
+            let hook = self.base().callable("assign_a_copy");
+            self.base_mut()
+                .remove_undo_redo_inspector_hook_callback(&hook);
+        }
+    }
+}
+
+#[godot_api]
+impl KeylinePresets {
+    /// Follows each edit in the inspector, such as a file dropped on a property.
+    #[func]
+    fn assign_a_copy(
+        &self,
+        mut history: Gd<EditorUndoRedoManager>,
+        object: Gd<Object>,
+        property: StringName,
+        value: Variant,
+    ) {
+        if let Ok(style) = value.try_to::<Gd<OutlineStyle>>()
+            && preset::is_at(&style.get_path())
+        {
+            history.add_do_property(&object, &property, &copy_of(&style).to_variant());
+        }
+    }
+}
+
+/// A style that shares only other files, such as shaders, with `preset`.
+pub fn copy_of(preset: &Gd<OutlineStyle>) -> Gd<OutlineStyle> {
+    let copying = preset.duplicate_resource_ex();
+    let mut copy = copying.deep(DeepDuplicateMode::INTERNAL).done();
+    copy.set_name(&preset::title(&preset.get_path()));
+    copy
+}
+
+/// Stands before Godot's own saver, for edits that come from animations and tool scripts.
+#[derive(GodotClass)]
+#[class(tool, init, internal, base = ResourceFormatSaver)]
+struct KeylinePresetSaver;
+
+#[godot_api]
+impl IResourceFormatSaver for KeylinePresetSaver {
+    fn recognize(&self, resource: Option<Gd<Resource>>) -> bool {
+        resource.is_some_and(|it| preset::is_at(&it.get_path()))
+    }
+
+    fn recognize_path(&self, resource: Option<Gd<Resource>>, path: GString) -> bool {
+        resource.is_some_and(|it| it.get_path() == path) && preset::is_at(&path)
+    }
+
+    fn save(&mut self, _resource: Option<Gd<Resource>>, path: GString, _flags: u32) -> Error {
+        godot_warn!(
+            "Keyline did not save the changes to its preset {path}, which an upgrade would replace. \
+             Right-click the style in the inspector, and choose Make Unique or Save As."
+        );
+        // After an error, Godot would try its own saver.
+        Error::OK
+    }
+}
