@@ -115,3 +115,20 @@ func test_thin_text_keeps_its_strokes_and_shows_no_background():
 				wrong <= 0.02 * BruteForce.count(strokes), str([label.get_class(), smooth, wrong])
 			)
 		label.free()
+
+
+func test_a_texture_that_a_script_stretches_or_puts_on_half_a_pixel():
+	viewport.size = Vector2i(162, 102)
+	var oval := SpriteArt.oval(Vector2i(15, 17))
+	var textures := [SpriteArt.disc(8, 0.01, Color.BLUE), oval.texture]
+	oval.free()
+	for texture in textures:
+		for at in [Vector2(40, 30), Vector2(105, 50), Vector2(13, 61)]:
+			for case in [[1.5, 0.0], [1.0, 0.5], [2.5, 0.0], [3.0, 0.5], [0.5, 0.0]]:
+				var node := add(world, Node2D.new(), {position = at})
+				var area := Rect2(Vector2.ONE * case[1], texture.get_size() * case[0])
+				node.draw.connect(node.draw_texture_rect.bind(texture, area, false))
+				outline(node, 1.0).outline_color = Color.RED
+				for frame in 2:
+					check_closed(await capture(viewport), str([texture.get_size(), at, case]))
+				node.free()

@@ -63,14 +63,6 @@ func test_a_group_whose_shader_fills_its_margin():
 	await check_exact([outline(group)])
 
 
-func test_art_whose_own_colour_is_faint_keeps_a_fainter_line():
-	var panel := add(world, SpriteArt.panel(Rect2(40, 30, 50, 30)))
-	var mask := await mask_of(panel)
-	outline(panel)
-	panel.get_theme_stylebox("panel").bg_color.a = 0.25
-	await check_line_round(mask, await picture_of(world), "", 2, Color(INK, INK.a / 2))
-
-
 func test_particles_that_were_left_behind_have_their_line():
 	var dust := add(
 		world, CPUParticles2D.new(), {gravity = Vector2.ZERO, lifetime = 50, amount = 1}

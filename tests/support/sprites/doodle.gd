@@ -6,8 +6,14 @@ extends Node2D
 	set(value):
 		centre = value
 		queue_redraw()
+@export var color := Color.DARK_ORCHID:
+	set(value):
+		color = value
+		queue_redraw()
+@export var has_stroke := true
 
 
 func _draw():
-	draw_circle(centre, 11.3, Color.DARK_ORCHID)
-	draw_line(Vector2(0.2, 0.1), centre, Color.CRIMSON, 5.0)
+	draw_circle(centre, 11.3, color)
+	if has_stroke:
+		draw_line(Vector2(0.2, 0.1), centre, Color.CRIMSON, 5.0)

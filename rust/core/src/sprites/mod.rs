@@ -17,4 +17,4 @@ pub use lone::search_limit;
 pub use pack::Packer;
 pub use particles::{Flight, Trail};
 pub use shader::{Lighting, ShaderTraits, uniform_names};
-pub use ties::{NUDGE, has_ties};
+pub use ties::{NUDGE, has_ties, is_upright};

@@ -13,13 +13,17 @@ pub const NUDGE: Vec2 = Vec2::splat(-0.04);
 pub fn has_ties(corner: Vec2, to_screen: Affine2) -> bool {
     let (first, axes) = (to_screen.transform_point2(corner), to_screen.matrix2);
     let step = axes.x_axis + axes.y_axis;
-    let is_upright = (axes.x_axis * axes.y_axis).abs().max_element() < 1e-4;
     // A scale that ties all along a sprite ties within a few texels.
     let is_tied = |texel: u8| {
         let border = first + step * f32::from(texel);
         (border - border.floor() - 0.5).abs().min_element() < 0.01
     };
-    is_upright && (0..8).any(is_tied)
+    is_upright(to_screen) && (0..8).any(is_tied)
+}
+
+/// Whether rows of texels run along the screen's rows or columns. No others can tie.
+pub fn is_upright(to_screen: Affine2) -> bool {
+    (to_screen.x_axis * to_screen.y_axis).abs().max_element() < 1e-4
 }
 
 #[cfg(test)]

@@ -52,7 +52,9 @@ void vertex() {
 	places.xy += mat2(from_item[0].xy, from_item[1].xy) * inverse(mat2(whole[0].xy, whole[1].xy)) * vec2(0.01);
 	origin = vec3(from_item[2].xy, pixel);
 	axes = vec4(normalize(from_item[0].xy), normalize(from_item[1].xy));
-	tint = COLOR * vec4(1.0, 1.0, 1.0, texelFetch(field, ivec2(slot.xy), 0).a);
+	float level = texelFetch(field, ivec2(slot.xy), 0).a;
+	// A rim alone would show through faded art.
+	tint = COLOR * vec4(1.0, 1.0, 1.0, framing.y > 0.0 ? floor(level) : level);
 #ifdef DASHES
 	// A line round a convex shape is as long as the sum of how far the shape reaches in each direction.
 	vec4 angles = (vec4(0.0, 1.0, 2.0, 3.0) + 0.5) * PI / 4.0;

@@ -2,6 +2,7 @@
 //! [`searched`] for in [`pages`], into which its art gets as [`copies`] or by a [`capture`], and is then
 //! drawn as [`ink`]. A [`rig`] holds all that the figures of one viewport share for that.
 
+pub mod bias;
 mod capture;
 mod copies;
 mod cover;

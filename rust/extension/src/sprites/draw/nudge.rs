@@ -40,7 +40,7 @@ impl Nudges {
         let mut old = std::mem::take(&mut self.0);
         let mut has_changed = false;
         for (part, pose) in parts.art() {
-            let is_nearest = pose.sampling_in(view.manner.sampling)[0] % 2 == 1;
+            let is_nearest = pose.is_nearest_in(view.manner.sampling);
             let to_screen = on_screen(parts, part, place, view);
             let is_tied = |it: &&Quad| is_nearest && has_ties(it.bounds().min, to_screen);
             if let Some(quad) = part.art.quad.as_ref().filter(is_tied) {
@@ -95,7 +95,7 @@ impl OpenTies {
             .any(|it| it.local != it.latest);
         let nearest = parts
             .art()
-            .filter(|(_, pose)| pose.sampling_in(view.manner.sampling)[0] % 2 == 1);
+            .filter(|(_, pose)| pose.is_nearest_in(view.manner.sampling));
         let of_part = |part: &Part| {
             let stretch = |texture: &Gd<Texture2D>| {
                 part.control

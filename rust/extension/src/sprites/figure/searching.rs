@@ -10,6 +10,7 @@ use super::layers::LayerLines;
 use super::plugs::Plugs;
 use crate::sprites::borrow::Sockets;
 use crate::sprites::canvases::Canvas;
+use crate::sprites::draw::bias::Biases;
 use crate::sprites::draw::nudge::{Nudges, OpenTies};
 use crate::sprites::draw::rig::Rig;
 use crate::sprites::draw::searched::{Searched, Sight};
@@ -38,6 +39,7 @@ pub struct Searching {
     lines: SmallVec<[Searched; 1]>,
     layers: LayerLines,
     nudges: Nudges,
+    biases: Biases,
     plugs: Plugs,
 }
 
@@ -51,13 +53,14 @@ impl Searching {
             lines: SmallVec::new(),
             layers: LayerLines::default(),
             nudges: Nudges::default(),
+            biases: Biases::default(),
             plugs: Plugs::default(),
         }
     }
 
     pub fn rest(&mut self) {
         self.lines.iter_mut().for_each(Searched::rest);
-        (self.layers, self.nudges) = Default::default();
+        (self.layers, self.nudges, self.biases) = Default::default();
     }
 
     pub fn restyle(&mut self) {
@@ -85,6 +88,7 @@ impl Searching {
         }
         self.bounds = reading.bounds;
         reading.changed |= visit.is_new | self.nudges.follow(parts, visit.place, view);
+        reading.changed |= (self.biases).follow((parts, visit.place, view), &mut shared.materials);
 
         (self.plugs).follow(parts, visit.is_new, visit.target, &mut shared.sockets);
         // Godot would give a new anchor its place only in the next frame.
@@ -118,7 +122,7 @@ impl Searching {
             can_borrow: shared.can_borrow == Some(true),
             beside: self.plugs.of_root().filter(|_| parts.root().groups),
             is_spread: self.plugs.is_spread(),
-            open_ties: match reading.fade.strength >= 1.0 {
+            open_ties: match reading.fade.level >= 1.0 {
                 true => OpenTies::of(parts, place, &canvas.views[0]),
                 false => OpenTies::None,
             },

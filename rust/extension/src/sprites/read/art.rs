@@ -11,7 +11,7 @@ use keyline_core::sprites::Bounds;
 use super::kind::Kind;
 use super::skin::Skin;
 use super::sprite::Quad;
-use super::textures;
+use super::{colors, textures};
 use crate::scene2d::convert::point;
 
 /// The box that the gauge starts from, for drawing of which nothing is known.
@@ -34,7 +34,7 @@ pub struct Art {
     pub is_live: bool,
     /// A corner of its grid of pixels, if it is made of those.
     pub grid: Option<Vec2>,
-    /// That of its own colour, if it has one.
+    /// The greatest alpha among its own colours.
     pub alpha: f32,
     /// It is letters, with nothing behind them.
     pub is_text: bool,
@@ -79,7 +79,8 @@ impl Art {
         if is_scripted {
             (art.quad, art.grid, art.is_unbounded) = (None, None, true);
             art.bounds = art.bounds.union(LEAST_BOX);
-            // Its script may well draw nothing.
+            // Its script may draw in any colour on a node that is clear, and may well draw nothing.
+            art.alpha = if art.alpha == 0.0 { 1.0 } else { art.alpha };
             art.is_caption |= !kind.draws();
         }
         art
@@ -103,15 +104,10 @@ impl Art {
                 .collect();
             let border = it.get_invert_border() * f32::from(it.get_invert_enabled());
             let skin = Skin::of(&it, &points);
-            let has_own_colors = it.get_vertex_colors().len() == points.len();
             Self {
                 is_live: skin.is_some(),
                 skin,
-                alpha: if has_own_colors {
-                    1.0
-                } else {
-                    it.get_color().a
-                },
+                alpha: colors::of_polygon(&it),
                 ..still(Bounds::around(points).grown(border + 1.0))
             }
         } else if let Some(it) = cast::<Line2D>(node, "Line2D") {
@@ -119,7 +115,7 @@ impl Art {
                 it.get_width() * it.get_curve().map_or(1.0, |it| it.get_max_value().max(1.0));
             let points = Bounds::around(it.get_points().as_slice().iter().copied().map(point));
             Self {
-                alpha: it.get_gradient().map_or(it.get_default_color().a, |_| 1.0),
+                alpha: colors::of_line(&it),
                 ..still(points.grown(width * (1.0 + it.get_sharp_limit()) / 2.0))
             }
         } else if let Some(it) = cast::<MeshInstance2D>(node, "MeshInstance2D") {
@@ -150,16 +146,11 @@ impl Art {
             "CheckBox",
             "CheckButton",
         ]) || (control.is_class("Button") && control.get("flat").booleanize());
-        let color = || control.get("color").try_to::<Color>().ok();
         Self {
             bounds: Bounds::new(Vec2::ZERO, point(control.get_size())).grown(CONTROL_MARGIN),
             is_unbounded: true,
             is_live: is_among(&["SubViewportContainer", "VideoStreamPlayer"]),
-            alpha: control
-                .is_class("ColorRect")
-                .then(color)
-                .flatten()
-                .map_or(1.0, |it| it.a),
+            alpha: colors::of_control(control),
             is_text,
             is_caption: is_text || control.is_class("Range"),
             ..Self::NONE

@@ -44,7 +44,7 @@ pub struct Materials {
     paints: FxHashMap<InstanceId, Paint>,
     /// Plain materials that animate particles, by their frames across and down and whether they loop.
     flip_books: FxHashMap<(i32, i32, bool), Gd<CanvasItemMaterial>>,
-    nothing: Option<Gd<ShaderMaterial>>,
+    own: FxHashMap<&'static str, Gd<ShaderMaterial>>,
 }
 
 impl Materials {
@@ -54,10 +54,19 @@ impl Materials {
 
     /// A material that draws nothing.
     pub fn nothing(&mut self) -> Rid {
-        (self
-            .nothing
-            .get_or_insert_with(|| shaders::material("sprites/internal/nothing")))
-        .get_rid()
+        self.own("sprites/internal/nothing")
+    }
+
+    /// A material that draws as none does, but for the choice between two equally near texels.
+    pub fn bias(&mut self) -> Rid {
+        self.own("sprites/internal/bias")
+    }
+
+    fn own(&mut self, shader: &'static str) -> Rid {
+        let material = self.own.entry(shader);
+        material
+            .or_insert_with(|| shaders::material(shader))
+            .get_rid()
     }
 
     pub fn paint_of(&mut self, material: &Gd<Material>) -> Paint {

@@ -1,6 +1,7 @@
 //! Reading canvas items: which belong to a figure, what they draw and where, and who sees them.
 
 pub mod art;
+mod colors;
 pub mod kind;
 pub mod materials;
 mod particles;

@@ -95,12 +95,7 @@ impl Places {
         is_parallax: bool,
     ) -> Place {
         let above = ancestors(node).next().map(|it| self.of(&it));
-        let own = affine(node.get_transform());
-        let latest = if control.is_some_and(is_rounded) {
-            snapped(own)
-        } else {
-            own
-        };
+        let latest = drawn_transform(node, control);
         let local = self.interpolated(node, latest);
         let global = above.as_ref().map_or(local, |it| it.global * local);
         let clip = above.as_ref().and_then(|it| it.inner_clip);
@@ -159,8 +154,39 @@ pub fn repeats(parallax: &Gd<CanvasItem>) -> bool {
     is_set("repeat_size") || is_set("motion_mirroring")
 }
 
+/// The transform that a node gives its canvas item. `control` is the same node, if it is one.
+pub fn drawn_transform(node: &Gd<CanvasItem>, control: Option<&Gd<Control>>) -> Affine2 {
+    let own = affine(node.get_transform());
+    control.map_or(own, |control| {
+        let own = if is_rounded(control) {
+            snapped(own)
+        } else {
+            own
+        };
+        visual_offset(control).map_or(own, |it| own * it)
+    })
+}
+
+/// From Godot 4.7 on, a Control may be drawn at an offset that its transform does not show.
+fn visual_offset(control: &Gd<Control>) -> Option<Affine2> {
+    let is_on = |name: &str| control.get(name).booleanize();
+    if !(is_on("offset_transform_enabled") && is_on("offset_transform_visual_only")) {
+        return None;
+    }
+    let get = |name: &str| control.get(&format!("offset_transform_{name}"));
+    let vector = |name: &str| get(name).try_to().ok().map(point);
+    let size = point(control.get_size());
+    let with_ratio = |name: &str| Some(vector(name)? + vector(&format!("{name}_ratio"))? * size);
+    let (pivot, angle) = (with_ratio("pivot")?, get("rotation").try_to().ok()?);
+    let shift = pivot + with_ratio("position")?;
+    Some(
+        Affine2::from_scale_angle_translation(vector("scale")?, angle, shift)
+            * Affine2::from_translation(-pivot),
+    )
+}
+
 /// Whether Godot draws it on a whole pixel of its parent's.
-pub fn is_rounded(control: &Gd<Control>) -> bool {
+fn is_rounded(control: &Gd<Control>) -> bool {
     let snaps =
         || (control.get_viewport()).is_some_and(|it| it.is_snap_controls_to_pixels_enabled());
     (control.get_rotation() * 4.0).sin().abs() < 1e-5 && snaps()

@@ -7,7 +7,6 @@ use godot::prelude::*;
 
 use super::materials::{Materials, Paint};
 use super::scope::ancestors;
-use crate::scene2d::convert::{affine, snapped};
 
 /// How a part stands, as seen from the root.
 #[derive(Clone, PartialEq)]
@@ -60,14 +59,14 @@ impl Pose {
         }
     }
 
+    /// `own` leads from the child's pixels to this part's.
     pub fn of_child(
         &self,
         node: &Gd<CanvasItem>,
         root: &Gd<CanvasItem>,
         sampling: [i32; 2],
-        snaps: bool,
+        own: Affine2,
     ) -> Self {
-        let own = affine(node.get_transform());
         let z_above = if node.is_z_relative() {
             self.z
         } else {
@@ -75,7 +74,7 @@ impl Pose {
         };
         let inherits_material = node.get_use_parent_material();
         Self {
-            transform: self.transform * if snaps { snapped(own) } else { own },
+            transform: self.transform * own,
             modulate: self.modulate * node.get_modulate(),
             z: z_above + node.get_z_index(),
             material: match inherits_material {
@@ -101,6 +100,10 @@ impl Pose {
     pub fn sampling_in(&self, default: [i32; 2]) -> [i32; 2] {
         inherited(self.sampling, default)
     }
+
+    pub fn is_nearest_in(&self, default: [i32; 2]) -> bool {
+        self.sampling_in(default)[0] % 2 == 1
+    }
 }
 
 /// A node's filter and repeat, with those of the nodes above it. It redraws whenever they change.
@@ -109,7 +112,7 @@ pub fn sampling_of(node: &Gd<CanvasItem>) -> [i32; 2] {
     ancestors(node).map(own).fold(own(node.clone()), inherited)
 }
 
-fn inherited(own: [i32; 2], above: [i32; 2]) -> [i32; 2] {
+pub fn inherited(own: [i32; 2], above: [i32; 2]) -> [i32; 2] {
     [0, 1].map(|it| if own[it] == 0 { above[it] } else { own[it] })
 }
 

@@ -8,10 +8,11 @@ use crate::engine::textures::parts_of;
 use crate::engine::watch::Watch;
 
 /// These do not even report their changes.
-const LIVE: [&str; 5] = [
+const LIVE: [&str; 6] = [
     "ViewportTexture",
     "AnimatedTexture",
     "CameraTexture",
+    "DrawableTexture2D",
     "Texture2DRD",
     "ExternalTexture",
 ];

@@ -5,8 +5,11 @@ use godot::classes::{CanvasLayer, Viewport};
 use godot::prelude::*;
 use keyline_core::sprites::Bounds;
 
+use super::pose::{self, inherited};
 use crate::scene2d::convert::zoom;
 use crate::scene2d::{self, Viewports};
+
+const LINEAR_AND_CLAMPED: [i32; 2] = [2, 1];
 
 pub struct View {
     pub viewport: Gd<Viewport>,
@@ -59,13 +62,24 @@ impl View {
     }
 }
 
+/// From Godot 4.7 on, a viewport may leave either to the canvas item or the viewport above it.
 fn sampling_of(viewport: &Gd<Viewport>) -> [i32; 2] {
-    let filter = viewport.get_default_canvas_item_texture_filter().ord() as usize;
-    let repeat = viewport.get_default_canvas_item_texture_repeat().ord() as usize;
-    [
-        *[1, 2, 4, 3].get(filter).unwrap_or(&2),
-        *[1, 2, 3].get(repeat).unwrap_or(&1),
-    ]
+    let as_item = |name: &str, values: &[i32]| {
+        let index = viewport.get(name).try_to::<u32>().ok();
+        *index.and_then(|it| values.get(it as usize)).unwrap_or(&0)
+    };
+    let own = [
+        as_item("canvas_item_default_texture_filter", &[1, 2, 4, 3]),
+        as_item("canvas_item_default_texture_repeat", &[1, 2, 3]),
+    ];
+    let Some(parent) = viewport.get_parent().filter(|_| own.contains(&0)) else {
+        return inherited(own, LINEAR_AND_CLAMPED);
+    };
+    let outer = (parent.get_viewport()).map_or(LINEAR_AND_CLAMPED, |it| sampling_of(&it));
+    let item = parent
+        .try_cast()
+        .map_or([0; 2], |it| pose::sampling_of(&it));
+    inherited(own, inherited(item, outer))
 }
 
 /// The viewport that lies within most others, which Godot draws first.

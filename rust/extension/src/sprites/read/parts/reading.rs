@@ -9,7 +9,7 @@ use keyline_core::sprites::{Alpha, Bounds, Fade, Lighting};
 use smallvec::SmallVec;
 
 use super::{Part, Parts};
-use crate::scene2d::convert::zoom;
+use crate::scene2d::convert::{snapped, zoom};
 use crate::sprites::read::art::Art;
 use crate::sprites::read::kind::Kind;
 use crate::sprites::read::materials::Materials;
@@ -92,10 +92,7 @@ impl Parts {
             grid: None,
             filtered: false,
             has_bare_text: false,
-            fade: Fade {
-                level: 1.0,
-                strength: 1.0,
-            },
+            fade: Fade::NONE,
             tint: Color::WHITE,
             lighting: Lighting::Normal,
             light_mask: 1,
@@ -130,10 +127,7 @@ impl Parts {
                 grid: None,
                 filtered: false,
                 has_bare_text: false,
-                fade: Fade {
-                    level: 1.0,
-                    strength: 1.0,
-                },
+                fade: Fade::NONE,
                 tint: Color::WHITE,
                 is_gui: true,
                 ..reading
@@ -228,9 +222,10 @@ impl Parts {
             Some(parent) => {
                 let above = self.all[*parent].pose.as_ref();
                 let above = above.filter(|_| node.is_visible() && shows())?;
-                let snaps = view.is_some_and(|it| it.manner.snaps_transforms)
-                    || control.as_ref().is_some_and(place::is_rounded);
-                Some(above.of_child(node, root, *sampling, snaps))
+                let own = place::drawn_transform(node, control.as_ref());
+                let snaps = view.is_some_and(|it| it.manner.snaps_transforms);
+                let own = if snaps { snapped(own) } else { own };
+                Some(above.of_child(node, root, *sampling, own))
             }
             None if index == 0 => Some(Pose::of_root(node, *sampling)),
             None => (node.is_visible_in_tree() && shows()).then(|| {
@@ -246,8 +241,7 @@ impl Parts {
         let alpha_of = |part: &Part| {
             let pose = part.pose.as_ref().filter(|_| !part.art.bounds.is_empty())?;
             let alpha = Alpha {
-                modulation: pose.color.a,
-                color: part.art.alpha,
+                value: pose.color.a * part.art.alpha,
                 is_caption: part.art.is_caption && !is_in_gui,
             };
             Some((alpha, pose.paint.traits.adds))
@@ -257,7 +251,7 @@ impl Parts {
         let solid = drawn.iter().filter(|(_, adds)| !(skips_light && *adds));
         let alphas: SmallVec<[_; 8]> = solid.map(|(alpha, _)| *alpha).collect();
         if !alphas.is_empty() {
-            reading.fade = Fade::of(&alphas, silhouette.alpha_threshold);
+            reading.fade = Fade::of(&alphas);
         }
         for part in &mut self.all {
             let is_kept = alpha_of(part).map(|(alpha, adds)| {
@@ -298,7 +292,7 @@ impl Parts {
             reading.may_fade |= traits.may_fade;
             reading.may_be_faint |= art.quad.is_none();
             reading.filtered |= art.grid.is_some()
-                && view.is_some_and(|it| pose.sampling_in(it.manner.sampling)[0] % 2 == 0);
+                && view.is_some_and(|it| !pose.is_nearest_in(it.manner.sampling));
             reading.has_bare_text |=
                 art.is_text && !self.is_on_a_panel(part, bounds.through(pose.transform));
             let corner = art
@@ -312,6 +306,8 @@ impl Parts {
         }
         reading.grid = reading.grid.filter(|_| keeps_to_grid);
         reading.changed |= reading.is_live;
+        // Only the picture tells what colours a script has drawn with.
+        reading.may_fade |= reading.count > 0 && self.art().all(|(it, _)| !it.kind.draws());
     }
 
     /// Adds what groups' shaders and parallax nodes make of the art.
