@@ -1,12 +1,21 @@
 extends Node3D
 ## Pixel-art 3D. The lines are set up in the scene: this script only moves things.
 
+var _time: float = 0.0
+
 
 func _ready() -> void:
 	var panel: DemoPanel = $DemoPanel
 	panel.add_controls(
 		$OutlineCompositor,
-		["enabled", "pixel_scale", "outline_placement", "outline_corners", "debug_view"],
+		[
+			"enabled",
+			"pixel_scale",
+			"pixel_snap",
+			"outline_placement",
+			"outline_corners",
+			"debug_view"
+		],
 		"OutlineCompositor",
 		{"pixel_scale": Vector2(1, 8)}
 	)
@@ -20,6 +29,8 @@ func _ready() -> void:
 
 func _process(delta: float) -> void:
 	%Sails.rotate_z(-0.5 * delta)
+	_time += delta
+	$Pivot.position.x = 0.6 * sin(0.4 * _time)
 
 
 func _unhandled_input(event: InputEvent) -> void:

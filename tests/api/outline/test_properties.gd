@@ -11,6 +11,7 @@ func test_defaults_and_constants():
 			enabled = true,
 			view_mode = 0,
 			pixel_scale = 1,
+			pixel_snap = false,
 			color_cull_mask = 0xFFFFF,
 			outline_cull_mask = 16,
 			occluder_cull_mask = 0xFFFFF,

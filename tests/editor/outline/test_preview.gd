@@ -103,6 +103,18 @@ func test_the_inspector_hides_what_has_no_effect():
 		case[0].free()
 
 
+func test_pixel_snap_warns_of_a_perspective_camera():
+	var root := await open_scene(_level())
+	var camera := Camera3D.new()
+	root.add_child(camera)
+	root.get_node("Compositor").pixel_snap = true
+	await _picture()
+	check("Set the camera's projection to Orthogonal" in await _dock_warnings())
+	camera.projection = Camera3D.PROJECTION_ORTHOGONAL
+	await _picture()
+	check("pixel_snap" not in await _dock_warnings())
+
+
 func test_the_scene_dock_names_each_fix():
 	var root := await open_scene(save_as_scene(Node3D.new()))
 	var add := func(node: Node):

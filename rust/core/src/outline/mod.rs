@@ -3,7 +3,7 @@
 //! Each frame the extension numbers the silhouettes on screen ([`ids`]), parts those that must not
 //! hide each other ([`overlap`]), drops the occluders that cannot matter ([`coverage`]), draws the
 //! rest in batches ([`instances`]), and inks the edges ([`search`]) in [`patches`] with each id's [`pen`] ([`table`])
-//! over the 3D picture ([`stacking`]).
+//! over the 3D picture ([`stacking`]). A low-resolution picture keeps its pixels in a pan by [`snap`].
 
 pub mod coverage;
 pub mod ids;
@@ -12,5 +12,6 @@ pub mod overlap;
 pub mod patches;
 pub mod pen;
 pub mod search;
+pub mod snap;
 pub mod stacking;
 pub mod table;

@@ -3,6 +3,7 @@
 mod ids;
 mod screen;
 mod search;
+mod snap;
 mod table;
 
 use proptest::test_runner::{Config, RngSeed};

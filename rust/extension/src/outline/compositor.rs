@@ -14,6 +14,7 @@ use keyline_core::outline::pen::{MAX_WIDTH, Pen};
 use keyline_core::style::{Corners, Placement, Style};
 
 use super::hosts::{GROUP, Rigs};
+use super::pixel_snap::{NOT_ORTHOGONAL, has_perspective};
 use super::rig::ViewNodes;
 use super::server_geometry::ServerGeometry;
 use super::settings::{Ink, Outline, Settings};
@@ -153,6 +154,12 @@ pub struct OutlineCompositor {
     #[init(val = 1)]
     pixel_scale: i64,
 
+    /// In two-viewport mode with an orthographic camera, the art keeps its pixels in a pan, and the
+    /// picture glides by screen pixels. The camera is not moved, and picking needs no conversion.
+    #[export]
+    #[var(set)]
+    pixel_snap: bool,
+
     /// In two-viewport mode, the render layers that the colour view draws, within the camera's own.
     #[export(flags_3d_render)]
     #[var(set)]
@@ -179,6 +186,7 @@ pub struct OutlineCompositor {
     scene: Option<InstanceId>,
     shares_ids: bool,
     was_second: bool,
+    snapped_in_vain: bool,
     second: Warning,
     base: Base<Node>,
 }
@@ -200,7 +208,7 @@ impl INode for OutlineCompositor {
     fn on_validate_property(&self, property: &mut PropertyInfo) {
         self.slot.validate(&self.base(), property);
         let name = property.property_name.to_string();
-        let of_two_viewports = ["pixel_scale", "color_cull_mask"].contains(&&*name);
+        let of_two_viewports = ["pixel_scale", "pixel_snap", "color_cull_mask"].contains(&&*name);
         let is_look = [
             "outline_color",
             "outline_width",
@@ -218,7 +226,11 @@ impl INode for OutlineCompositor {
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
         let rival = self.enabled && self.is_second();
-        rival.then(|| SECOND.into()).into_iter().collect()
+        [(rival, SECOND), (self.snaps_in_vain(), NOT_ORTHOGONAL)]
+            .into_iter()
+            .filter(|(holds, _)| *holds)
+            .map(|(_, text)| text.into())
+            .collect()
     }
 }
 
@@ -511,6 +523,12 @@ impl OutlineCompositor {
         redraw_if(clamp(&mut self.pixel_scale, scale, 1..=MAX_PIXEL_SCALE));
     }
 
+    /// Sets [member pixel_snap].
+    #[func]
+    fn set_pixel_snap(&mut self, on: bool) {
+        redraw_if(assign(&mut self.pixel_snap, on));
+    }
+
     /// Sets [member debug_view].
     #[func]
     fn set_debug_view(&mut self, on: bool) {
@@ -563,6 +581,10 @@ impl OutlineCompositor {
             return;
         };
         let (draws, settings) = (node.is_first_of_its_viewport(), node.settings());
+        let in_vain = node.snaps_in_vain();
+        if assign(&mut node.snapped_in_vain, in_vain) {
+            recheck(&mut node.base_mut());
+        }
         let server_geometry: Vec<_> = node.server_geometry.values().cloned().collect();
         let wants_refresh = std::mem::take(&mut node.wants_refresh);
         let scene = node
@@ -609,6 +631,11 @@ impl OutlineCompositor {
         self.enabled && !second
     }
 
+    fn snaps_in_vain(&self) -> bool {
+        (self.enabled && self.pixel_snap && self.view_mode == Self::VIEW_TWO_VIEWPORTS)
+            && (self.base().get_viewport()).is_some_and(|it| has_perspective(&it))
+    }
+
     /// Whether an earlier compositor serves its viewport.
     fn is_second(&self) -> bool {
         let this = self.base();
@@ -642,6 +669,7 @@ impl OutlineCompositor {
         Settings {
             two_viewports: (self.view_mode == Self::VIEW_TWO_VIEWPORTS)
                 .then_some(self.pixel_scale as i32),
+            pixel_snap: self.pixel_snap,
             color_layers: self.color_cull_mask as u32,
             outline_layers: self.outline_cull_mask as u32,
             occluder_layers: self.occluder_cull_mask as u32,

@@ -5,6 +5,7 @@ use godot::classes::viewport::{Msaa, ScreenSpaceAa};
 use godot::classes::{RenderingServer, Viewport};
 use godot::prelude::*;
 use keyline_core::outline::patches::bounds;
+use keyline_core::outline::snap::Setback;
 use keyline_core::outline::table::{SceneNeeds, Shape, StyleTable};
 use keyline_core::scene3d::lens::Lens;
 
@@ -28,6 +29,7 @@ pub struct Frame<'a> {
     pub placement: &'a Placement,
     pub state: &'a CameraState,
     pub lens: &'a Lens,
+    pub setback: Setback,
     pub settings: &'a Settings,
 }
 
@@ -62,7 +64,7 @@ impl Frame<'_> {
                 || host.is_using_taa()
                 || host.get_scaling_3d_scale() != 1.0,
             size: self.state.size,
-            lens: self.lens.scales(),
+            lens: self.setback.scales(self.lens.scales()),
             textures,
             coverage: &selection.layers[layer].coverage,
             painters: &selection.pens.painters,
@@ -143,6 +145,7 @@ impl Layers {
                 let scene = Scene {
                     state: frame.state,
                     near: frame.lens.scales().x,
+                    setback: frame.setback,
                     scale: frame.host.get_scaling_3d_scale(),
                     is_linear: frame.is_linear(),
                     needs: drawn.scene,
@@ -178,6 +181,7 @@ impl Layers {
             ],
             occluder_depth: false,
             keeps_ids: is_read,
+            setback: frame.setback,
         };
         Drawn {
             ids: views.update(&state, Sampling::of(frame.host), wanted)[0],
@@ -218,6 +222,7 @@ impl Layers {
                 ],
                 occluder_depth,
                 keeps_ids: false,
+                setback: frame.setback,
             };
             let mut textures = views.update(frame.state, Sampling::of(frame.host), wanted);
             drawn.ids = drawn.ids.or(textures[0]);

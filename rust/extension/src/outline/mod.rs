@@ -8,6 +8,7 @@ mod compositor;
 mod hosts;
 mod layers;
 mod marks;
+mod pixel_snap;
 mod render;
 mod rig;
 mod select;

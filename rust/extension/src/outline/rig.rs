@@ -5,6 +5,7 @@ use godot::prelude::*;
 use keyline_core::outline::patches::Room;
 
 use super::layers::{Frame, Layers};
+use super::pixel_snap::{Framing, PixelSnap};
 use super::render::{ColorView, Placement, Probe};
 use super::select::{Selector, Sight};
 use super::server_geometry::ServerGeometry;
@@ -13,7 +14,7 @@ use super::stand_ins::StandIns;
 use crate::engine::frame::Reminder;
 use crate::engine::offscreen::{Offscreen, ViewNode};
 use crate::engine::warning::Warning;
-use crate::scene3d::camera::{CameraState, camera_of, is_drawing, pixel_size};
+use crate::scene3d::camera::{camera_of, is_drawing, pixel_size};
 use crate::scene3d::tree::{TreeWatch, in_tree};
 use crate::style::screen_unit;
 
@@ -61,6 +62,7 @@ pub struct Rig {
     stand_ins: StandIns,
     selector: Selector,
     tree: TreeWatch,
+    snap: PixelSnap,
     device: Device,
     order: Vec<Rid>,
     /// A warm-up waits for a frame that has a camera.
@@ -88,6 +90,7 @@ impl Rig {
             host,
             wants_warm_up: false,
             had_lines: false,
+            snap: PixelSnap::default(),
             device: Device::Untested,
             order: Vec::new(),
             no_camera: Warning::default(),
@@ -159,8 +162,11 @@ impl Rig {
     ) {
         self.color.take_if(|color| color.world != *world);
         self.placement.update(world, root);
-        let screen = pixel_size(&self.host);
-        let state = CameraState::new(camera, screen, settings.two_viewports.unwrap_or(1));
+        let Framing {
+            state,
+            setback,
+            shown,
+        } = self.snap.frame(&self.host, camera, settings);
         self.layers
             .set_stage(settings.in_scene.then(|| world.get_scenario()));
         let mut layers = state.layers & settings.color_layers;
@@ -171,10 +177,10 @@ impl Rig {
             };
         }
         match (settings.two_viewports, &self.nodes) {
-            (Some(scale), Some(nodes)) => {
+            (Some(_), Some(nodes)) => {
                 let make = || ColorView::new(self.host.clone(), nodes.color.clone(), world.clone());
                 let color = self.color.get_or_insert_with(make);
-                let picture = color.update(camera, &state, screen, scale, layers);
+                let picture = color.update(camera, &state, shown, layers);
                 self.placement.place(picture, 0);
             }
             _ => self.color = None,
@@ -217,6 +223,7 @@ impl Rig {
             placement: (self.color.as_ref()).map_or(&self.placement, |color| &color.placement),
             state: &state,
             lens: &sight.lens,
+            setback,
             settings,
         };
         self.layers.draw(&selection, &frame);

@@ -15,6 +15,7 @@ use crate::style::{LookSource, StyleSlot};
 pub struct Settings {
     /// The size of an art pixel in two-viewport mode.
     pub two_viewports: Option<i32>,
+    pub pixel_snap: bool,
     pub color_layers: u32,
     pub outline_layers: u32,
     pub occluder_layers: u32,

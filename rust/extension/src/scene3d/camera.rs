@@ -60,6 +60,25 @@ impl CameraState {
         }
     }
 
+    /// The metres that a pixel spans, if the camera is orthographic.
+    pub fn metres_per_pixel(&self) -> Option<f32> {
+        (self.projection == ProjectionType::ORTHOGONAL).then(|| self.extent / self.kept(self.size))
+    }
+
+    /// An orthographic camera for a picture of another size, whose pixels span as much as before.
+    pub fn widened(&self, size: IVec2) -> Self {
+        Self {
+            size,
+            extent: self.extent * self.kept(size) / self.kept(self.size),
+            ..*self
+        }
+    }
+
+    /// The side of a picture that `extent` measures.
+    fn kept(&self, size: IVec2) -> f32 {
+        size[usize::from(!self.keeps_width)] as f32
+    }
+
     pub fn apply_to(&self, camera: Rid) {
         let mut server = RenderingServer::singleton();
         let Self {
@@ -86,7 +105,7 @@ impl CameraState {
             ProjectionType::PERSPECTIVE => near * (extent.to_radians() / 2.0).tan(),
             _ => extent / 2.0,
         };
-        let half = self.size.as_vec2() * kept / self.size[usize::from(!self.keeps_width)] as f32;
+        let half = self.size.as_vec2() * kept / self.kept(self.size);
         let offset = match self.projection {
             ProjectionType::FRUSTUM => glam::Vec2::new(self.offset.x, self.offset.y),
             _ => glam::Vec2::ZERO,

@@ -24,6 +24,11 @@ pub fn affine(transform: Transform3D) -> Affine3A {
     Affine3A::from_cols(x, y, z, origin)
 }
 
+pub fn transform(affine: Affine3A) -> Transform3D {
+    let [x, y, z, origin] = affine.to_cols_array_2d().map(Vector3::from_array);
+    Transform3D::from_cols(x, y, z, origin)
+}
+
 pub fn footprint(lens: &Lens, transform: Transform3D, bounds: Aabb) -> Option<Footprint> {
     lens.footprint(
         affine(transform),

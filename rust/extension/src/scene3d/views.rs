@@ -1,11 +1,12 @@
 //! What the tree's cameras see of each world.
 
+use glam::Vec3;
 use godot::classes::{Camera3D, Viewport};
 use godot::prelude::*;
 use keyline_core::scene3d::lens::{Footprint, Frustum, Lens};
 use rustc_hash::FxHashMap;
 
-use super::camera::{CameraState, camera_of, is_drawing, pixel_size};
+use super::camera::{CameraState, camera_of, is_drawing, pixel_scales, pixel_size};
 use crate::engine::viewports;
 
 /// A viewport that draws a world.
@@ -49,7 +50,12 @@ impl Views {
             if is_drawing(viewport) && size.min_element() > 0 {
                 let state = CameraState::new(&camera, size, 1);
                 let lens = state.lens();
-                (views.iter_mut()).for_each(|it| it.push(lens.frustum(&Footprint::EVERYWHERE)));
+                // An art pixel that the screen's edge cuts shows what lies beyond that edge.
+                let art_pixel = pixel_scales().get(&viewport.instance_id()).copied();
+                let beyond =
+                    art_pixel.unwrap_or(0) as f32 * state.metres_per_pixel().unwrap_or(0.0);
+                let seen = lens.frustum(&Footprint::EVERYWHERE);
+                (views.iter_mut()).for_each(|it| it.push(seen.grown(Vec3::splat(beyond))));
                 all.cameras.push(View {
                     viewport: viewport.clone(),
                     camera,

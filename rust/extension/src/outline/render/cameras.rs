@@ -28,6 +28,11 @@ impl Cameras {
         Self(1 << (4 * layer + kind as usize))
     }
 
+    /// Not cameras: the layers above the others tell a shader the steps of the depths' setback.
+    pub fn set_back(steps: u32) -> Self {
+        Self(steps << (4 * LAYERS + 1))
+    }
+
     pub fn all(kind: ViewKind) -> Self {
         Self((Self::ALL.0 / 15) << kind as usize)
     }

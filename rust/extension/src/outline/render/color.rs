@@ -1,12 +1,11 @@
 //! The colour view of two-viewport mode, which draws the game's world in place of its viewport.
 
-use glam::IVec2;
 use godot::classes::{Camera3D, RenderingServer, SubViewport, Viewport, World3D};
 use godot::prelude::*;
 
 use super::placement::{Placement, canvas_background};
 use crate::engine::offscreen::CanvasPass;
-use crate::engine::offscreen::{Offscreen, ViewNode};
+use crate::engine::offscreen::{Offscreen, Rectangle, ViewNode};
 use crate::engine::rid::OwnedRid;
 use crate::scene3d::camera::{CameraState, pixel_scales};
 
@@ -67,14 +66,12 @@ impl ColorView {
         }
     }
 
-    /// `screen` is the size of the host's picture, and `layers` are those to draw. Returns the pass
-    /// that shows the picture in the host.
+    /// `layers` are those to draw. Returns the pass that shows the picture on the host's pixels `shown`.
     pub fn update(
         &mut self,
         camera: &Gd<Camera3D>,
         state: &CameraState,
-        screen: IVec2,
-        scale: i32,
+        shown: Rectangle,
         layers: u32,
     ) -> &CanvasPass {
         // The host's canvases are not drawn here, so a Canvas background must show through.
@@ -104,11 +101,9 @@ impl ColorView {
         // Only the server is told, so picking and the viewport's own property stay as they are.
         server.viewport_set_disable_3d(self.host.get_viewport_rid(), true);
 
-        pixel_scales().insert(self.host.instance_id(), scale);
+        pixel_scales().insert(self.host.instance_id(), shown.1.x / state.size.x);
         self.view.run(Some(state.size));
-        let shown = state.size * scale;
-        self.picture
-            .draw(&[((screen - shown) / 2, shown)], Some(self.view.texture));
+        self.picture.draw(&[shown], Some(self.view.texture));
         &self.picture
     }
 }

@@ -3,6 +3,7 @@
 use godot::classes::rendering_server::{EnvironmentBg, ViewportAnisotropicFiltering};
 use godot::classes::{RenderingServer, Viewport};
 use godot::prelude::*;
+use keyline_core::outline::snap::Setback;
 
 use super::cameras::{Cameras, ViewKind};
 use crate::engine::offscreen::{Offscreen, ViewNode};
@@ -85,6 +86,7 @@ pub struct Wanted {
     pub occluder_depth: bool,
     /// The visible view keeps its picture while it does not run, since the game reads it.
     pub keeps_ids: bool,
+    pub setback: Setback,
 }
 
 /// A layer's camera of each kind. They are made when first needed.
@@ -136,15 +138,12 @@ impl IdViews {
             let make = || IdCamera::new(Offscreen::new(self.host, None), self.scenario, layers);
             let id_camera = slot.get_or_insert_with(make);
             id_camera.run(state, if index == 4 { 2 } else { 1 }, sampling);
-            if index == 0 {
-                let depth = if wanted.occluder_depth {
-                    Cameras::WANTS_DEPTH
-                } else {
-                    Cameras::NONE
-                };
-                RenderingServer::singleton()
-                    .camera_set_cull_mask(id_camera.camera.rid(), (layers | depth).bits());
-            }
+            let depth = match index == 0 && wanted.occluder_depth {
+                true => Cameras::WANTS_DEPTH,
+                false => Cameras::NONE,
+            };
+            let mask = layers | depth | Cameras::set_back(wanted.setback.steps);
+            RenderingServer::singleton().camera_set_cull_mask(id_camera.camera.rid(), mask.bits());
             Some(id_camera.view.texture)
         })
     }

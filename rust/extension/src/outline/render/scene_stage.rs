@@ -4,6 +4,7 @@ use glam::{IVec2, Vec2};
 use godot::classes::rendering_server::{InstanceFlags, ShadowCastingSetting};
 use godot::classes::{Material, QuadMesh, RenderingServer, ShaderMaterial};
 use godot::prelude::*;
+use keyline_core::outline::snap::Setback;
 use keyline_core::outline::table::SceneNeeds;
 use keyline_core::shader::Assembly;
 
@@ -72,6 +73,7 @@ pub struct SceneStage {
 pub struct Scene<'a> {
     pub state: &'a CameraState,
     pub near: f32,
+    pub setback: Setback,
     /// The factor of 3D scaling.
     pub scale: f32,
     pub is_linear: bool,
@@ -146,6 +148,10 @@ impl SceneStage {
             (
                 "taps",
                 ((1.0 / scene.scale).ceil().clamp(1.0, 4.0) as i32).to_variant(),
+            ),
+            (
+                "setback",
+                Vector2::new(scene.setback.metres, scene.setback.stretch()).to_variant(),
             ),
             ("is_linear", scene.is_linear.to_variant()),
         ];

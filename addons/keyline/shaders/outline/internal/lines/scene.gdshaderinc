@@ -37,6 +37,8 @@ uniform vec4 bounds;
 uniform int taps = 1;
 // Whether the ink is linear already, as it is for an HDR canvas.
 uniform bool is_linear;
+// The metres and the stretch of `Setback` in rust/core/src/outline/snap.rs.
+uniform vec2 setback = vec2(0.0, 1.0);
 
 void vertex() {
 	mat4 off = INV_VIEW_MATRIX - eye;
@@ -52,7 +54,7 @@ float view_depth(int code, mat4 projection) {
 	if (projection[3][3] == 0.0) {
 		return ratio * projection[3][2] / (1.0 + projection[2][2]);
 	}
-	return (ratio / 8388608.0 + projection[3][2] - 1.0) / projection[2][2];
+	return (ratio * setback.y / 8388608.0 + projection[3][2] - 1.0) / projection[2][2] - setback.x;
 }
 
 // From the ink's colours to those of the scene, and back.

@@ -101,12 +101,14 @@ vec3 keyline_text(float distance_ratio_) {
 #endif
 
 // A view depth as keyline_pack_id takes it, for a camera of any scale.
-float keyline_distance_ratio(float depth_, mat4 projection_) {
+float keyline_distance_ratio(float depth_, mat4 projection_, uint camera_) {
 	float scale_ = projection_[2][2];
 	if (projection_[3][3] == 0.0) {
 		return depth_ * (1.0 + scale_) / projection_[3][2];
 	}
-	return (depth_ - (projection_[3][2] - 1.0) / scale_) * scale_ * 8388608.0;
+	// The upper layers hold the steps of `Setback` in rust/core/src/outline/snap.rs.
+	float setback_ = float(camera_ >> 17u) / (512.0 * abs(projection_[1][1]));
+	return (depth_ + setback_ - (projection_[3][2] - 1.0) / scale_) * scale_ * (setback_ > 0.0 ? 2097152.0 : 8388608.0);
 }
 
 float keyline_view_depth(float buffered_, mat4 inverse_projection_) {
@@ -120,14 +122,14 @@ float keyline_view_depth(float buffered_, mat4 inverse_projection_) {
 #if defined(KEYLINE_ON_TOP)
 #define KEYLINE_DEPTH 0.0
 #elif defined(KEYLINE_WRITES_DEPTH)
-#define KEYLINE_DEPTH keyline_distance_ratio(keyline_view_depth(DEPTH, INV_PROJECTION_MATRIX), PROJECTION_MATRIX)
+#define KEYLINE_DEPTH keyline_distance_ratio(keyline_view_depth(DEPTH, INV_PROJECTION_MATRIX), PROJECTION_MATRIX, CAMERA_VISIBLE_LAYERS)
 #elif defined(KEYLINE_PROJECTS)
-#define KEYLINE_DEPTH keyline_distance_ratio(keyline_view_depth(FRAGCOORD.z, INV_PROJECTION_MATRIX), PROJECTION_MATRIX)
+#define KEYLINE_DEPTH keyline_distance_ratio(keyline_view_depth(FRAGCOORD.z, INV_PROJECTION_MATRIX), PROJECTION_MATRIX, CAMERA_VISIBLE_LAYERS)
 #elif defined(KEYLINE_LAYERED)
 // It counts as nearer by its slope over a few pixels, so that it owns its edge on what it lies on.
-#define KEYLINE_DEPTH keyline_distance_ratio(-VERTEX.z - 0.001 * abs(VERTEX.z) - 4.0 * (abs(keyline_across.z) + abs(keyline_down.z)), PROJECTION_MATRIX)
+#define KEYLINE_DEPTH keyline_distance_ratio(-VERTEX.z - 0.001 * abs(VERTEX.z) - 4.0 * (abs(keyline_across.z) + abs(keyline_down.z)), PROJECTION_MATRIX, CAMERA_VISIBLE_LAYERS)
 #else
-#define KEYLINE_DEPTH keyline_distance_ratio(-VERTEX.z, PROJECTION_MATRIX)
+#define KEYLINE_DEPTH keyline_distance_ratio(-VERTEX.z, PROJECTION_MATRIX, CAMERA_VISIBLE_LAYERS)
 #endif
 
 #ifdef KEYLINE_CUTS
