@@ -27,7 +27,7 @@ func _process(delta: float) -> void:
 	if not _outline.outline_style:
 		var unselected := Color.WHITE if hovered else IDLE_COLOR
 		_outline.outline_color = SELECTED_COLOR if selected else unselected
-	_outline.fill_color = Color(Color.WHITE, 0.25 if hovered else 0.0)
+	_outline.flash_color = Color(Color.WHITE, 0.25 if hovered else 0.0)
 	if position.distance_to(goal) > 0.01:
 		look_at(goal)
 		position = position.move_toward(goal, SPEED * delta)
