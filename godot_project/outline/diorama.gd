@@ -8,20 +8,13 @@ func _ready() -> void:
 	var panel: DemoPanel = $DemoPanel
 	panel.add_controls(
 		$OutlineCompositor,
-		[
-			"enabled",
-			"pixel_scale",
-			"pixel_snap",
-			"outline_placement",
-			"outline_corners",
-			"debug_view"
-		],
+		["enabled", "pixel_scale", "pixel_snap", "outline_placement", "debug_view"],
 		"OutlineCompositor",
 		{"pixel_scale": Vector2(1, 8)}
 	)
 	panel.add_controls(
 		$Island/OutlineTarget3D,
-		["outline_color", "outline_width", "split", "crease_angle"],
+		["outline_color", "outline_width", "split", "crease_angle", "ridge_color"],
 		"The island's OutlineTarget3D",
 		{"outline_width": Vector2(0, 4)}
 	)

@@ -32,6 +32,8 @@ pub struct Pen {
     pub crease_width: f32,
     /// Clear means the line's colour.
     pub crease_color: Rgba,
+    /// The colour of convex creases. Clear means that of the others.
+    pub ridge_color: Rgba,
     /// No line parts it from a neighbour that carries its surface on.
     pub joins_flush: bool,
     /// Where its shape touches one of a higher rank, it has the line, though the other is nearer.
@@ -58,6 +60,7 @@ impl Default for Pen {
             depth_threshold: 0.0,
             crease_width: 1.0,
             crease_color: [0.0; 4],
+            ridge_color: [0.0; 4],
             joins_flush: false,
             contact_rank: 0,
             is_touched: false,
@@ -73,7 +76,7 @@ crate::gpu_struct! {
     /// What the table holds of a pen before its [`GpuStyle`]: the twin of pen.gdshaderinc. The first
     /// row of numbers is all that a search needs.
     pub struct GpuPen {
-        colors: [hidden_color, hidden_fill, crease_color],
+        colors: [hidden_color, hidden_fill, crease_color, ridge_color],
         numbers: [
             corners, is_smooth, crease_width, pixels_per_unit,
             painter, under, stays_on_screen,
@@ -180,14 +183,14 @@ impl Pen {
     /// `linear` converts the colours from sRGB. `first` is the place of the table's first pen.
     pub fn texels(&self, linear: bool, first: usize) -> [[f32; 4]; Self::TEXELS] {
         let (style, is_painted) = (self.bounded_style(), self.painter != 0);
-        let crease_color = match self.crease_color[3] > 0.0 {
-            true => self.crease_color,
-            false => style.color,
-        };
+        let or = |own: Rgba, other| if own[3] > 0.0 { own } else { other };
+        let crease_color = or(self.crease_color, style.color);
+        let ridge_color = or(self.ridge_color, crease_color);
         let own = GpuPen {
             hidden_color: GpuStyle::line_color(&style, style.hidden_color, is_painted),
             hidden_fill: style.modulated(style.hidden_fill_color),
             crease_color: GpuStyle::line_color(&style, crease_color, is_painted),
+            ridge_color: GpuStyle::line_color(&style, ridge_color, is_painted),
             corners: style.corners as i32 as f32,
             is_smooth: style.smooth.into(),
             crease_width: self.crease_pixels(),

@@ -130,6 +130,12 @@ impl Lens {
         )
     }
 
+    /// The pixel that the camera faces, which a frustum's offset moves from the picture's middle.
+    pub fn middle(&self) -> Vec2 {
+        let ahead = self.projection.project_point3(Vec3::NEG_Z);
+        (Vec2::new(ahead.x, -ahead.y) * 0.5 + 0.5) * self.size
+    }
+
     /// The pixels that a metre spans at this depth, or at the near plane if that is farther.
     pub fn pixels_per_metre(&self, depth: f32) -> f32 {
         let scales = self.scales();

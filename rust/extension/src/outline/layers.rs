@@ -65,6 +65,7 @@ impl Frame<'_> {
                 || host.get_scaling_3d_scale() != 1.0,
             size: self.state.size,
             lens: self.setback.scales(self.lens.scales()),
+            lens_middle: self.lens.middle(),
             textures,
             coverage: &selection.layers[layer].coverage,
             painters: &selection.pens.painters,

@@ -192,6 +192,12 @@ pub struct OutlineTarget3D {
     #[init(val = Color::TRANSPARENT_WHITE)]
     crease_color: Color,
 
+    /// The colour of convex creases, such as a box's edges. Clear means [member crease_color].
+    #[export]
+    #[var(set)]
+    #[init(val = Color::TRANSPARENT_WHITE)]
+    ridge_color: Color,
+
     /// These nodes and their children are left out. They hide lines as any other geometry does.
     #[export_group(name = "Left Out")]
     #[var(get, set, hint = TYPE_STRING, hint_string = "22:", usage_flags = [STORAGE, EDITOR])]
@@ -504,6 +510,12 @@ impl OutlineTarget3D {
         self.edit(|this| assign(&mut this.crease_color, value));
     }
 
+    /// Sets [member ridge_color].
+    #[func]
+    fn set_ridge_color(&mut self, value: Color) {
+        self.edit(|this| assign(&mut this.ridge_color, value));
+    }
+
     /// Sets [member skip_additive].
     #[func]
     fn set_skip_additive(&mut self, value: bool) {
@@ -703,6 +715,7 @@ impl OutlineTarget3D {
             depth_threshold: self.depth_threshold,
             crease_width: self.crease_width,
             crease_color: rgba(self.crease_color),
+            ridge_color: rgba(self.ridge_color),
             joins_flush: self.join_flush,
             ..Pen::default()
         };

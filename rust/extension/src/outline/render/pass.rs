@@ -1,6 +1,6 @@
 //! What the passes between the ID views and the ink have in common.
 
-use glam::{IVec2, Vec3};
+use glam::{IVec2, Vec2, Vec3};
 use godot::prelude::*;
 use keyline_core::outline::coverage::Coverage;
 use keyline_core::outline::patches::clipped;
@@ -28,6 +28,7 @@ pub struct Picture<'a> {
     pub is_blended: bool,
     pub size: IVec2,
     pub lens: Vec3,
+    pub lens_middle: Vec2,
     /// The ID views of each kind.
     pub textures: [Option<Rid>; 5],
     pub coverage: &'a Coverage,
@@ -49,6 +50,7 @@ pub struct Inputs<'a> {
     pub has_text: bool,
     pub size: IVec2,
     pub lens: Vec3,
+    pub lens_middle: Vec2,
     pub coverage: &'a Coverage,
 }
 
@@ -64,6 +66,7 @@ impl<'a> Inputs<'a> {
             has_text: picture.has_text,
             size: picture.size,
             lens: picture.lens,
+            lens_middle: picture.lens_middle,
             coverage: picture.coverage,
         }
     }
@@ -117,6 +120,7 @@ impl<'a> Inputs<'a> {
         canvas.set("area_size", vector2i(self.area.1));
         canvas.set("size", vector2i(self.size));
         canvas.set("lens", Vector3::from_array(self.lens.into()));
+        canvas.set("lens_middle", Vector2::from_array(self.lens_middle.into()));
         canvas.set("corners", self.corners() as i32);
         let needs = self.needs;
         for (name, is_on) in [

@@ -1,6 +1,8 @@
 // The lines within a silhouette, and the text that lines keep off. Both come from the normal view.
 
 uniform bool has_text;
+// The pixel that the camera faces.
+uniform vec2 lens_middle;
 
 // The depth of the text at a pixel, or more than any depth.
 int text_depth(ivec2 at) {
@@ -28,6 +30,42 @@ int fold_between(Spot first, Spot second) {
 		}
 	}
 	return taker;
+}
+
+// How much farther a pixel's face gets with a step to `side`, in lengths of a pixel. Normals and `ray`
+// point away from the eye.
+float slope_of(ivec2 at, ivec2 side, vec3 ray) {
+	vec3 normal = vec3(normal_at(at));
+	return dot(normal.xy, vec2(ivec2(-side.x, side.y))) / max(dot(normal, ray), 2.0);
+}
+
+// Whether the folds whose line a pixel takes are convex. Faces that do not meet there make no ridge.
+bool is_ridge(Spot here) {
+	vec2 aside = lens.y > 0.0 ? vec2(0.0) : (vec2(here.at) + 0.5 - lens_middle) / lens.z;
+	vec3 ray = vec3(aside.x, -aside.y, -1.0);
+	float pixels = span_of(here.depth) * pixels_per_metre(view_depth(here.depth));
+	float bend = 0.0;
+	ivec2 side = ivec2(1, 0);
+	for (int i = 0; i < 4; i++) {
+		Spot beside = spot_at(here.at + side, false);
+		if (group_of(beside.id) == group_of(here.id) && fold_between(here, beside) == 1) {
+			vec2 slopes = vec2(slope_of(here.at, side, ray), slope_of(beside.at, side, ray));
+			float unexplained = abs(rise(beside.at, here.depth) * pixels - 0.5 * (slopes.x + slopes.y));
+			bool do_meet = unexplained < 0.75 * abs(slopes.y - slopes.x) + 1.0 + 3.0 * QUANTUM * pixels;
+			bend += do_meet ? clamp(slopes.y - slopes.x, -1.0, 1.0) : -0.1;
+		}
+		side = ivec2(-side.y, side.x);
+	}
+	return bend > 0.0;
+}
+
+// Which colour of the pen at `place` a crease has, given the pixel that takes its line.
+int crease_color_at(ivec2 taker, int place) {
+	int color = PEN_CREASE_COLOR;
+	if (has_creases && entry(place + PEN_RIDGE_COLOR) != entry(place + PEN_CREASE_COLOR)) {
+		color = is_ridge(spot_at(taker, false)) ? PEN_RIDGE_COLOR : color;
+	}
+	return color;
 }
 
 // Whether the depth jumps from `near` to its neighbour `far` by more than the shape's threshold. A

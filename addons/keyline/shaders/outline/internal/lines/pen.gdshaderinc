@@ -6,12 +6,13 @@
 const int PEN_HIDDEN_COLOR = 0;
 const int PEN_HIDDEN_FILL = 1;
 const int PEN_CREASE_COLOR = 2;
-const int PEN_STYLE = 5;
-const int PEN_COLOR = 5;
-const int PEN_FILL = 6;
-const int PEN_GLOW = 7;
-const int PEN_FLASH = 8;
-const int PEN_MODULATE = 9;
+const int PEN_RIDGE_COLOR = 3;
+const int PEN_STYLE = 6;
+const int PEN_COLOR = 6;
+const int PEN_FILL = 7;
+const int PEN_GLOW = 8;
+const int PEN_FLASH = 9;
+const int PEN_MODULATE = 10;
 
 // Each float lies in two 16-bit integers, so an entry takes two texels.
 uniform highp usampler2D styles : filter_nearest, repeat_disable;
@@ -40,16 +41,16 @@ vec4 entry(int index) {
 }
 
 Pen pen_at(int place) {
-	vec4 row_3 = entry(place + 3);
 	vec4 row_4 = entry(place + 4);
+	vec4 row_5 = entry(place + 5);
 	Pen pen;
-	pen.corners = ROUNDED(row_3.x);
-	pen.is_smooth = row_3.y > 0.0;
-	pen.crease_width = row_3.z;
-	pen.pixels_per_unit = row_3.w;
-	pen.painter = ROUNDED(row_4.x);
-	pen.under = ROUNDED(row_4.y);
-	pen.stays_on_screen = row_4.z > 0.0;
+	pen.corners = ROUNDED(row_4.x);
+	pen.is_smooth = row_4.y > 0.0;
+	pen.crease_width = row_4.z;
+	pen.pixels_per_unit = row_4.w;
+	pen.painter = ROUNDED(row_5.x);
+	pen.under = ROUNDED(row_5.y);
+	pen.stays_on_screen = row_5.z > 0.0;
 	return pen;
 }
 

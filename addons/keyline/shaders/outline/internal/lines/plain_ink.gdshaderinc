@@ -123,7 +123,10 @@ void fragment() {
 	} else {
 		line = line_at(top, false);
 	}
-	int color = has_creases && crease_cosine_of(top.id) > -1.0 && is_crease(top) ? PEN_CREASE_COLOR : PEN_FILL;
+	int color = PEN_FILL;
+	if (has_creases && crease_cosine_of(top.id) > -1.0 && is_crease(top)) {
+		color = crease_color_at(pixel, pen_of(top.id));
+	}
 	top.id *= int(top.depth < text);
 	bool is_outranked = false;
 	if (has_xray) {

@@ -109,7 +109,11 @@ Source source_of(ivec2 pixel, Spot shown, Find find, int layer, int turn) {
 
 KeylineStyle style_of(int place, Source source) {
 	KeylineStyle style = style_at(place);
-	style.color = entry(place + (source.is_crease ? PEN_CREASE_COLOR : (source.hidden ? PEN_HIDDEN_COLOR : PEN_COLOR)));
+	int color = source.hidden ? PEN_HIDDEN_COLOR : PEN_COLOR;
+	if (source.is_crease) {
+		color = crease_color_at(source.find.seed, place);
+	}
+	style.color = entry(place + color);
 	style.fill = entry(place + (source.hidden ? PEN_HIDDEN_FILL : PEN_FILL));
 	// The visible layer fills what is seen.
 	style.fill.a *= float(!source.is_crease && (source.layer == 1 ? source.hidden : source.inside));
