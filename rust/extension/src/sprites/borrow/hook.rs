@@ -78,6 +78,8 @@ impl Hook {
         let mut server = RenderingServer::singleton();
         let (view, work) = (server.viewport_create(), closure("hook", move |_| work()));
         server.viewport_set_parent_viewport(view, host);
+        // Godot skips a smaller one. Only 4.6 asks the XR interface for the size.
+        server.viewport_set_size(view, 2, 2);
         server.viewport_set_update_mode(view, ViewportUpdateMode::DISABLED);
         let interface =
             SHARED.with(|it| it.get_or_make(|| (!has_effects()).then(make_interface).flatten()));
@@ -151,7 +153,6 @@ fn show_empty_world(view: Rid, work: &Callable) -> Vec<OwnedRid> {
     server.compositor_effect_set_callback(effect, CompositorEffectCallbackType::PRE_OPAQUE, work);
     server.compositor_set_compositor_effects(compositor, &array![effect]);
     server.camera_set_compositor(camera, compositor);
-    server.viewport_set_size(view, 2, 2);
     server.viewport_set_disable_2d(view, true);
     server.viewport_set_positional_shadow_atlas_size(view, 0);
     server.viewport_attach_camera(view, camera);
