@@ -4,6 +4,11 @@ extends OutlineCase
 const HIDDEN := Color.CYAN
 
 
+class OwnGeometry:
+	extends GeometryInstance3D
+	var mesh: Mesh
+
+
 func test_occluders_are_followed_as_they_come_and_go():
 	outline(add_box())
 	await check_outline("alone")
@@ -44,6 +49,29 @@ func test_occluders_go_by_their_layers():
 	camera.cull_mask = 3
 	wall.cast_shadow = GeometryInstance3D.SHADOW_CASTING_SETTING_SHADOWS_ONLY
 	await check_outline("only a shadow")
+
+
+func test_an_unknown_class_hides_lines_only_if_its_material_is_known():
+	outline(add_box())
+	await shoot()
+	var line := line_of(mask_of(bare))
+	var strip := quad(Vector2(4, 0.6))
+	strip.material = flat(Color.BLACK)
+	strip.material.blend_mode = BaseMaterial3D.BLEND_MODE_ADD
+	var node := put(OwnGeometry.new(), Vector3(0, 0, 2))
+	node.set_base(strip.get_rid())
+	await shoot()
+	check_image(lined, BruteForce.paint(bare, line, INK), "a glow on a private mesh")
+	node.mesh = strip
+	await shoot()
+	check_image(lined, BruteForce.paint(bare, line, INK), "a glow on its script's mesh")
+	strip.material.blend_mode = BaseMaterial3D.BLEND_MODE_MIX
+	await check_outline("a wall on its script's mesh")
+	check(line_of(mask_of(bare)).get_data() != line.get_data(), "the wall hides a part")
+	node.mesh = null
+	node.material_override = flat(Color.BLACK)
+	await check_outline("a wall by its override")
+	node.free()
 
 
 func test_cut_outs_occlude_by_their_shape():

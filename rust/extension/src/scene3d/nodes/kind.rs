@@ -13,7 +13,7 @@ use smallvec::smallvec;
 use super::reader::Reader;
 use crate::engine::render_thread::ask;
 use crate::engine::valid::existing;
-use crate::scene3d::materials::{LABEL_UNIFORMS, Standard};
+use crate::scene3d::materials::{LABEL_UNIFORMS, Opacity, Standard};
 use crate::scene3d::piece::{Base, SurfaceShapes};
 
 pub enum Kind {
@@ -124,7 +124,17 @@ impl Kind {
             Self::CpuParticles(node) => {
                 (Base::Other(rid), reader.shapes_of(&node.get_mesh()?, over))
             }
-            _ => (Base::Other(rid), smallvec![reader.materials.shape(over)]),
+            _ if over.is_some() => (Base::Other(rid), smallvec![reader.materials.shape(over)]),
+            _ => match scripts_mesh(node, rid) {
+                Some(mesh) => (Base::Other(rid), reader.shapes_of(&mesh, None)),
+                // The server does not tell how a material blends, and most such nodes are effects.
+                None => {
+                    let mut unknown = Standard::default();
+                    unknown.opacity = Opacity::SeeThrough;
+                    let shape = reader.materials.built_in(id, 0, unknown);
+                    (Base::Other(rid), smallvec![shape])
+                }
+            },
         })
     }
 }
@@ -142,6 +152,19 @@ pub fn active_material(
     (node.get_material_override())
         .or_else(|| is_listed().then(|| node.get_surface_override_material(surface))?)
         .or_else(|| mesh.surface_get_material(surface))
+}
+
+/// The mesh that a node of an unknown class draws, if its script keeps that in a variable.
+fn scripts_mesh(node: &Gd<GeometryInstance3D>, base: Rid) -> Option<Gd<Mesh>> {
+    let variables = node.get_script()?.get_script_property_list();
+    variables.iter_shared().find_map(|variable| {
+        let kind: VariantType = variable.get("type")?.try_to().ok()?;
+        let name = variable.get("name")?.to_string();
+        let node =
+            existing(node).filter(|_| matches!(kind, VariantType::OBJECT | VariantType::NIL));
+        let mesh: Gd<Mesh> = node?.get(&name).try_to().ok()?;
+        (mesh.get_rid() == base).then_some(mesh)
+    })
 }
 
 /// The [`LABEL_UNIFORMS`] of each surface in turn.
