@@ -14,7 +14,7 @@ use duct::{Expression, cmd};
 use crate::display::{self, Xvfb};
 use crate::{debian_godot, verdict, workspace};
 
-const OLDEST: (u32, u32) = (4, 6);
+pub const OLDEST: (u32, u32) = (4, 6);
 /// An unattended engine that prints nothing for this long has hung.
 pub const PATIENCE: Duration = Duration::from_secs(600);
 
@@ -308,6 +308,10 @@ mod tests {
             (
                 "addons/keyline/README.md",
                 format!("Godot {major}.{minor} and later"),
+            ),
+            (
+                ".github/workflows/release.yml",
+                format!("godot: [\"{major}.{minor}\","),
             ),
             ("godot_project/project.godot", features.clone()),
             ("tests/project.godot", features),

@@ -9,6 +9,8 @@ mod engine;
 mod export;
 mod game;
 mod lint;
+#[cfg(test)]
+mod newest_api;
 mod notices;
 mod package;
 mod platform_suites;
@@ -86,6 +88,7 @@ mod tests {
             "test tiles --renderer compatibility,forward_plus --suite api,release --verbose",
             "test -r mobile -s render -v",
             "test --quick",
+            "test -s api --zip keyline.zip",
             "lint --fix",
             "bench tiles --renderer forward_plus --no-core --debug",
             "package --libraries folder",

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use anyhow::{Context, Result};
+use zip::ZipArchive;
 
 use crate::addon::{self, Profile};
 use crate::engine::{Engine, Player};
@@ -18,9 +19,22 @@ pub fn demo(engine: &Engine) -> Result<PathBuf> {
     )
 }
 
-/// The test project, likewise. It gets a copy of the art in `KEYLINE_CORPUS`, so that the art goes
-/// through the importer as a user's does.
+/// The test project, likewise.
 pub fn tests(engine: &Engine, profile: Profile) -> Result<PathBuf> {
+    prepare(engine, test_folder()?, profile)
+}
+
+/// The test project, with the addon that a packaged zip holds.
+pub fn tests_of_zip(engine: &Engine, zip: &Path) -> Result<PathBuf> {
+    let file = fs::File::open(zip).with_context(|| format!("cannot open {}", zip.display()))?;
+    let unpacked = workspace::fresh_output("unzipped")?;
+    ZipArchive::new(file)?.extract(&unpacked)?;
+    import(engine, test_folder()?, &unpacked.join(addon::FOLDER))
+}
+
+/// It gets a copy of the art in `KEYLINE_CORPUS`, so that the art goes through the importer as a
+/// user's does.
+fn test_folder() -> Result<PathBuf> {
     let project = workspace::root().join("tests");
     if let Some(corpus) = env::var_os("KEYLINE_CORPUS") {
         workspace::copy_tree(corpus.as_ref(), &project.join("corpus"))
@@ -28,13 +42,17 @@ pub fn tests(engine: &Engine, profile: Profile) -> Result<PathBuf> {
     }
     // After a run that crashed, the editor would open the scenes that it left.
     workspace::write(&project.join(".godot/editor/editor_layout.cfg"), b"")?;
-    prepare(engine, project, profile)
+    Ok(project)
 }
 
 /// Builds the addon, installs it in `project` and imports that.
 pub fn prepare(engine: &Engine, project: PathBuf, profile: Profile) -> Result<PathBuf> {
     addon::build(profile)?;
-    install_addon(&project)?;
+    import(engine, project, Path::new(addon::FOLDER))
+}
+
+fn import(engine: &Engine, project: PathBuf, source: &Path) -> Result<PathBuf> {
+    install_addon(source, &project)?;
     // Godot aborts at the end of a headless import during which it discovers an extension.
     let extension = format!("res://{}/keyline.gdextension\n", addon::FOLDER);
     workspace::write(
@@ -46,8 +64,8 @@ pub fn prepare(engine: &Engine, project: PathBuf, profile: Profile) -> Result<Pa
 }
 
 /// Mirrors the addon with copies, since Windows and Godot's file watcher handle links badly.
-fn install_addon(project: &Path) -> Result<()> {
-    let (source, copy) = (Path::new(addon::FOLDER), project.join(addon::FOLDER));
+fn install_addon(source: &Path, project: &Path) -> Result<()> {
+    let copy = project.join(addon::FOLDER);
     workspace::copy_tree(source, &copy)?;
     for file in workspace::files(&copy)? {
         let is_godots_own = file

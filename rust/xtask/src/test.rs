@@ -1,6 +1,7 @@
 //! `cargo xtask test`.
 
 use std::io::{BufRead, BufReader};
+use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::{Args, ValueEnum};
@@ -53,6 +54,9 @@ pub struct Options {
     /// Run the Rust tests and those in tests/quick.txt, which reach every feature on every renderer.
     #[arg(long, short)]
     quick: bool,
+    /// Have the api, render and editor suites test the addon in this zip, and build no library.
+    #[arg(long)]
+    zip: Option<PathBuf>,
     /// Show what passing tests print too.
     #[arg(long, short)]
     verbose: bool,
@@ -78,7 +82,10 @@ pub fn run(options: &Options) -> Result<()> {
         .any(wants)
     {
         let engine = Engine::find()?.for_small_frames()?;
-        let project = project::tests(&engine, Profile::Debug)?;
+        let project = match &options.zip {
+            Some(zip) => project::tests_of_zip(&engine, zip)?,
+            None => project::tests(&engine, Profile::Debug)?,
+        };
         let judge = |suite, renderer, only: Option<&[String]>| {
             let run = Run {
                 suite,
