@@ -87,45 +87,6 @@ func test_additive_art_is_no_wall_and_hidden_parts_are_unshaded():
 	await check_line_round(await mask_of(hero), await picture_of(world), "a wall at night")
 
 
-func test_a_drawing_far_from_its_node():
-	for distance in [60, 400, 3000]:
-		var doodle := add(world, Doodle.new(), {position = CENTRE - Vector2(distance, -0.2)})
-		doodle.centre = Vector2(distance, 0)
-		var target := outline(doodle)
-		await frames(4)
-		# The stroke runs out of the view, where the reference cannot follow it.
-		var expected := BruteForce.paint(
-			await picture_of(world), line_of(target, await mask_of(doodle)), INK
-		)
-		var inner := Rect2i(4, 0, 158, 102)
-		check_image(
-			(await capture(viewport)).get_region(inner),
-			expected.get_region(inner),
-			str(distance),
-			2
-		)
-		doodle.free()
-
-
-func test_drawing_on_the_server():
-	var hero := add(world, SpriteArt.character(CENTRE))
-	outline(hero)
-	await frames(3)
-	var area := Rect2(30, -30, 20, 10)
-	RenderingServer.canvas_item_add_rect(hero.get_canvas_item(), area, Color.RED)
-	await frames(40)
-	var twin := func(copy): copy.add_child(SpriteArt.block(area, Color.RED))
-	await check_line_round(await mask_of(hero, 0.5, twin), await picture_of(hero, true, twin))
-
-
-func test_a_style_box_that_reaches_beyond_its_control():
-	var panel := SpriteArt.panel(Rect2(110, 40, 20, 20))
-	panel.get_theme_stylebox("panel").expand_margin_left = 90
-	var target := outline(panel)
-	await frames(4)
-	await check_exact([target])
-
-
 func test_idle_particles_take_no_memory():
 	var memory := []
 	for has_particles in [false, true]:

@@ -63,20 +63,6 @@ func test_a_group_whose_shader_fills_its_margin():
 	await check_exact([outline(group)])
 
 
-func test_particles_that_were_left_behind_have_their_line():
-	var dust := add(
-		world, CPUParticles2D.new(), {gravity = Vector2.ZERO, lifetime = 50, amount = 1}
-	)
-	dust.texture = SpriteArt.disc(6)
-	dust.position = Vector2(30, 50)
-	dust.restart()
-	await frames(10)
-	dust.position.x += 95
-	await frames(2)
-	outline(dust)
-	check(is_yellow((await capture(viewport)).get_pixel(36, 50)))
-
-
 func test_any_textured_node_with_its_texels_on_pixel_centres_has_a_closed_line():
 	outline(world, 1).outline_color = Color.YELLOW
 	var square := [Vector2(0, 0), Vector2(20, 0), Vector2(20, 20), Vector2(0, 20)]

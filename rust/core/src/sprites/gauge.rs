@@ -44,17 +44,10 @@ impl Question {
     }
 }
 
-/// The way from a figure's pixels to the square. An empty box is put far from any art.
+/// The way from a figure's pixels to the square.
 pub fn to_square(expected: Bounds) -> Affine2 {
-    match expected.is_empty() {
-        true => {
-            Affine2::from_scale_angle_translation(Vec2::splat(0.01), 0.0, Vec2::X * SIGHT / 2.0)
-        }
-        false => {
-            let middle = (expected.min + expected.max) / 2.0;
-            Affine2::from_scale(expected.size().recip()) * Affine2::from_translation(-middle)
-        }
-    }
+    let middle = (expected.min + expected.max) / 2.0;
+    Affine2::from_scale(expected.size().recip()) * Affine2::from_translation(-middle)
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -195,17 +188,11 @@ mod tests {
     };
 
     /// Culls as Godot does, until the queue is empty. Returns each figure's last finding, and the frames.
-    fn run(truths: &[Bounds], expected: Bounds, question: Question) -> (Vec<Finding>, usize) {
+    fn run(truths: &[Bounds], question: Question) -> (Vec<Finding>, usize) {
         let mut queue = Queue::default();
         (0..truths.len()).for_each(|id| _ = queue.ask(id, question));
         let (mut findings, mut frames) = (vec![Finding::Doubted; truths.len()], 0);
-        let box_of = |_, asked| {
-            Some(if asked == Question::Check {
-                expected
-            } else {
-                BOX
-            })
-        };
+        let box_of = |_, _| Some(BOX);
         while let Some(job) = queue.next(box_of) {
             let sees = |probe: Affine2| {
                 let drawn = |&(id, it): &(usize, Bounds)| truths[id].through(probe * to_square(it));
@@ -225,7 +212,7 @@ mod tests {
     fn a_figure_is_measured_in_one_frame_and_to_within_a_few_times_its_reach() {
         for far in [vec2(17.0, 0.0), vec2(-300.0, 700.0), vec2(5.0, -1200.0)] {
             let truth = Bounds::around([far, Vec2::ONE]);
-            let (findings, frames) = run(&[truth], BOX, Question::Measure);
+            let (findings, frames) = run(&[truth], Question::Measure);
             let Finding::Measured(found) = findings[0] else {
                 panic!("{findings:?}");
             };
@@ -238,22 +225,12 @@ mod tests {
     fn one_stray_among_many_is_found_by_halving() {
         let mut truths = vec![BOX.grown(-1.0); 60];
         assert_eq!(
-            run(&truths, BOX, Question::Check),
+            run(&truths, Question::Check),
             (vec![Finding::Within; 60], 1)
         );
         truths[41].min.x = -90.0;
-        let (mut findings, frames) = run(&truths, BOX, Question::Check);
+        let (mut findings, frames) = run(&truths, Question::Check);
         assert!(matches!(findings.remove(41), Finding::Measured(it) if it.encloses(truths[41])));
         assert!(frames <= 14 && findings.iter().all(|it| *it == Finding::Within));
-    }
-
-    #[test]
-    fn anything_at_all_is_beyond_an_empty_box() {
-        let (findings, _) = run(
-            &[Bounds::EMPTY, BOX.grown(-15.0)],
-            Bounds::EMPTY,
-            Question::Check,
-        );
-        assert_eq!(findings, [Finding::Within, Finding::Measured(BOX)]);
     }
 }

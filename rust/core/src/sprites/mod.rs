@@ -1,6 +1,7 @@
 //! Planning for the outlines of sprites and characters, whose pixels stay on the GPU.
 
 mod bounds;
+pub mod census;
 mod fade;
 mod framing;
 pub mod gauge;
@@ -8,6 +9,7 @@ mod lone;
 mod pack;
 mod particles;
 mod shader;
+pub mod sway;
 mod ties;
 
 pub use bounds::Bounds;

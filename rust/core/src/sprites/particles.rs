@@ -6,6 +6,9 @@ use glam::{Affine2, Vec2};
 
 use super::Bounds;
 
+/// Godot draws a GPU system for 1.2 lifetimes after it has stopped.
+const LINGER: f32 = 1.3;
+
 /// The greatest of each of a system's settings, in its own pixels and in seconds.
 #[derive(Clone, Copy, Debug)]
 pub struct Flight {
@@ -67,7 +70,8 @@ pub struct Trail {
     spans: [Bounds; 2],
     /// That of the newer span, in lifetimes.
     age: f32,
-    is_new: bool,
+    /// For how many more lifetimes there may be particles of which it knows nothing.
+    lost: f32,
 }
 
 impl Default for Trail {
@@ -75,22 +79,26 @@ impl Default for Trail {
         Self {
             spans: [Bounds::EMPTY; 2],
             age: 0.0,
-            is_new: true,
+            lost: 0.0,
         }
     }
 }
 
 impl Trail {
-    /// Whether it has never advanced.
-    pub fn is_new(&self) -> bool {
-        self.is_new
+    /// The system has run unwatched.
+    pub fn lose_track(&mut self) {
+        self.lost = LINGER;
+    }
+
+    pub fn is_lost(&self) -> bool {
+        self.lost > 0.0
     }
 
     /// `born` is where this moment's particles can get to.
     pub fn advance(&mut self, lifetimes: f32, born: Bounds) -> Bounds {
         self.age += lifetimes;
-        self.is_new = false;
-        if self.age > 1.1 {
+        self.lost -= lifetimes;
+        if self.age > LINGER {
             (self.spans, self.age) = ([Bounds::EMPTY, self.spans[0]], 0.0);
         }
         self.spans[0] = self.spans[0].union(born);
@@ -140,7 +148,7 @@ mod tests {
     #[test]
     fn a_trail_lasts_a_lifetime_and_is_gone_after_three() {
         let (mut trail, born) = (Trail::default(), Bounds::new(Vec2::ZERO, Vec2::ONE));
-        for wait in 0..12 {
+        for wait in 0..15 {
             (0..wait).for_each(|_| _ = trail.advance(0.1, Bounds::EMPTY));
             trail.advance(0.1, born);
             let later: Vec<_> = (0..30).map(|_| trail.advance(0.1, Bounds::EMPTY)).collect();

@@ -41,7 +41,14 @@ impl Drop for Sleeper {
     }
 }
 
+/// Keeps a canvas in use until it is dropped.
+pub struct Presence(#[expect(dead_code, reason = "held to be counted")] Sleepers);
+
 impl Canvas {
+    pub fn add_presence(&self) -> Presence {
+        Presence(self.sleepers.clone())
+    }
+
     pub fn add_sleeper(&self, root: InstanceId) -> Sleeper {
         self.sleepers.borrow_mut().insert(root);
         Sleeper(self.sleepers.clone(), root)
@@ -134,6 +141,16 @@ impl Canvases {
         });
         canvas.is_used = true;
         (canvas, &self.viewports)
+    }
+
+    /// All of a canvas in which figures are awake, if it is in use.
+    pub fn area_awake(&self, canvas: Rid) -> Option<Bounds> {
+        let areas = self.all.get(&canvas)?.views.iter().map(|it| it.area);
+        Some(
+            areas
+                .fold(Bounds::EMPTY, Bounds::union)
+                .grown(2.0 * WAKE_MARGIN),
+        )
     }
 
     pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut Canvas> {

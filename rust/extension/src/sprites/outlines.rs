@@ -3,9 +3,11 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use glam::Affine2;
 use godot::classes::{Engine, RenderingServer};
 use godot::prelude::*;
 
+use super::borrow;
 use super::canvases::Canvases;
 use super::figure::Shared;
 use super::inbox;
@@ -94,7 +96,7 @@ impl State {
             .begin_frame(self.canvases.viewports.interpolates, teleported);
         shared.materials.begin_frame();
         (shared.can_borrow, shared.waiting) = (None, 0);
-        self.hear_gauges();
+        self.hear_hooks();
         self.wake_those_in_view();
 
         self.targets.visit(|figure, is_claimed| {
@@ -102,6 +104,7 @@ impl State {
         });
 
         self.ask_gauges();
+        self.take_census();
         let Shared { rigs, sockets, .. } = &mut self.shared;
         sockets.follow_nodes(&renumbered);
         rigs.retain(|host, _| self.canvases.iter_mut().any(|it| it.host == *host));
@@ -112,14 +115,42 @@ impl State {
         }
     }
 
-    fn hear_gauges(&mut self) {
+    fn hear_hooks(&mut self) {
         for rig in self.shared.rigs.values_mut() {
-            for (root, finding) in rig.take_findings() {
-                if let Some((searching, ..)) =
-                    self.targets.figure(root).and_then(|it| it.gauged(rig.host))
-                {
-                    searching.gauging.hear(finding);
-                }
+            let (report, host) = (rig.take_report(), rig.host);
+            for (root, finding) in rig.take_findings(&report.hits) {
+                let gauged = self.targets.figure(root).and_then(|it| it.gauged(host));
+                gauged.into_iter().for_each(|it| it.0.hear(finding));
+            }
+            for root in report.raised {
+                let gauged = self.targets.figure(root).and_then(|it| it.gauged(host));
+                gauged.into_iter().for_each(|it| it.0.hear_alarm());
+            }
+            for (root, has_strays) in rig.census.take_findings(&report.counts) {
+                self.targets
+                    .figure(root)
+                    .into_iter()
+                    .for_each(|it| it.hear_census(has_strays));
+            }
+        }
+    }
+
+    fn take_census(&mut self) {
+        for rig in self.shared.rigs.values_mut() {
+            let Some((mut count, roots)) = rig.census.begin(|it| self.canvases.area_awake(it))
+            else {
+                continue;
+            };
+            let is_available = || borrow::is_available(&self.canvases.viewports);
+            if !*self.shared.can_borrow.get_or_insert_with(is_available) {
+                continue;
+            }
+            for root in roots {
+                (self.targets.figure(root))
+                    .inspect(|it| it.be_counted(&mut count, &mut rig.script));
+            }
+            if rig.census.finish(count, &mut rig.script) {
+                rig.ordered = None;
             }
         }
     }
@@ -134,10 +165,10 @@ impl State {
         {
             let job = rig.queue.next(|root, question| {
                 let (searching, parts, _) = self.targets.figure(root)?.gauged(rig.host)?;
-                searching.gauging.box_for(question, parts)
+                searching.box_for(question, parts)
             });
             let Some(job) = job else { continue };
-            rig.script.probes = rig.probes.ask(job.question);
+            rig.script.probes = rig.probes.ask(job.question, Affine2::IDENTITY);
             for &(root, expected) in &job.figures {
                 if let Some((searching, parts, target)) =
                     self.targets.figure(root).and_then(|it| it.gauged(rig.host))

@@ -20,6 +20,8 @@ pub enum Visibility {
 /// What a target that is on asks for.
 #[derive(Clone)]
 pub struct Request {
+    /// Its parent may have been drawn before. It is lowered once a frame has taken it.
+    pub is_late: bool,
     pub parent: InstanceId,
     pub priority: i64,
     pub look: LookSource,

@@ -180,8 +180,8 @@ pub struct OutlineTarget2D {
     #[var(set)]
     exclude_group: StringName,
 
-    /// A rectangle that holds all the art, in the parent's pixels. Set it where a vertex shader moves
-    /// art far from its node. With no area, the art is measured.
+    /// A rectangle that holds all the art, in the parent's pixels. With no area, the art is measured.
+    /// Setting it spares that work, and serves a shader that moves art far by a global uniform.
     #[export]
     #[var(set)]
     bounds: Rect2,
@@ -193,6 +193,8 @@ pub struct OutlineTarget2D {
     outlines: Option<Rc<Outlines>>,
     /// Its parent, while it is in the tree and that is no 3D node.
     parent: Option<InstanceId>,
+    /// How many frames had been drawn, if it entered the tree together with a new parent.
+    born_at: Option<i32>,
     base: Base<Node>,
 }
 
@@ -516,6 +518,8 @@ impl OutlineTarget2D {
 impl OutlineTarget2D {
     fn attach(&mut self) {
         let parent = self.base().get_parent().filter(|it| !it.is_class("Node3D"));
+        let is_newborn = parent.as_ref().is_some_and(|it| !it.is_node_ready());
+        self.born_at = is_newborn.then(|| Engine::singleton().get_frames_drawn());
         self.parent = parent.map(|parent| parent.instance_id());
         self.outlines = self.parent.map(|_| Outlines::shared());
         self.publish();
@@ -548,6 +552,7 @@ impl OutlineTarget2D {
         let visibility = [Visibility::Visible, Visibility::All, Visibility::Hidden];
         let request = |parent| Request {
             parent,
+            is_late: self.born_at != Some(Engine::singleton().get_frames_drawn()),
             look: self.slot.source(Style {
                 color: rgba(self.outline_color),
                 width: self.outline_width,

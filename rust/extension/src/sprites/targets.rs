@@ -130,6 +130,9 @@ impl Targets {
         }
         for id in restyled {
             self.restyle(id);
+            if let Some(target) = self.targets.get_mut(&id) {
+                target.request.is_late = false;
+            }
         }
     }
 
@@ -234,8 +237,13 @@ impl Targets {
                     Some((_, figure)) => _ = figure.restyle(target, settings.clone()),
                     None => {
                         self.figures.remove(&root);
-                        self.figures
-                            .insert(root, (id, Figure::new(scope, target, settings.clone())));
+                        self.figures.insert(
+                            root,
+                            (
+                                id,
+                                Figure::new(scope, (target, request.is_late), settings.clone()),
+                            ),
+                        );
                     }
                 }
                 self.awake.insert(root);

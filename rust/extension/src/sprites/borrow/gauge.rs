@@ -13,11 +13,15 @@ use crate::engine::rid::OwnedRid;
 use crate::scene2d::convert::transform;
 use crate::sprites::draw::item::Pool;
 use crate::sprites::read::kind::Kind;
-use crate::sprites::read::parts::Parts;
+use crate::sprites::read::particles::Doubt;
+use crate::sprites::read::parts::{Part, Parts};
 use crate::sprites::read::place;
 
 /// Compatibility gives a viewport of 40 pixels or less no copy of its screen, which a CanvasGroup needs.
-const PROBE_SIZE: IVec2 = IVec2::splat(41);
+pub const PROBE_SIZE: IVec2 = IVec2::splat(41);
+/// Godot culls GPU particles by a rectangle that need not hold them. With this one, a probe sees them
+/// whenever their system is at work.
+const EVERYWHERE: Rect2 = Rect2::new(Vector2::splat(-1e6), Vector2::splat(2e6));
 
 pub struct Probes {
     host: Rid,
@@ -39,8 +43,8 @@ impl Probes {
         }
     }
 
-    /// Has those of a question drawn in this frame, and returns them.
-    pub fn ask(&mut self, question: Question) -> Vec<Rid> {
+    /// Has those of a question drawn in this frame, and returns them. `to_square` leads from their canvas.
+    pub fn ask(&mut self, question: Question, to_square: Affine2) -> Vec<Rid> {
         let mut server = RenderingServer::singleton();
         self.holders.reset();
         let mut asked = Vec::new();
@@ -52,7 +56,7 @@ impl Probes {
                 self.views.push(view);
             }
             let view = &mut self.views[index];
-            let to_pixels = Affine2::from_scale(PROBE_SIZE.as_vec2()) * probe;
+            let to_pixels = Affine2::from_scale(PROBE_SIZE.as_vec2()) * probe * to_square;
             server.viewport_set_canvas_transform(view.rid, self.canvas.rid(), transform(to_pixels));
             view.draw_once(PROBE_SIZE);
             asked.push(view.rid);
@@ -60,9 +64,9 @@ impl Probes {
         asked
     }
 
-    /// An item to hang a borrowed one under. `to_square` leads from the pixels of that one's parent.
-    pub fn holder(&mut self, to_square: Affine2) -> Rid {
-        self.holders.take(self.canvas.rid(), to_square)
+    /// An item to hang a borrowed one under. `to_canvas` leads from the pixels of that one's parent.
+    pub fn holder(&mut self, to_canvas: Affine2) -> Rid {
+        self.holders.take(self.canvas.rid(), to_canvas)
     }
 
     pub fn viewports(&self) -> impl Iterator<Item = Rid> {
@@ -70,7 +74,17 @@ impl Probes {
     }
 }
 
-/// How the probes see a figure: without the parts whose bounds are known, where those can be hidden.
+/// What probes look for, beside art that is not where its nodes say.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Sought {
+    NoParticles,
+    /// Any from a system that should be idle.
+    IdleParticles,
+    /// Any that are in doubt. Only probes that keep the figure at its place in the world can tell.
+    AllParticles,
+}
+
+/// How the probes see a figure: without its sprites, skins and other particles, where those can be hidden.
 pub struct Exposure {
     is_shown: Vec<bool>,
     /// What the parts that are shown are thought to fill, in the root's pixels.
@@ -78,17 +92,27 @@ pub struct Exposure {
 }
 
 impl Exposure {
-    /// `None` if a skin or particles would be shown. Godot works those out once in a frame, for the place
-    /// where it first draws them.
-    pub fn of(parts: &Parts) -> Option<Self> {
+    /// `None` if nothing would be shown, or a skin or particles that are not sought. Godot works those out
+    /// once in a frame, for the place where it first draws them.
+    pub fn of(parts: &Parts, sought: Sought) -> Option<Self> {
         let all = &parts.all;
-        let mut is_shown: Vec<_> = all
-            .iter()
-            .map(|it| it.kind == Kind::Blank && !it.is_scripted || it.is_art && it.art.is_unbounded)
-            .collect();
+        let has_sought_particles = |part: &Part| match sought {
+            Sought::NoParticles => false,
+            Sought::IdleParticles => part.doubt.is_idle(),
+            Sought::AllParticles => part.doubt != Doubt::None,
+        };
         let mut leads_on: Vec<_> = all
             .iter()
-            .map(|it| it.is_art && it.art.is_unbounded)
+            .map(|it| it.is_gauged() || has_sought_particles(it))
+            .collect();
+        if !leads_on.contains(&true) {
+            return None;
+        }
+        let is_blank = |part: &Part| part.kind == Kind::Blank && !part.is_scripted;
+        let mut is_shown: Vec<_> = all
+            .iter()
+            .zip(&leads_on)
+            .map(|(it, leads_on)| *leads_on || is_blank(it))
             .collect();
         for index in (1..all.len()).rev() {
             if let Some(parent) = all[index].parent.filter(|_| leads_on[index]) {
@@ -97,7 +121,9 @@ impl Exposure {
         }
         let mut expected = Bounds::EMPTY;
         for (part, _) in all.iter().zip(&is_shown).filter(|(_, is_shown)| **is_shown) {
-            if part.art.skin.is_some() || part.kind == Kind::Particles {
+            if part.art.skin.is_some()
+                || (part.kind == Kind::Particles && !has_sought_particles(part))
+            {
                 return None;
             }
             let drawn = part
@@ -118,6 +144,12 @@ impl Exposure {
                 .filter(|it| part.is_art && !place::clips(it));
             if !is_shown {
                 loan::hide(&part.node, changes);
+            } else if let Some(own) = gpu_rectangle(part) {
+                changes.swap(
+                    part.item,
+                    Setting::Rectangle(Some(EVERYWHERE)),
+                    Setting::OwnRectangle(own),
+                );
             } else if let Some(control) = control {
                 changes.swap(
                     part.item,
@@ -133,4 +165,9 @@ impl Exposure {
             }
         }
     }
+}
+
+fn gpu_rectangle(part: &Part) -> Option<Rect2> {
+    let node = (part.kind == Kind::Particles).then_some(&part.node)?;
+    node.get("visibility_rect").try_to().ok()
 }

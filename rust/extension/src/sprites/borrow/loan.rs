@@ -1,6 +1,8 @@
 //! What is changed on a figure's items while a view of ours draws them.
 
-use godot::classes::CanvasItem;
+use godot::classes::canvas_item::ClipChildrenMode;
+use godot::classes::rendering_server::CanvasGroupMode;
+use godot::classes::{CanvasGroup, CanvasItem};
 use godot::prelude::*;
 
 use super::script::{Changes, Setting};
@@ -129,4 +131,28 @@ pub fn repaint(parts: &Parts, tint: Color, nothing: Rid, changes: &mut Changes) 
             has_repainted = true;
         }
     }
+}
+
+/// Has a node's children drawn straight into the view, and not into a buffer of its own.
+pub fn ungroup(node: &Gd<CanvasItem>, changes: &mut Changes) {
+    let after = match (
+        node.clone().try_cast::<CanvasGroup>(),
+        node.get_clip_children_mode(),
+    ) {
+        (Ok(it), _) => Setting::Group(
+            CanvasGroupMode::TRANSPARENT,
+            Some((
+                it.get_clear_margin(),
+                it.get_fit_margin(),
+                it.is_using_mipmaps(),
+            )),
+        ),
+        (_, ClipChildrenMode::DISABLED) => return,
+        (_, mode) => Setting::Group(CanvasGroupMode::from_ord(mode.ord()), None),
+    };
+    changes.swap(
+        node.get_canvas_item(),
+        Setting::Group(CanvasGroupMode::DISABLED, None),
+        after,
+    );
 }

@@ -5,14 +5,16 @@
 //! ancestors or neighbours is in that view. A [`socket`] keeps their place. What the hooks do is planned
 //! before the frame, as a [`script`] that touches no node, since it may run on the render thread.
 
+mod census;
 mod gauge;
 mod hook;
 mod loan;
 mod script;
 mod socket;
 
-pub use gauge::{Exposure, Probes};
+pub use census::{Census, Count};
+pub use gauge::{Exposure, Probes, Sought};
 pub use hook::is_available;
-pub use loan::{Loans, repaint};
-pub use script::{Changes, Hooks, Script, Setting, Turn};
+pub use loan::{Loans, repaint, ungroup};
+pub use script::{Alarm, Hooks, Report, Script, Setting, TURNS, Turn};
 pub use socket::{SPREAD, Socket, Sockets, Spread};

@@ -2,19 +2,23 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use glam::IVec2;
 use godot::classes::RenderingServer;
 use godot::classes::rendering_server::{
-    CanvasGroupMode, ViewportRenderInfo, ViewportRenderInfoType,
+    CanvasGroupMode, ViewportRenderInfo, ViewportRenderInfoType, ViewportUpdateMode,
 };
 use godot::prelude::*;
 
 use super::hook::Hook;
 use crate::engine::connection::closure;
+use crate::engine::offscreen::Offscreen;
 
 /// What is drawn between two hooks, in this order.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Turn {
+    Census,
     Gauge,
+    Alarm,
     /// An item has one parent at a time, so a figure's second line has a turn of its own.
     Capture,
     SecondCapture,
@@ -22,10 +26,19 @@ pub enum Turn {
 }
 
 impl Turn {
-    pub const ALL: [Self; TURNS] = [Self::Gauge, Self::Capture, Self::SecondCapture, Self::Cover];
+    pub const ALL: [Self; TURNS] = [
+        Self::Census,
+        Self::Gauge,
+        Self::Alarm,
+        Self::Capture,
+        Self::SecondCapture,
+        Self::Cover,
+    ];
 }
 
-const TURNS: usize = 4;
+pub const TURNS: usize = 6;
+/// The size of a spare view while it is not needed. Compatibility gives a smaller one no copy of its screen.
+const SPARE_SIDE: i32 = 41;
 
 /// One of an item's settings on the server.
 #[derive(Clone, Copy)]
@@ -39,13 +52,16 @@ pub enum Setting {
     Material(Rid, bool),
     /// What a Control is culled by, or with `None` all that it draws.
     Rectangle(Option<Rect2>),
+    /// The end of that, for an item whose own rectangle is known.
+    OwnRectangle(Rect2),
+    Clip(bool),
     Skeleton(Rid),
     /// With a CanvasGroup's clear and fit margins, and whether it makes mipmaps.
     Group(CanvasGroupMode, Option<(f32, f32, bool)>),
 }
 
 impl Setting {
-    fn apply(self, item: Rid, server: &mut RenderingServer) {
+    pub fn apply(self, item: Rid, server: &mut RenderingServer) {
         match self {
             Self::Parent(parent) => server.canvas_item_set_parent(item, parent),
             Self::Layers(layers) => server.canvas_item_set_visibility_layer(item, layers),
@@ -60,6 +76,11 @@ impl Setting {
                 let custom = server.canvas_item_set_custom_rect_ex(item, rect.is_some());
                 custom.rect(rect.unwrap_or_default()).done();
             }
+            Self::OwnRectangle(rect) => {
+                let custom = server.canvas_item_set_custom_rect_ex(item, false);
+                custom.rect(rect).done();
+            }
+            Self::Clip(clips) => server.canvas_item_set_clip(item, clips),
             Self::Skeleton(skeleton) => server.canvas_item_attach_skeleton(item, skeleton),
             Self::Group(mode, None) => server.canvas_item_set_canvas_group_mode(item, mode),
             Self::Group(mode, Some((clear, fit, mipmaps))) => {
@@ -89,25 +110,100 @@ impl Changes {
 #[derive(Default)]
 pub struct Script {
     turns: [Changes; TURNS],
-    /// The views whose draw calls are counted after the gauge's turn.
+    /// The views whose objects are counted after the census's turn, and after the gauge's.
+    pub counters: Vec<Rid>,
     pub probes: Vec<Rid>,
+    pub alarms: Vec<Alarm>,
+    /// In the script of an alarm, the views that it draws and their sizes.
+    spares: Option<Vec<(Rid, IVec2)>>,
+}
+
+/// More for the rest of a frame, in case any of some probes draws.
+pub struct Alarm {
+    /// That of its figure.
+    pub root: InstanceId,
+    pub probes: Vec<Rid>,
+    pub script: Script,
+    /// These are not taken back.
+    pub lasting: Vec<(Rid, Setting)>,
 }
 
 impl Script {
+    pub fn for_alarm() -> Self {
+        Self {
+            spares: Some(Vec::new()),
+            ..Self::default()
+        }
+    }
+
     pub fn during(&mut self, turn: Turn) -> &mut Changes {
         &mut self.turns[turn as usize]
+    }
+
+    /// Has a view drawn in this frame. That of an alarm takes its size, and so its memory, only if raised.
+    pub fn draw_once(&mut self, view: &mut Offscreen, size: IVec2) {
+        match &mut self.spares {
+            Some(spares) => {
+                spares.push((view.rid, size));
+                RenderingServer::singleton()
+                    .viewport_set_update_mode(view.rid, ViewportUpdateMode::ONCE);
+            }
+            None => view.draw_once(size),
+        }
+    }
+
+    /// Gives an alarm's views their sizes, or the least at which Godot still has them in its round.
+    pub fn size_spares(&self, is_large: bool) {
+        for &(view, size) in self.spares.iter().flatten() {
+            let size = if is_large {
+                size
+            } else {
+                IVec2::splat(SPARE_SIDE)
+            };
+            RenderingServer::singleton().viewport_set_size(view, size.x, size.y);
+        }
     }
 
     /// Hook `index` ends the turn before it, and begins the turn of its own number.
     fn around(&self, index: usize) -> [&[(Rid, Setting, Setting)]; 2] {
         [index.wrapping_sub(1), index].map(|turn| self.turns.get(turn).map_or(&[][..], |it| &it.0))
     }
+
+    fn needs_hook(&self, index: usize) -> bool {
+        self.around(index).iter().any(|it| !it.is_empty())
+            || self.alarms.iter().any(|it| it.script.needs_hook(index))
+    }
+
+    fn raise(&mut self, alarm: Alarm, server: &mut RenderingServer) {
+        alarm.script.size_spares(true);
+        for &(item, setting) in &alarm.lasting {
+            setting.apply(item, server);
+        }
+        // Forward+ and Mobile hand resized textures to their materials when a frame begins, and in this call.
+        if let Some((item, _)) = alarm.lasting.first() {
+            server.canvas_item_get_instance_shader_parameter_list(*item);
+        }
+        for (own, more) in self.turns.iter_mut().zip(alarm.script.turns) {
+            own.0.extend(more.0);
+        }
+    }
+}
+
+/// What the hooks of a frame have found.
+#[derive(Default)]
+pub struct Report {
+    /// For each of the script's counters.
+    pub counts: Vec<i32>,
+    /// For each of its probes, whether it drew anything.
+    pub hits: Vec<bool>,
+    /// The roots of the figures whose alarms were raised.
+    pub raised: Vec<InstanceId>,
 }
 
 #[derive(Default)]
 struct Shared {
     script: Script,
-    hits: Vec<bool>,
+    report: Report,
 }
 
 /// The hooks under one of the game's viewports. Each is made when it is first needed.
@@ -130,8 +226,7 @@ impl Hooks {
 
     /// Has `script` run in the coming frame. Returns whether there are new hooks.
     pub fn run(&mut self, script: Script) -> bool {
-        let needed: [_; TURNS + 1] =
-            std::array::from_fn(|index| script.around(index).iter().any(|it| !it.is_empty()));
+        let needed: [_; TURNS + 1] = std::array::from_fn(|index| script.needs_hook(index));
         let was_armed = std::mem::replace(&mut self.is_armed, needed.contains(&true));
         if !(was_armed || self.is_armed) {
             return false;
@@ -154,9 +249,8 @@ impl Hooks {
         has_new
     }
 
-    /// For each probe of the last script, whether it drew anything.
-    pub fn take_hits(&self) -> Vec<bool> {
-        std::mem::take(&mut locked(&self.shared).hits)
+    pub fn take_report(&self) -> Report {
+        std::mem::take(&mut locked(&self.shared).report)
     }
 
     /// The viewport of the hook that begins `turn`, or with `None` ends the last one.
@@ -169,15 +263,28 @@ impl Hooks {
 
 fn step(shared: &mut Shared, index: usize) {
     let mut server = RenderingServer::singleton();
-    if index == Turn::Gauge as usize + 1 {
-        let (canvas, calls) = (
+    let Shared { script, report } = shared;
+    let count = |&view: &Rid| {
+        let (canvas, objects) = (
             ViewportRenderInfoType::CANVAS,
-            ViewportRenderInfo::DRAW_CALLS_IN_FRAME,
+            ViewportRenderInfo::OBJECTS_IN_FRAME,
         );
-        let has_drawn = |&view: &Rid| server.viewport_get_render_info(view, canvas, calls) > 0;
-        shared.hits = shared.script.probes.iter().map(has_drawn).collect();
+        RenderingServer::singleton().viewport_get_render_info(view, canvas, objects)
+    };
+    match Turn::ALL.get(index.wrapping_sub(1)) {
+        Some(Turn::Census) => report.counts = script.counters.iter().map(count).collect(),
+        Some(Turn::Gauge) => report.hits = script.probes.iter().map(|it| count(it) > 0).collect(),
+        Some(Turn::Alarm) => {
+            for alarm in std::mem::take(&mut script.alarms) {
+                if alarm.probes.iter().any(|it| count(it) > 0) {
+                    report.raised.push(alarm.root);
+                    script.raise(alarm, &mut server);
+                }
+            }
+        }
+        _ => {}
     }
-    let [ending, beginning] = shared.script.around(index);
+    let [ending, beginning] = script.around(index);
     ending
         .iter()
         .for_each(|&(item, _, after)| after.apply(item, &mut server));

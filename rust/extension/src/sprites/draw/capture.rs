@@ -6,6 +6,7 @@ use godot::prelude::*;
 use keyline_core::sprites::Bounds;
 
 use super::pages::{Recipe, Slot};
+use crate::sprites::borrow::Script;
 use crate::sprites::read::parts::Reading;
 use crate::sprites::read::place::Place;
 
@@ -16,8 +17,9 @@ pub fn holders(
     recipe: &Recipe,
     (place, reading): (&Place, &Reading),
     is_in_world: bool,
+    script: &mut Script,
 ) -> [Rid; 2] {
-    let mut easel = slot.redraw(recipe);
+    let mut easel = slot.redraw(recipe, script);
     let clip = recipe
         .clip
         .unwrap_or(Bounds::new(Vec2::ZERO, recipe.size().as_vec2()));

@@ -12,6 +12,7 @@ use rustc_hash::FxHashMap;
 
 use super::nudge::Nudges;
 use super::pages::{Pages, Recipe, Slot};
+use crate::sprites::borrow::Script;
 use crate::sprites::read::parts::{Part, Parts, Reading};
 use crate::sprites::read::pose::Pose;
 use crate::sprites::read::sprite::Quad;
@@ -100,10 +101,10 @@ impl Motif<'_> {
         hasher.finish()
     }
 
-    fn draw(&self, picture: &Picture) {
+    fn draw(&self, picture: &Picture, script: &mut Script) {
         let (mut server, mut easel) = (
             RenderingServer::singleton(),
-            picture.slot.redraw(self.recipe),
+            picture.slot.redraw(self.recipe, script),
         );
         let frame = easel.in_slot(&picture.slot, self.recipe.clip);
         let mut take = |transform, material, z: i32| {
@@ -149,7 +150,7 @@ impl Copies {
         motif: &Motif,
         old: Option<Rc<Picture>>,
         is_same: bool,
-        pages: &mut Pages,
+        (pages, script): (&mut Pages, &mut Script),
     ) -> Rc<Picture> {
         let key = old
             .as_ref()
@@ -178,7 +179,7 @@ impl Copies {
             || picture.textures.borrow().have_changed();
         if is_stale && drawn_at != self.frame {
             picture.drawn_at.set(self.frame);
-            motif.draw(picture);
+            motif.draw(picture, script);
         }
         picture.clone()
     }

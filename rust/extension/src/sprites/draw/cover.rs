@@ -4,9 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use glam::{Affine2, IVec2, Vec2};
-use godot::classes::canvas_item::ClipChildrenMode;
-use godot::classes::rendering_server::CanvasGroupMode;
-use godot::classes::{CanvasGroup, CanvasItem, RenderingServer, ShaderMaterial};
+use godot::classes::{RenderingServer, ShaderMaterial};
 use godot::prelude::*;
 use keyline_core::sprites::Bounds;
 
@@ -15,7 +13,7 @@ use super::rig::Rig;
 use crate::engine::offscreen::Offscreen;
 use crate::engine::shaders;
 use crate::scene2d::convert::{transform, vector};
-use crate::sprites::borrow::{Changes, Setting, Turn};
+use crate::sprites::borrow::{Setting, Turn, ungroup};
 use crate::sprites::canvases::Canvas;
 use crate::sprites::read::place::Place;
 
@@ -107,7 +105,7 @@ impl Cover {
         RenderingServer::singleton()
             .viewport_set_global_canvas_transform(view.rid, transform(to_pixels));
         like.manner.apply(view.rid);
-        view.draw_once(size);
+        rig.script.draw_once(&mut view, size);
 
         let own_area = own_area.through(Affine2::from_translation(Vec2::NEG_Y * line.stand().y));
         self.wipe.draw(own_area, Stand::under(line.rid()));
@@ -117,34 +115,11 @@ impl Cover {
             Setting::Visible(true),
             Setting::Visible(false),
         );
+        // A wipe within a group would wipe only that group's buffer.
         place.ancestors().for_each(|it| ungroup(&it.node, changes));
         Some((
             view.texture,
             Affine2::from_scale(size.as_vec2().recip()) * to_pixels,
         ))
     }
-}
-
-/// A wipe within a group would wipe only that group's buffer.
-fn ungroup(node: &Gd<CanvasItem>, changes: &mut Changes) {
-    let after = match (
-        node.clone().try_cast::<CanvasGroup>(),
-        node.get_clip_children_mode(),
-    ) {
-        (Ok(it), _) => Setting::Group(
-            CanvasGroupMode::TRANSPARENT,
-            Some((
-                it.get_clear_margin(),
-                it.get_fit_margin(),
-                it.is_using_mipmaps(),
-            )),
-        ),
-        (_, ClipChildrenMode::DISABLED) => return,
-        (_, mode) => Setting::Group(CanvasGroupMode::from_ord(mode.ord()), None),
-    };
-    changes.swap(
-        node.get_canvas_item(),
-        Setting::Group(CanvasGroupMode::DISABLED, None),
-        after,
-    );
 }

@@ -62,6 +62,13 @@ impl Nudges {
             }
         }
         has_changed |= !old.is_empty();
+        // Recording a sprite anew would wipe what has been added to it on the server.
+        old.retain(|it| {
+            !parts
+                .all
+                .iter()
+                .any(|part| part.has_strays && part.item == it.item)
+        });
         drop(Self(old));
         has_changed
     }

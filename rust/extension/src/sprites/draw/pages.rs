@@ -18,6 +18,7 @@ use super::item::{Item, Pool};
 use crate::engine::offscreen::{CanvasPass, Offscreen};
 use crate::engine::rid::OwnedRid;
 use crate::scene2d::convert::{rect, transform};
+use crate::sprites::borrow::Script;
 use crate::sprites::read::views::Manner;
 
 /// The side of a page. A figure that needs more gets one of its own size.
@@ -36,6 +37,8 @@ pub struct Flavour {
     pub is_second: bool,
     /// A black light shines on it, for shaders that draw nothing unlit.
     pub is_lit: bool,
+    /// It holds one line of an alarm's.
+    pub is_spare: bool,
 }
 
 /// How a slot's art is placed and searched.
@@ -262,13 +265,13 @@ impl Slot {
     }
 
     /// Has it cleared and searched in this frame. The art is for the caller to add.
-    pub fn redraw(&self, recipe: &Recipe) -> RefMut<'_, Easel> {
+    pub fn redraw(&self, recipe: &Recipe, script: &mut Script) -> RefMut<'_, Easel> {
         let (mut server, mut easel) = (RenderingServer::singleton(), self.page.easel.borrow_mut());
         let mut passes = self.page.passes.borrow_mut();
         if !std::mem::replace(&mut easel.is_begun, true) {
             for (pass, view) in passes.iter_mut() {
                 pass.start_over();
-                view.draw_once(self.page.packer.borrow().size());
+                script.draw_once(view, self.page.packer.borrow().size());
             }
         }
         let [art, columns, rows] = passes.each_ref().map(|it| it.0.item());
@@ -321,13 +324,16 @@ impl Pages {
                 area,
             })
         };
-        let alike = self.all.iter().filter(|it| it.flavour == recipe.flavour);
+        let alike = self
+            .all
+            .iter()
+            .filter(|it| it.flavour == recipe.flavour && !it.flavour.is_spare);
         alike
             .filter_map(slot)
             .find(|it| it.suits(recipe))
             .unwrap_or_else(|| {
                 // With room for what a pan adds.
-                let size = match size.max_element() > SIDE {
+                let size = match size.max_element() > SIDE || recipe.flavour.is_spare {
                     true => (size + 64).min(IVec2::splat(4096)),
                     false => IVec2::splat(SIDE),
                 };
@@ -346,11 +352,12 @@ impl Pages {
 
     /// Ends a frame. One empty page is kept.
     pub fn finish(&mut self) {
-        let mut has_spare = false;
+        let mut has_empty = false;
         self.all.retain(|page| {
             page.finish();
-            let is_usual = page.packer.borrow().size() == IVec2::splat(SIDE);
-            Rc::strong_count(page) > 1 || (is_usual && !std::mem::replace(&mut has_spare, true))
+            let is_usual =
+                page.packer.borrow().size() == IVec2::splat(SIDE) && !page.flavour.is_spare;
+            Rc::strong_count(page) > 1 || (is_usual && !std::mem::replace(&mut has_empty, true))
         });
     }
 }

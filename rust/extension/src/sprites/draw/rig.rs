@@ -10,23 +10,26 @@ use super::copies::Copies;
 use super::cover::CoverView;
 use super::pages::Pages;
 use crate::engine::offscreen::Offscreen;
-use crate::sprites::borrow::{Hooks, Loans, Probes, Script, Sockets, Turn};
+use crate::sprites::borrow::{Census, Hooks, Loans, Probes, Report, Script, Sockets, TURNS, Turn};
 
 pub struct Rig {
     pub host: Rid,
     pub script: Script,
-    /// Those of each [`Turn`] but the last.
-    pub loans: [Loans; 3],
+    /// Those of each [`Turn`].
+    pub loans: [Loans; TURNS],
+    pub census: Census,
     pub queue: Queue<InstanceId>,
     /// What the probes are asked in this frame.
     pub job: Option<Job<InstanceId>>,
     pub probes: Probes,
+    /// One set for each of a frame's alarms.
+    alarm_probes: Vec<Probes>,
     pub(super) copies: Copies,
     pub(super) pages: Pages,
     pub(super) covers: Vec<Weak<CoverView>>,
     hooks: Hooks,
     /// How many viewports the tree had, and how many probes this, when it was put in order.
-    pub(super) ordered: Option<[usize; 2]>,
+    pub ordered: Option<[usize; 2]>,
 }
 
 impl Rig {
@@ -43,6 +46,8 @@ impl Rig {
             queue: Queue::default(),
             job: None,
             probes: Probes::new(host),
+            alarm_probes: Vec::new(),
+            census: Census::new(host),
             copies: Copies::default(),
             pages: Pages::new(host),
             covers: Vec::new(),
@@ -51,12 +56,26 @@ impl Rig {
         }
     }
 
-    /// What the last frame's probes found.
-    pub fn take_findings(&mut self) -> Vec<(InstanceId, Finding)> {
-        let hits = self.hooks.take_hits();
-        self.job
-            .take()
-            .map_or_else(Vec::new, |job| self.queue.answer(job, &hits))
+    pub fn take_report(&self) -> Report {
+        self.hooks.take_report()
+    }
+
+    /// What the last frame's probes found, given their `hits`.
+    pub fn take_findings(&mut self, hits: &[bool]) -> Vec<(InstanceId, Finding)> {
+        (self.job.take()).map_or_else(Vec::new, |job| self.queue.answer(job, hits))
+    }
+
+    /// Probes for the next alarm that is added to the script, and what else its turn needs.
+    pub fn for_next_alarm(&mut self) -> (&mut Probes, &mut Loans, &mut Script) {
+        let index = self.script.alarms.len();
+        if index == self.alarm_probes.len() {
+            self.alarm_probes.push(Probes::new(self.host));
+        }
+        (
+            &mut self.alarm_probes[index],
+            &mut self.loans[Turn::Alarm as usize],
+            &mut self.script,
+        )
     }
 
     /// Hands the frame's work to Godot.
@@ -69,7 +88,8 @@ impl Rig {
         self.copies.finish();
         self.pages.finish();
         let has_new = self.hooks.run(script) | std::mem::take(&mut self.pages.has_new);
-        let counts = [viewport_count, self.probes.viewports().count()];
+        let probes = self.alarm_probes.iter().chain([&self.probes]);
+        let counts = [viewport_count, probes.flat_map(Probes::viewports).count()];
         if self.ordered.replace(counts) != Some(counts) || has_new {
             self.order();
         }
@@ -80,8 +100,15 @@ impl Rig {
     fn order(&self) {
         let hook = |turn| Vec::from_iter(self.hooks.viewport(turn));
         let steps = [
+            hook(Some(Turn::Census)),
+            self.census.viewports().collect(),
             hook(Some(Turn::Gauge)),
             self.probes.viewports().collect(),
+            hook(Some(Turn::Alarm)),
+            self.alarm_probes
+                .iter()
+                .flat_map(Probes::viewports)
+                .collect(),
             hook(Some(Turn::Capture)),
             self.pages.viewports(0, |it| !it.is_second),
             hook(Some(Turn::SecondCapture)),

@@ -2,7 +2,7 @@
 
 use godot::classes::TileMapLayer;
 use godot::prelude::*;
-use keyline_core::sprites::{Bounds, Lighting};
+use keyline_core::sprites::Lighting;
 
 use super::searching::Searching;
 use crate::sprites::canvases::Canvas;
@@ -48,11 +48,10 @@ impl Drawing {
         }
     }
 
-    /// The bounds of the art that was searched in the last frame, in the root's pixels.
-    pub fn searched_bounds(&self) -> Bounds {
+    pub fn searching(&self) -> Option<&Searching> {
         match self {
-            Self::Searched(searching) => searching.bounds,
-            _ => Bounds::EMPTY,
+            Self::Searched(searching) => Some(searching),
+            _ => None,
         }
     }
 
@@ -79,10 +78,10 @@ impl Drawing {
     }
 
     /// Keeps the search that it has on this canvas, or begins one.
-    pub fn search_on(&mut self, canvas: &Canvas) -> &mut Searching {
+    pub fn search_on(&mut self, root: Rid, canvas: &Canvas) -> &mut Searching {
         if !matches!(self, Self::Searched(it) if (it.canvas, it.host) == (canvas.rid, canvas.host))
         {
-            *self = Self::Searched(Box::new(Searching::new(canvas)));
+            *self = Self::Searched(Box::new(Searching::new(root, canvas)));
         }
         match self {
             Self::Searched(searching) => searching,

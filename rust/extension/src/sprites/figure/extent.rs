@@ -4,8 +4,10 @@ use keyline_core::sprites::Bounds;
 use keyline_core::sprites::gauge::{Finding, Question};
 
 use crate::sprites::read::art::LEAST_BOX;
-use crate::sprites::read::parts::{Parts, Reading};
+use crate::sprites::read::parts::{Part, Parts, Reading};
 
+/// An idle particle system is looked at once in this many frames.
+const POLL: u32 = 4;
 /// The room that a figure gets until the gauge has answered, in screen pixels. Figures that wait in the
 /// same frame share it.
 const ROOM: f32 = 256.0;
@@ -19,10 +21,6 @@ const AUDIT: u32 = 32;
 pub struct Extent {
     found: Option<Bounds>,
     is_settled: bool,
-    /// A node that should draw nothing does.
-    has_strays: bool,
-    /// What was checked was all of nodes that should draw nothing.
-    expects_nothing: bool,
     /// The frames since it was made, and since a script last redrew.
     age: u32,
     calm: u32,
@@ -50,13 +48,13 @@ impl Extent {
         };
         let is_wild = unbounded().any(|it| it.is_wild());
         let has_unbounded = unbounded().next().is_some();
-        // A crowd of plain sprites is not worth the asking.
-        if !has_unbounded && parts.root().art.quad.is_some() {
+        let has_idle = parts.all.iter().any(|it| it.doubt.is_idle());
+        if !(has_idle || parts.all.iter().any(Part::is_gauged)) {
             *self = Self::default();
             return None;
         }
         let has_redrawn = unbounded().any(|it| it.is_fresh);
-        let is_audit = self.age.is_multiple_of(AUDIT);
+        let is_audit = self.age.is_multiple_of(if has_idle { POLL } else { AUDIT });
         self.age += 1;
         self.calm = if has_redrawn && is_wild {
             0
@@ -71,15 +69,6 @@ impl Extent {
         } else if is_wild && self.calm < AUDIT {
             reading.bounds = reading.bounds.grown(GROWTH * pixel);
         }
-        if self.has_strays {
-            *reading = Reading {
-                can_be_copied: false,
-                is_live: true,
-                changed: true,
-                grid: None,
-                ..*reading
-            };
-        }
         match self.found {
             None if is_wild => Some(Question::Measure),
             Some(_) if self.age.is_multiple_of(8 * AUDIT) => Some(Question::Measure),
@@ -92,23 +81,21 @@ impl Extent {
     }
 
     /// The box to ask about, for parts that are thought to fill `expected`.
-    pub fn box_for(&mut self, question: Question, expected: Bounds) -> Bounds {
-        self.expects_nothing = expected.is_empty();
-        match question {
-            Question::Check => expected.union(self.found.unwrap_or(Bounds::EMPTY)),
-            Question::Measure if expected.is_empty() => LEAST_BOX,
-            Question::Measure => expected,
-        }
+    pub fn box_for(&self, question: Question, expected: Bounds) -> Bounds {
+        let found = self.found.filter(|_| question == Question::Check);
+        let expected = if expected.is_empty() {
+            LEAST_BOX
+        } else {
+            expected
+        };
+        expected.union(found.unwrap_or(Bounds::EMPTY))
     }
 
     pub fn hear(&mut self, finding: Finding) {
         match finding {
             Finding::Within => self.is_settled = true,
             Finding::Doubted => {}
-            Finding::Beyond => {
-                (self.is_settled, self.has_strays) =
-                    (false, self.has_strays || self.expects_nothing)
-            }
+            Finding::Beyond => self.is_settled = false,
             Finding::Measured(bounds) => (self.is_settled, self.found) = (true, Some(bounds)),
         }
     }

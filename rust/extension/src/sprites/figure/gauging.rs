@@ -7,7 +7,7 @@ use keyline_core::sprites::gauge::{Finding, Question, to_square};
 
 use super::extent::Extent;
 use crate::scene2d::convert::zoom;
-use crate::sprites::borrow::{Exposure, Sockets, Turn};
+use crate::sprites::borrow::{Exposure, Sockets, Sought, Turn};
 use crate::sprites::draw::rig::Rig;
 use crate::sprites::read::parts::{Parts, Reading};
 use crate::sprites::read::place::Place;
@@ -38,9 +38,13 @@ impl Gauging {
         }
     }
 
+    pub fn is_settled(&self) -> bool {
+        self.extent.is_settled()
+    }
+
     /// The box that the gauge is to ask about. With `None`, it cannot be gauged and is taken as it is.
-    pub fn box_for(&mut self, question: Question, parts: &Parts) -> Option<Bounds> {
-        self.exposure = Exposure::of(parts);
+    pub fn box_for(&mut self, question: Question, parts: &Parts, sought: Sought) -> Option<Bounds> {
+        self.exposure = Exposure::of(parts, sought);
         let Some(exposure) = &self.exposure else {
             self.extent.hear(Finding::Within);
             return None;

@@ -5,9 +5,11 @@ mod drawing;
 mod extent;
 mod gauging;
 mod layers;
+mod lines;
 mod plugs;
 mod searching;
 mod sleep;
+mod standby;
 mod units;
 
 use std::rc::Rc;
@@ -21,13 +23,14 @@ use rustc_hash::FxHashMap;
 use self::drawing::{Drawing, Tiles};
 use self::searching::{Searching, Visit};
 use self::sleep::Sleep;
-use super::borrow::{self, Sockets};
-use super::canvases::{Canvas, Canvases};
+use self::standby::{Risk, Seats};
+use super::borrow::{self, Count, Script, Sockets};
+use super::canvases::{Canvas, Canvases, Presence};
 use super::draw::rig::Rig;
 use super::inbox;
 use super::read::art::cells_bounds;
 use super::read::materials::Materials;
-use super::read::parts::Parts;
+use super::read::parts::{Part, Parts, Past};
 use super::read::place::Places;
 use super::read::scope::Scope;
 use super::settings::Settings;
@@ -36,6 +39,8 @@ use crate::scene2d::convert::zoom;
 
 /// A lone sprite is looked at once in this many frames, unless it reports a change.
 const LONE_PATIENCE: u8 = 61;
+/// Any other figure's sprites are counted once in this many frames. Those of a lone one are at each look.
+const CENSUS: u8 = 32;
 
 /// What all figures share.
 #[derive(Default)]
@@ -51,6 +56,7 @@ pub struct Shared {
     pub misses_hooks: bool,
     /// How many figures wait for the gauge with room to spare.
     pub waiting: u32,
+    seats: Seats,
 }
 
 pub struct Figure {
@@ -62,15 +68,25 @@ pub struct Figure {
     settings: Rc<Settings>,
     /// Held while it is awake.
     parts: Option<Parts>,
+    /// Held while it is awake, since a lone sprite is seldom visited.
+    presence: Option<Presence>,
+    past: Past,
     must_find_parts: bool,
     drawing: Drawing,
     sleep: Sleep,
     patience: u8,
+    /// The frames until it is next counted.
+    uncounted: u8,
     _connections: [Connection; 3],
 }
 
 impl Figure {
-    pub fn new(scope: Scope, target: InstanceId, settings: Rc<Settings>) -> Self {
+    /// `is_late` says that its art may have been drawn before.
+    pub fn new(
+        scope: Scope,
+        (target, is_late): (InstanceId, bool),
+        settings: Rc<Settings>,
+    ) -> Self {
         let id = scope.root.instance_id();
         let wake = move |_: &[&Variant]| inbox::note(|changes| changes.woken.insert(id));
         Self {
@@ -87,9 +103,12 @@ impl Figure {
             target,
             settings,
             parts: None,
+            presence: None,
+            past: Past::new(is_late),
             must_find_parts: false,
             drawing: Drawing::None,
             patience: 0,
+            uncounted: 0,
         }
     }
 
@@ -139,6 +158,31 @@ impl Figure {
         }
     }
 
+    /// Adds it to a frame's census, if it is awake.
+    pub fn be_counted(&self, count: &mut Count, script: &mut Script) {
+        if let Some(parts) = &self.parts {
+            let inks = self
+                .drawing
+                .searching()
+                .into_iter()
+                .flat_map(Searching::inks);
+            count.add(parts, inks.map(|it| it.0), script);
+        }
+    }
+
+    /// The census has found whether something draws on the server among its sprites.
+    pub fn hear_census(&mut self, has_strays: bool) {
+        if std::mem::replace(&mut self.past.has_strays, has_strays) != has_strays {
+            self.forget_parts();
+        }
+    }
+
+    /// For when it will not be visited for a while.
+    fn put_parts_away(&mut self) {
+        self.parts.take().inspect(|it| self.past.keep(it, true));
+        self.presence = None;
+    }
+
     /// Returns whether it stays awake.
     pub fn visit(
         &mut self,
@@ -156,16 +200,17 @@ impl Figure {
             self.patience -= 1;
             return true;
         }
-        self.sleep.end();
+        let has_slept = self.sleep.end();
         self.patience = 0;
         if !(is_valid && root.is_inside_tree()) || self.settings.lines.is_empty() {
-            (self.parts, self.drawing) = (None, Drawing::None);
+            self.put_parts_away();
+            (self.drawing, self.past) = (Drawing::None, Past::new(true));
             self.sleep.stay_awake(false);
             return false;
         }
         if !root.is_visible_in_tree() {
             self.drawing.rest();
-            self.parts = None;
+            self.put_parts_away();
             return false;
         }
 
@@ -173,7 +218,10 @@ impl Figure {
             || !self.parts.as_ref().is_some_and(Parts::is_current);
         let mut parts = match self.parts.take() {
             Some(parts) if !is_new => parts,
-            old => Parts::find(&self.scope, is_claimed, old),
+            old => {
+                old.inspect(|it| self.past.keep(it, false));
+                Parts::find(&self.scope, is_claimed, &self.past)
+            }
         };
         let tiles = (self.layer.as_ref())
             .and_then(|it| Tiles::of(it, &parts, &self.settings, &mut shared.materials));
@@ -182,12 +230,14 @@ impl Figure {
                 let canvas = canvases.of(root);
                 self.visit_tiles(&tiles, (&parts, is_new), canvas, &mut shared.places)
             }
-            None => self.visit_art(&mut parts, is_new, canvases, shared),
+            None => self.visit_art((&mut parts, is_new), has_slept, canvases, shared),
         };
         if is_awake {
             parts.listen();
             self.parts = Some(parts);
         } else {
+            self.parts = Some(parts);
+            self.put_parts_away();
             self.drawing.stop_searching();
         }
         is_awake
@@ -195,8 +245,8 @@ impl Figure {
 
     fn visit_art(
         &mut self,
-        parts: &mut Parts,
-        is_new: bool,
+        (parts, is_new): (&mut Parts, bool),
+        has_slept: bool,
         canvases: &mut Canvases,
         shared: &mut Shared,
     ) -> bool {
@@ -214,7 +264,16 @@ impl Figure {
         }
         // Its parts may come back to it at any time.
         let home = Bounds::around((!parts.is_single()).then_some(Vec2::ZERO));
-        let art = (reading.bounds.union(home)).union(self.drawing.searched_bounds());
+        let searching = self.drawing.searching();
+        let art =
+            (reading.bounds.union(home)).union(searching.map_or(Bounds::EMPTY, |it| it.bounds));
+        // Only an alarm can tell in this frame whether far art reaches into view.
+        let is_unseen = is_new && !has_slept && parts.all.iter().any(Part::may_reach_far);
+        if (is_unseen && shared.seats.admit(Risk::Fair))
+            || searching.is_some_and(Searching::has_overflowed)
+        {
+            self.sleep.put_off();
+        }
         let units = units::on_canvas(scope, settings, place.global, canvas);
         self.sleep.reach = units::with_lines(art, (settings, &units), place.global, canvas);
         let is_own_pixel = (units[0] - zoom(place.global)).abs() <= 1e-4 * units[0];
@@ -225,6 +284,18 @@ impl Figure {
             return false;
         }
         self.sleep.stay_awake(is_lone);
+        self.presence = Some(canvas.add_presence());
+        let can_borrow =
+            *(shared.can_borrow).get_or_insert_with(|| borrow::is_available(viewports));
+        self.uncounted = self.uncounted.saturating_sub(1);
+        if can_borrow
+            && parts.root().is_plain
+            && (is_lone && scope.is_own_parent() || is_new || self.uncounted == 0)
+        {
+            let rig = Rig::among(&mut shared.rigs, canvas.host);
+            rig.census.enrol(&scope.root, canvas.rid);
+            self.uncounted = CENSUS;
+        }
         if is_lone {
             // Spread over the frames, since a crowd is often made in one.
             let turn = scope.root.instance_id().to_i64() as u8 % LONE_PATIENCE;
@@ -232,7 +303,6 @@ impl Figure {
             self.patience *= u8::from(scope.is_own_parent());
             return true;
         }
-        (shared.can_borrow).get_or_insert_with(|| borrow::is_available(viewports));
         let visit = Visit {
             parts,
             is_new,
@@ -242,7 +312,7 @@ impl Figure {
             canvas,
             units: &units,
         };
-        (self.drawing.search_on(canvas)).draw(&visit, reading, settings, shared);
+        (self.drawing.search_on(parts.root().item, canvas)).draw(&visit, reading, settings, shared);
         true
     }
 

@@ -2,18 +2,20 @@
 
 use godot::prelude::*;
 use keyline_core::sprites::Bounds;
-use smallvec::SmallVec;
+use keyline_core::sprites::gauge::{Finding, Question};
 
 use super::Shared;
 use super::gauging::Gauging;
 use super::layers::LayerLines;
+use super::lines::{Inks, Lines};
 use super::plugs::Plugs;
-use crate::sprites::borrow::Sockets;
+use super::standby::{self, Standby};
+use crate::sprites::borrow::{Sockets, Sought};
 use crate::sprites::canvases::Canvas;
 use crate::sprites::draw::bias::Biases;
 use crate::sprites::draw::nudge::{Nudges, OpenTies};
 use crate::sprites::draw::rig::Rig;
-use crate::sprites::draw::searched::{Searched, Sight};
+use crate::sprites::draw::searched::Sight;
 use crate::sprites::read::parts::{Parts, Reading};
 use crate::sprites::read::place::Place;
 use crate::sprites::settings::Settings;
@@ -35,8 +37,11 @@ pub struct Searching {
     pub host: Rid,
     /// Those of its art in the last frame, in the root's pixels.
     pub bounds: Bounds,
-    pub gauging: Gauging,
-    lines: SmallVec<[Searched; 1]>,
+    /// The root's item.
+    root: Rid,
+    gauging: Gauging,
+    lines: Lines,
+    standby: Standby,
     layers: LayerLines,
     nudges: Nudges,
     biases: Biases,
@@ -44,13 +49,15 @@ pub struct Searching {
 }
 
 impl Searching {
-    pub fn new(canvas: &Canvas) -> Self {
+    pub fn new(root: Rid, canvas: &Canvas) -> Self {
         Self {
             canvas: canvas.rid,
             host: canvas.host,
             bounds: Bounds::EMPTY,
             gauging: Gauging::default(),
-            lines: SmallVec::new(),
+            root,
+            lines: Lines::default(),
+            standby: Standby::default(),
             layers: LayerLines::default(),
             nudges: Nudges::default(),
             biases: Biases::default(),
@@ -59,12 +66,30 @@ impl Searching {
     }
 
     pub fn rest(&mut self) {
-        self.lines.iter_mut().for_each(Searched::rest);
+        standby::show(&self.lines.inks(self.root), true);
+        self.lines.rest();
+        self.standby.rest();
         (self.layers, self.nudges, self.biases) = Default::default();
     }
 
     pub fn restyle(&mut self) {
-        self.lines.iter_mut().for_each(Searched::restyle);
+        self.lines.restyle();
+        self.standby.restyle();
+    }
+
+    /// The items of all its lines.
+    pub fn inks(&self) -> Inks {
+        let spare = self.standby.inks(self.root);
+        self.lines
+            .inks(self.root)
+            .into_iter()
+            .chain(spare)
+            .collect()
+    }
+
+    /// Whether its art was seen beyond its bounds in the last frame.
+    pub fn has_overflowed(&self) -> bool {
+        self.standby.is_raised()
     }
 
     pub fn draw(
@@ -87,6 +112,11 @@ impl Searching {
             }
         }
         self.bounds = reading.bounds;
+        if self.standby.is_raised() {
+            // The usual lines were hidden, and their slots left empty.
+            standby::show(&self.lines.inks(self.root), true);
+            reading.changed = true;
+        }
         reading.changed |= visit.is_new | self.nudges.follow(parts, visit.place, view);
         reading.changed |= (self.biases).follow((parts, visit.place, view), &mut shared.materials);
 
@@ -127,21 +157,37 @@ impl Searching {
                 false => OpenTies::None,
             },
             is_anchored: visit.is_anchored,
+            is_spare: false,
         };
-        let (rig, lines) = (Rig::among(&mut shared.rigs, self.host), &mut self.lines);
-        lines.truncate(settings.lines.len());
-        lines.extend((lines.len()..settings.lines.len()).map(Searched::new));
-        let mut is_due = false;
-        for ((line, appearance), &unit) in lines.iter_mut().zip(&settings.lines).zip(visit.units) {
-            is_due |= line.update(&sight, appearance, unit, rig);
-        }
-        if is_due {
+        let rig = Rig::among(&mut shared.rigs, self.host);
+        let is_due = self.lines.update(&sight, settings, visit.units, rig);
+        let is_measured =
+            sight.can_borrow && reading.rectangle.is_none() && settings.silhouette.bounds.is_none();
+        let risk = self
+            .standby
+            .risk(parts, reading, self.gauging.is_settled())
+            .filter(|_| is_measured);
+        let watch =
+            (self.standby).plan(risk, &sight, (settings, visit.units), (&shared.seats, rig));
+        if is_due || watch.is_some() {
             self.plugs.require(parts, visit.target, &mut shared.sockets);
-            let (inks, nothing) = (inks_of(lines, parts), shared.materials.nothing());
-            for line in lines {
-                line.borrow(&sight, &inks, (&shared.sockets, nothing), rig);
+            let lent = (&shared.sockets, shared.materials.nothing());
+            let inks = [self.lines.inks(self.root), self.standby.inks(self.root)];
+            self.lines
+                .borrow(&sight, &inks.iter().flatten().copied().collect(), lent, rig);
+            if let Some(watch) = watch {
+                self.standby.arm(watch, &sight, &inks[0], lent, rig);
             }
         }
+    }
+
+    /// The box that the gauge is to ask about, unless it has nothing to look for.
+    pub fn box_for(&mut self, question: Question, parts: &Parts) -> Option<Bounds> {
+        let sought = match question == Question::Check && !self.standby.is_watching() {
+            true => Sought::IdleParticles,
+            false => Sought::NoParticles,
+        };
+        self.gauging.box_for(question, parts, sought)
     }
 
     /// Has the gauge's probes draw it in this frame. Returns whether its line waits for their answer.
@@ -153,12 +199,18 @@ impl Searching {
         rig: &mut Rig,
     ) -> bool {
         self.plugs.require(parts, target, sockets);
-        let inks = inks_of(&self.lines, parts);
+        let inks = self.inks();
         self.gauging.expose(expected, (parts, &inks), sockets, rig)
     }
-}
 
-fn inks_of(lines: &[Searched], parts: &Parts) -> SmallVec<[(Rid, Option<Rid>); 3]> {
-    let root = parts.root().item;
-    lines.iter().flat_map(|it| it.inks(root)).collect()
+    pub fn hear(&mut self, finding: Finding) {
+        self.gauging.hear(finding);
+        if finding == Finding::Beyond {
+            self.standby.expect_overflow();
+        }
+    }
+
+    pub fn hear_alarm(&mut self) {
+        self.standby.raise();
+    }
 }

@@ -39,8 +39,14 @@ impl Sleep {
         self.grace = if has_wild_parts { GRACE } else { 0 };
     }
 
-    pub fn end(&mut self) {
-        self.held = None;
+    /// Keeps the figure awake for the next frame too.
+    pub fn put_off(&mut self) {
+        self.grace = self.grace.max(2);
+    }
+
+    /// Returns whether the figure slept.
+    pub fn end(&mut self) -> bool {
+        self.held.take().is_some()
     }
 
     /// For a figure that sleeps. `layer` is its root, if that is one.

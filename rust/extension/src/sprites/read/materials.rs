@@ -5,6 +5,7 @@ use std::hash::BuildHasher;
 use godot::classes::canvas_item_material::{BlendMode, LightMode};
 use godot::classes::{CanvasItemMaterial, Material, Shader, ShaderMaterial};
 use godot::prelude::*;
+use keyline_core::sprites::sway::Sway;
 use keyline_core::sprites::{Lighting, ShaderTraits, uniform_names};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
@@ -14,6 +15,8 @@ use crate::engine::watch::Watch;
 struct Known {
     traits: ShaderTraits,
     uniforms: Vec<StringName>,
+    /// If it moves vertices.
+    sway: Option<Sway>,
     hash: u64,
     watch: Watch,
 }
@@ -82,6 +85,13 @@ impl Materials {
         paint
     }
 
+    /// For a material whose paint has been read, and moves vertices.
+    pub fn sway_of(&self, material: &Gd<Material>) -> Option<(Gd<ShaderMaterial>, &Sway)> {
+        let material = material.clone().try_cast::<ShaderMaterial>().ok()?;
+        let known = self.shaders.get(&material.get_shader()?.instance_id())?;
+        Some((material, known.sway.as_ref()?))
+    }
+
     fn of_shader(&mut self, material: &Gd<ShaderMaterial>) -> Paint {
         material.get_shader().map_or_else(Paint::default, |shader| {
             let known = self.read(&shader);
@@ -134,8 +144,10 @@ impl Materials {
             .is_none_or(|it| it.watch.has_changed())
         {
             let code = preprocessed_code(shader);
+            let traits = ShaderTraits::of(&code);
             let known = Known {
-                traits: ShaderTraits::of(&code),
+                traits,
+                sway: traits.moves_vertices.then(|| Sway::of(&code)),
                 uniforms: uniform_names(&code).iter().map(StringName::from).collect(),
                 hash: FxBuildHasher.hash_one(&code),
                 watch: Watch::new(shader),

@@ -1,17 +1,38 @@
 //! Where the particles of a CPUParticles2D or a GPUParticles2D can be.
 
 use glam::{Affine2, Vec2};
-use godot::classes::{CanvasItem, Curve, Texture2D};
+use godot::classes::{CanvasItem, Curve, RenderingServer, Texture2D};
 use godot::prelude::*;
 use keyline_core::sprites::{Bounds, Flight, Trail};
 
 use crate::scene2d::convert::{affine, bounds, point};
 
-/// How far an emitter is taken to have come before it was first read.
+/// How far an emitter is taken to have come while it was not watched.
 const UNKNOWN_PAST: f32 = 128.0;
 
+/// Why a system may have particles beyond its bounds.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Doubt {
+    None,
+    /// It may have left them behind while it was not watched.
+    Left,
+    /// It is a GPU system that may have stopped only just before it was first watched.
+    Stopped,
+    /// It is idle, and Godot reports no call of `emit_particle()`.
+    Idle,
+    /// The same for a one-shot system, which is seldom used so.
+    Spent,
+}
+
+impl Doubt {
+    /// Whether the system should draw nothing at all.
+    pub fn is_idle(self) -> bool {
+        matches!(self, Self::Stopped | Self::Idle | Self::Spent)
+    }
+}
+
 /// In the node's pixels, and empty for a system that is idle. Call it once in each frame.
-pub fn bounds_of(node: &Gd<CanvasItem>, trail: &mut Trail) -> Bounds {
+pub fn bounds_of(node: &Gd<CanvasItem>, trail: &mut Trail) -> (Bounds, Doubt) {
     let (own, is_on_cpu) = (
         Properties(node.clone().upcast()),
         node.is_class("CPUParticles2D"),
@@ -19,8 +40,7 @@ pub fn bounds_of(node: &Gd<CanvasItem>, trail: &mut Trail) -> Bounds {
     // Godot steps particles on the CPU for as long as any lives.
     if is_on_cpu && !node.is_processing_internal() {
         *trail = Trail::default();
-        trail.advance(0.0, Bounds::EMPTY);
-        return Bounds::EMPTY;
+        return (Bounds::EMPTY, Doubt::None);
     }
     let emitter = match own.is("local_coords") {
         true => Affine2::IDENTITY,
@@ -32,18 +52,26 @@ pub fn bounds_of(node: &Gd<CanvasItem>, trail: &mut Trail) -> Bounds {
         (false, true) => on_gpu(&own, emitter).grown(sub_emitters_reach(node, emitter)),
         (false, false) => Bounds::EMPTY,
     };
-    // Those that are alive already may have been left anywhere near.
-    let born = if trail.is_new() && !own.is("local_coords") {
-        born.grown(UNKNOWN_PAST)
-    } else {
-        born
-    };
+    let has_left_some = trail.is_lost() && !own.is("local_coords");
+    let born = born.grown(UNKNOWN_PAST * f32::from(has_left_some));
     let seconds = node.get_process_delta_time() as f32
         * own.number("speed_scale")
-        * f32::from(node.can_process());
-    trail
-        .advance(seconds / lifetime.max(1e-3), born)
-        .through(emitter.inverse())
+        * f32::from(node.can_process() && node.is_visible_in_tree());
+    let flying = trail.advance(seconds / lifetime.max(1e-3), born);
+    // Compatibility has no `emit_particle()`.
+    let takes_orders = || {
+        RenderingServer::singleton()
+            .get_rendering_device()
+            .is_some()
+    };
+    let doubt = match flying.is_empty() {
+        false if has_left_some => Doubt::Left,
+        true if trail.is_lost() => Doubt::Stopped,
+        true if takes_orders() && own.is("one_shot") => Doubt::Spent,
+        true if takes_orders() => Doubt::Idle,
+        _ => Doubt::None,
+    };
+    (flying.through(emitter.inverse()), doubt)
 }
 
 /// How far the particles that these give birth to can get from them.

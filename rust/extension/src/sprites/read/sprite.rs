@@ -107,6 +107,15 @@ impl Quad {
         bounds(Rect2::new(self.place.position, self.place.size.abs()))
     }
 
+    /// The part of its texture that it shows, which a region may take beyond 0 and 1.
+    pub fn uv(&self) -> Bounds {
+        let size = self.texture.get_size();
+        bounds(Rect2::new(
+            self.source.position / size,
+            self.source.size / size,
+        ))
+    }
+
     /// `shift` moves it, in its own pixels.
     pub fn draw(&self, item: Rid, shift: Vec2, color: Color) {
         let place = Rect2::new(self.place.position + vector(shift), self.place.size);

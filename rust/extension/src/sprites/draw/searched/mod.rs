@@ -43,6 +43,8 @@ pub struct Sight<'a> {
     pub is_spread: bool,
     /// The root draws nothing, and comes after all the art.
     pub is_anchored: bool,
+    /// The line is an alarm's.
+    pub is_spare: bool,
 }
 
 enum Source {
@@ -141,7 +143,9 @@ impl Searched {
                 nudges: sight.nudges,
                 sampling,
             };
-            let picture = rig.copies.show(&motif, old, is_same, &mut rig.pages);
+            let picture = rig
+                .copies
+                .show(&motif, old, is_same, (&mut rig.pages, &mut rig.script));
             let found = locate(&picture.slot);
             self.source = Source::Copied(picture);
             found
@@ -176,6 +180,7 @@ impl Searched {
             &plan.recipe,
             (sight.place, sight.reading),
             plan.is_in_world,
+            &mut rig.script,
         );
         let turn = [Turn::Capture, Turn::SecondCapture][self.rank];
         let (parts, changes) = (sight.parts, rig.script.during(turn));

@@ -131,6 +131,7 @@ impl Planner {
             manner,
             is_second: rank > 0,
             is_lit: reading.needs_light,
+            is_spare: sight.is_spare,
         };
         let mut recipe = Recipe {
             flavour: if is_borrowed {

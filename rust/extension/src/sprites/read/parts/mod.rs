@@ -1,5 +1,6 @@
 //! The canvas items of one figure, and whether they are still the same.
 
+mod past;
 mod reading;
 
 use std::cell::Cell;
@@ -14,12 +15,14 @@ use keyline_core::sprites::Trail;
 
 use super::art::Art;
 use super::kind::{Kind, is_scripted};
+use super::particles::Doubt;
 use super::place::{self, Place, Places};
 use super::pose::Pose;
 use super::scope::{Scope, children};
 use super::sprite::Quad;
 use crate::engine::connection::Connection;
 
+pub use past::Past;
 pub use reading::Reading;
 
 pub struct Part {
@@ -34,9 +37,15 @@ pub struct Part {
     /// The index among the root's children of the one that it is, or lies under.
     branch: Option<i32>,
     pub kind: Kind,
+    /// A script may draw on it.
     pub is_scripted: bool,
+    /// It and all the parts above it are sprites or draw nothing, so a census can check what they draw.
+    pub is_plain: bool,
+    /// That census has found more, which may be its doing.
+    pub has_strays: bool,
     pub art: Art,
     trail: Trail,
+    pub doubt: Doubt,
     /// `None` while it is hidden.
     pub pose: Option<Pose>,
     /// It draws some of the silhouette in this frame.
@@ -62,6 +71,17 @@ impl Part {
         self.is_scripted || (self.art.is_unbounded && self.control.is_none())
     }
 
+    /// Whether it may draw where only Godot knows, even while the figure is far from every view.
+    pub fn may_reach_far(&self) -> bool {
+        self.is_wild() || matches!(self.doubt, Doubt::Left | Doubt::Stopped)
+    }
+
+    /// Whether the gauge checks its bounds. Those of a plain sprite are left to the census.
+    pub fn is_gauged(&self) -> bool {
+        self.is_art
+            && (self.art.is_unbounded || (self.kind == Kind::Other && self.art.skin.is_none()))
+    }
+
     pub fn draws(&self) -> bool {
         self.kind.draws() || self.is_scripted
     }
@@ -83,8 +103,7 @@ pub struct Parts {
 }
 
 impl Parts {
-    /// What only time can tell is taken over from the `old` ones.
-    pub fn find(scope: &Scope, is_claimed: &dyn Fn(InstanceId) -> bool, old: Option<Self>) -> Self {
+    pub fn find(scope: &Scope, is_claimed: &dyn Fn(InstanceId) -> bool, past: &Past) -> Self {
         let mut parts = Self {
             all: Vec::new(),
             left_out: Vec::new(),
@@ -100,7 +119,7 @@ impl Parts {
         let is_left_out = |id| scope.holder.is_none() || is_excluded(id) || is_claimed(id);
         let under =
             |node: &Gd<Node>, part| children(node).into_iter().rev().map(move |it| (it, part));
-        parts.add(scope.root.clone(), None);
+        parts.add(scope.root.clone(), None, past);
         parts.walked.push(holder.clone());
         let mut open: Vec<_> = under(holder, (*holder == root).then_some(0)).collect();
         while let Some((node, parent)) = open.pop() {
@@ -109,7 +128,7 @@ impl Parts {
                 parts.left_out.extend(item.filter(|_| parent.is_some()));
                 continue;
             }
-            open.extend(under(&node, item.map(|item| parts.add(item, parent))));
+            open.extend(under(&node, item.map(|item| parts.add(item, parent, past))));
             parts.walked.push(node);
         }
         for index in (1..parts.all.len()).rev() {
@@ -120,22 +139,22 @@ impl Parts {
         }
         parts.all[0].matters = true;
         (parts.all.iter()).for_each(|it| it.redrawn.store(it.matters, Relaxed));
-        for old in old
-            .iter()
-            .flat_map(|it| &it.all)
-            .filter(|it| it.kind == Kind::Particles)
-        {
-            let same = parts.all.iter_mut().filter(|it| it.item == old.item);
-            same.for_each(|it| it.trail = old.trail);
-        }
         parts
     }
 
-    fn add(&mut self, node: Gd<CanvasItem>, parent: Option<usize>) -> usize {
+    fn add(&mut self, node: Gd<CanvasItem>, parent: Option<usize>, past: &Past) -> usize {
         let (kind, is_scripted) = (Kind::of_class(&node), is_scripted(&node));
         let is_top_level = node.is_set_as_top_level();
         let parent = parent.filter(|_| !is_top_level);
+        let (is_canvas_group, is_parallax) =
+            (node.is_class("CanvasGroup"), place::is_parallax(&node));
+        let is_plain = matches!(kind, Kind::Blank | Kind::Sprite)
+            && !(is_scripted || is_canvas_group || is_parallax)
+            && parent.map_or(self.all.is_empty(), |it| self.all[it].is_plain);
+        let has_strays = past.has_strays && is_plain && (kind.draws() || self.all.is_empty());
+        let is_scripted = is_scripted || has_strays;
         self.all.push(Part {
+            trail: past.trail_of(node.get_canvas_item()),
             item: node.get_canvas_item(),
             parent,
             branch: match parent {
@@ -144,13 +163,15 @@ impl Parts {
             },
             is_top_level,
             control: node.clone().try_cast().ok(),
-            is_canvas_group: node.is_class("CanvasGroup"),
-            is_parallax: place::is_parallax(&node),
+            is_canvas_group,
+            is_parallax,
             node,
             kind,
             is_scripted,
             art: Art::NONE,
-            trail: Trail::default(),
+            is_plain,
+            has_strays,
+            doubt: Doubt::None,
             pose: None,
             is_art: false,
             is_muted: false,

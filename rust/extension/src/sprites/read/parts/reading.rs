@@ -13,15 +13,13 @@ use crate::scene2d::convert::{snapped, zoom};
 use crate::sprites::read::art::Art;
 use crate::sprites::read::kind::Kind;
 use crate::sprites::read::materials::Materials;
-use crate::sprites::read::particles;
+use crate::sprites::read::particles::{self, Doubt};
 use crate::sprites::read::place::{self, Place, Places};
 use crate::sprites::read::pose::{Pose, sampling_of};
 use crate::sprites::read::rectangle::Rectangle;
+use crate::sprites::read::sway;
 use crate::sprites::read::views::View;
 use crate::sprites::settings::Silhouette;
-
-/// How far a vertex shader is taken to move art: by this share of its size, and this much more.
-const SWAY: (f32, f32) = (0.5, 32.0);
 
 /// What a frame finds. Lengths are in the root's pixels.
 #[derive(Clone, Copy)]
@@ -107,7 +105,7 @@ impl Parts {
             }
         }
         self.choose_art(silhouette, &mut reading);
-        self.add_up(view, &mut reading);
+        self.add_up(view, place, materials, &mut reading);
         self.add_spread(view, place, &mut reading);
         self.read_main_part(&mut reading);
         if let Some(control) = self
@@ -159,9 +157,11 @@ impl Parts {
         {
             let snaps = view.is_some_and(|it| it.manner.snaps_transforms);
             part.art = Art::of(&part.node, part.kind, part.is_scripted, snaps);
+            part.art.is_live |= part.has_strays;
         }
         if part.kind == Kind::Particles {
-            let flying = particles::bounds_of(&part.node, &mut part.trail);
+            let flying;
+            (flying, part.doubt) = particles::bounds_of(&part.node, &mut part.trail);
             let kept = if part.is_scripted {
                 part.art.bounds
             } else {
@@ -257,19 +257,36 @@ impl Parts {
             let is_kept = alpha_of(part).map(|(alpha, adds)| {
                 !(skips_light && adds) && reading.fade.keeps(alpha, silhouette.alpha_threshold)
             });
+            // Idle particles have no bounds to be judged by.
+            let is_light = part
+                .pose
+                .as_ref()
+                .is_some_and(|it| skips_light && it.paint.traits.adds);
+            let is_kept = is_kept.or((is_light && part.doubt != Doubt::None).then_some(false));
+            if part.pose.is_none() || is_kept == Some(false) {
+                part.doubt = Doubt::None;
+            }
             reading.changed |= part.is_art != (is_kept == Some(true));
             (part.is_art, part.is_muted) = (is_kept == Some(true), is_kept == Some(false));
         }
     }
 
-    fn add_up(&self, view: Option<&View>, reading: &mut Reading) {
+    fn add_up(
+        &self,
+        view: Option<&View>,
+        place: &Place,
+        materials: &Materials,
+        reading: &mut Reading,
+    ) {
         let mut keeps_to_grid = true;
         for (part, pose) in self.art() {
             let (art, traits, y) = (&part.art, pose.paint.traits, pose.transform.translation.y);
             let mut bounds =
                 (art.skin.iter()).fold(art.bounds, |all, it| all.union(it.bounds(&part.node)));
-            if traits.moves_vertices {
-                bounds = bounds.grown(SWAY.0 * bounds.size().max_element() + SWAY.1);
+            let moving = pose.material.as_ref().filter(|_| traits.moves_vertices);
+            if let Some((material, sway)) = moving.and_then(|it| materials.sway_of(it)) {
+                let to_world = place.global * pose.transform;
+                bounds = sway::bounds_of(part, (bounds, to_world), (&material, sway));
             }
             let branch = self.branch_of(part);
             if reading.count == 0 {
