@@ -1,4 +1,4 @@
-//! `cargo xtask demo`, `editor` and `pictures`.
+//! `cargo xtask demo` and `editor`.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -92,20 +92,6 @@ fn with_features_of(before: &str, after: &str) -> String {
     }
 }
 
-pub fn pictures() -> Result<()> {
-    let engine = Engine::find()?;
-    let project = project::demo(&engine)?;
-    let folder = workspace::root().join("docs/pictures");
-    print(screenshots(
-        &engine,
-        &project,
-        Renderer::Compatibility,
-        "",
-        &folder,
-    )?);
-    Ok(())
-}
-
 /// Has the gallery save each page whose name contains `page` into `folder`.
 pub fn screenshots(
     engine: &Engine,
@@ -129,7 +115,7 @@ pub fn screenshots(
     Ok(saved)
 }
 
-fn print(paths: Vec<PathBuf>) {
+pub fn print(paths: Vec<PathBuf>) {
     for path in paths {
         println!("{}", path.display());
     }

@@ -13,6 +13,7 @@ mod lint;
 mod newest_api;
 mod notices;
 mod package;
+mod pictures;
 mod platform_suites;
 mod platforms;
 mod players;
@@ -49,7 +50,7 @@ enum Command {
     /// Write dist/keyline-<version>.zip.
     Package(package::Options),
     /// Render the pictures in docs/pictures again.
-    Pictures,
+    Pictures(pictures::Options),
 }
 
 fn main() -> ExitCode {
@@ -72,7 +73,7 @@ fn run(command: Command) -> Result<()> {
         Command::Check => platforms::cross::check_all(),
         Command::Bench(options) => bench::run(&options),
         Command::Package(options) => package::run(&options),
-        Command::Pictures => demo::pictures(),
+        Command::Pictures(options) => pictures::run(&options),
     }
 }
 
