@@ -21,6 +21,31 @@ func surplus_of_a_view() -> float:
 	return maxf(surplus, 0.0)
 
 
+## The megabytes that lines with these properties add when they span the screen. Passes are sized by
+## the box around the lines, so a cross takes as much as a crowd, and is drawn far sooner.
+func whole_screen(properties: Dictionary, size := VideoMemory.SIZE) -> float:
+	var other := VideoMemory.new(true)
+	other.size = size
+	for box in other.boxes.get_children():
+		box.visible = box.get_index() < 2
+		box.position = Vector3(0.5, 0.5, 0)
+		box.scale = Vector3(12, 0.1, 1) if box.get_index() == 0 else Vector3(0.1, 12, 1)
+	add_child(other)
+	var plain := await after_two_frames(other)
+	other.outline(properties)
+	var added := await after_two_frames(other) - plain
+	other.free()
+	return added
+
+
+func after_two_frames(other: VideoMemory) -> float:
+	other.render_target_update_mode = SubViewport.UPDATE_ALWAYS
+	for frame in 2:
+		await RenderingServer.frame_post_draw
+	other.render_target_update_mode = SubViewport.UPDATE_DISABLED
+	return await other.megabytes()
+
+
 func test_a_small_target_takes_little_and_gives_it_back():
 	var each_view := await surplus_of_a_view()
 	var plain := await view.megabytes()
@@ -44,6 +69,31 @@ func test_a_small_target_takes_little_and_gives_it_back():
 	check(held < 10, "%.0f MB are still held" % held)
 	target.enabled = true
 	check_eq((await capture(view)).get_data(), before.get_data(), "and it draws as it did")
+
+
+## Each look has the megabytes that version 0.2 took on Mobile, and its number of ID views.
+func test_lines_over_the_whole_screen_take_at_most_three_fifths_of_what_they_did():
+	var selection := VideoMemory.preset("selection")
+	var x_ray := VideoMemory.preset("x_ray").merged({visibility = OutlineTarget3D.ALL_PARTS})
+	var looks := {
+		"hard, 8 px": [{outline_width = 8}, 118.7, 1],
+		"hard, 32 px": [{outline_width = 32}, 150.3, 1],
+		"selection": [selection, 129.2, 1],
+		"toon_ink": [VideoMemory.preset("toon_ink"), 176.7, 1],
+		"soft_glow": [VideoMemory.preset("soft_glow"), 240.0, 1],
+		"uncut": [selection.merged({cut_edges = false}), 168.8, 2],
+		"x_ray": [x_ray, 170.4, 2],
+	}
+	var each_view := await surplus_of_a_view()
+	view.compositor.free()
+	view.free()
+	# The engine's own buffers grow once, for the first lines of each kind.
+	for look in ["hard, 32 px", "x_ray"]:
+		await whole_screen(looks[look][0], Vector2i(1280, 720))
+	for look in looks:
+		var added: float = await whole_screen(looks[look][0]) - looks[look][2] * each_view
+		print("%s: %.1f MB" % [look, added])
+		check(added > 10 and added <= 0.6 * looks[look][1], "%s: %.1f MB" % [look, added])
 
 
 func test_an_uncut_line_takes_no_second_view_with_nothing_in_front():

@@ -58,6 +58,28 @@ func test_a_nearer_line_lies_over_one_of_another_layer():
 		nearer.position.x += 10
 
 
+## A search of this size runs in two bands, which meet two thirds of the way down.
+func test_a_large_search_is_exact_where_its_bands_meet():
+	viewport.size = Vector2i(1201, 661)
+	plain.size = viewport.size
+	camera.size = 661
+	camera.position = Vector3(600.5, -330.5, 200)
+	var cards := put(Node3D.new())
+	var places := [Rect2(3, 5, 1190, 9), Rect2(40, 20, 30, 630), Rect2(1100, 650, 90, 30)]
+	for index in 14:
+		places.append(Rect2(90 + 77 * index, 330 + 13 * index, 31, 22))
+	for place in places:
+		var card := add_patch(place, Color.GREEN)
+		card.rotation.z = 0.004 * place.position.x
+		card.reparent(cards)
+	var target := outline(cards)
+	for case in [[5, 1, 0], [24, 2, 0], [64, 1, 1]]:
+		target.outline_width = case[0]
+		compositor.outline_placement = case[1]
+		compositor.outline_corners = case[2]
+		await check_outline(str(case), case[0])
+
+
 ## A line has the depth of the nearest edge pixel, so no direction is favoured.
 func test_the_line_of_a_sloping_shape_is_alike_upside_down():
 	var ramp := add_patch(Rect2(40, 21, 30, 80), Color.GREEN)

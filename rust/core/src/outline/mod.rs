@@ -5,6 +5,7 @@
 //! rest in batches ([`instances`]), and inks the edges ([`search`]) in [`patches`] with each id's [`pen`] ([`table`])
 //! over the 3D picture ([`stacking`]). A low-resolution picture keeps its pixels in a pan by [`snap`].
 
+pub mod bands;
 pub mod coverage;
 pub mod ids;
 pub mod instances;

@@ -9,7 +9,7 @@ use glam::IVec2;
 pub type Rectangle = (IVec2, IVec2);
 
 /// A patch's passes cost about as much as this many pixels of its views.
-const WORTH_A_PATCH: i64 = 512 * 256;
+pub(super) const WORTH_A_PATCH: i64 = 512 * 256;
 /// How often lines that lie apart are parted in two.
 const MOST_PARTINGS: u32 = 2;
 
@@ -35,6 +35,12 @@ pub fn clipped(rectangles: &[Rectangle], within: Rectangle) -> Vec<Rectangle> {
 
 pub fn grown((at, size): Rectangle, margin: i32) -> Rectangle {
     (at - margin, size + 2 * margin)
+}
+
+/// The blocks of pixels that a rectangle touches.
+pub fn in_blocks((at, size): Rectangle, block: IVec2) -> Rectangle {
+    let (from, to) = (at / block, (at + size + block - 1) / block);
+    (from, to - from)
 }
 
 /// Boxes that do not overlap and that hold all of `rectangles`, the largest first. Each `fits`.

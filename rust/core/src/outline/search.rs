@@ -1,6 +1,6 @@
 //! How the GPU looks for the edge that a pixel's line comes from.
 //!
-//! Thin lines test every neighbour. Wide ones search along rows and then along columns, as a
+//! Thin lines test their neighbours. Wide ones search along rows and then along columns, as a
 //! separable distance transform does (Saito and Toriwaki, "New Algorithms for Euclidean Distance
 //! Transformation of an n-Dimensional Digitized Picture with Applications", 1994), each in a few
 //! steps of growing stride.
@@ -12,6 +12,10 @@ use crate::style::Corners;
 
 /// Lines that reach no farther than this test every neighbour, and are exact in any crowd.
 pub const NEAR_REACH: i32 = 3;
+
+/// Styled lines that reach no farther than this need no search: their ink scans the edges around each
+/// pixel, as in scan.gdshaderinc.
+pub const SCAN_REACH: i32 = 6;
 
 /// The most taps that a step takes to each side, as in step.gdshaderinc.
 pub const MOST_TAPS: i32 = 4;

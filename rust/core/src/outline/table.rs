@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::ids::OutlineId;
 use super::pen::{Parts, Pen};
-use super::search::NEAR_REACH;
+use super::search::{NEAR_REACH, SCAN_REACH};
 use crate::style::Corners;
 
 /// A silhouette on screen.
@@ -97,6 +97,7 @@ pub struct Needs {
     pub is_smooth: bool,
     pub has_effects: bool,
     pub moves: bool,
+    pub has_glow: bool,
     pub has_weight: bool,
     pub wants_direction: bool,
     /// The [`Pen::painter`] of each pass.
@@ -137,6 +138,27 @@ impl Needs {
         self.limit() as i32 > if self.is_styled { 1 } else { NEAR_REACH }
     }
 
+    /// How far the ink scans in the visible and in the x-ray layer, or 0. A glow is softened with the
+    /// results of a search, and the ink has one texture for either.
+    pub fn scans(&self) -> [i32; 2] {
+        let can_scan = self.is_styled && !self.has_glow && !self.has_wide_creases();
+        let does_scan = can_scan && self.is_wide() && self.limit() as i32 <= SCAN_REACH;
+        [0, 2].map(|first| {
+            self.limits[first].max(self.limits[first + 1]) as i32 * i32::from(does_scan)
+        })
+    }
+
+    /// Which word of edgels.gdshaderinc is needed besides the first, or 0 if several are.
+    pub fn second_word(&self) -> i32 {
+        let has_inner_lines = self.has_creases || self.has_jumps;
+        match (self.has_xray, has_inner_lines, self.wants_direction) {
+            (_, false, false) => 1,
+            (false, true, false) => 2,
+            (false, false, true) => 3,
+            _ => 0,
+        }
+    }
+
     pub fn has_wide_creases(&self) -> bool {
         self.limits[4] as i32 > NEAR_REACH
     }
@@ -150,7 +172,7 @@ impl Needs {
     pub fn reaches(&self) -> [i32; 5] {
         std::array::from_fn(|search| {
             let is_wide = if search < 4 {
-                self.is_wide()
+                self.is_wide() && self.scans() == [0, 0]
             } else {
                 self.has_wide_creases()
             };
@@ -168,6 +190,7 @@ impl Needs {
         self.is_smooth |= style.smooth;
         self.has_effects |= pen.has_effects();
         self.moves |= style.moves();
+        self.has_glow |= style.has_glow();
         self.has_weight |= style.has_weight();
         self.wants_direction |= style.has_dashes() || style.has_weight() || pen.painter != 0;
         if !self.painters.contains(&pen.painter) {

@@ -111,7 +111,12 @@ impl Offscreen {
 
     /// Halves the memory of a [flat](Self::flat) view.
     pub fn use_eight_bits(&self) {
-        RenderingServer::singleton().viewport_set_use_hdr_2d(self.rid, false);
+        self.set_half_float(false);
+    }
+
+    /// Godot makes the view anew only if this changes.
+    pub fn set_half_float(&self, is_on: bool) {
+        RenderingServer::singleton().viewport_set_use_hdr_2d(self.rid, is_on);
     }
 
     /// Draws nothing in this frame. After some seconds of that, it gives its memory back.

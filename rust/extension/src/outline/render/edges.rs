@@ -2,7 +2,7 @@
 
 use glam::IVec2;
 use godot::prelude::*;
-use keyline_core::outline::patches::Room;
+use keyline_core::outline::patches::{Room, in_blocks};
 
 use super::pass::{Inputs, per_texel};
 use crate::engine::frame;
@@ -35,15 +35,13 @@ impl Edges {
     pub fn run(&mut self, inputs: &Inputs) -> (Rid, Vector2) {
         let size = self.room.fit(inputs.area.1, inputs.size, frame::now());
         let rectangles = inputs.searched_in_area(IVec2::ONE);
-        let packed = |&(at, size): &Rectangle| {
-            let (from, to) = (at / PACKING, (at + size + PACKING - 1) / PACKING);
-            (from, to - from)
-        };
+        let packed = |&it: &Rectangle| in_blocks(it, PACKING);
         let packed_size = packed(&(IVec2::ZERO, size)).1.max(IVec2::splat(2));
         let [cracks, edges] = &mut self.passes;
         cracks.view.run(Some(packed_size));
         inputs.feed(&mut cracks.canvas);
         (cracks.canvas).draw(&Vec::from_iter(rectangles.iter().map(packed)), None);
+        edges.view.set_half_float(inputs.needs.second_word() == 0);
         edges.view.run(Some(size));
         inputs.feed(&mut edges.canvas);
         edges.canvas.draw(&rectangles, None);

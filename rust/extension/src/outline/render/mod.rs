@@ -14,6 +14,7 @@ mod placement;
 mod probe;
 mod scene_stage;
 mod search;
+mod sides;
 mod stage_layers;
 mod warm_up;
 

@@ -123,6 +123,7 @@ impl<'a> Inputs<'a> {
         canvas.set("lens_middle", Vector2::from_array(self.lens_middle.into()));
         canvas.set("corners", self.corners() as i32);
         let needs = self.needs;
+        canvas.set("second_word", needs.second_word());
         for (name, is_on) in [
             ("has_xray", needs.has_xray),
             ("has_unlined", needs.has_unlined),

@@ -9,12 +9,14 @@ use super::edges::Edges;
 use super::ink::{self, InkPass};
 use super::pass::{Inputs, Picture};
 use super::search::{Found, Search};
+use super::sides::Sides;
 use crate::engine::offscreen::{CanvasPass, Rectangle};
 
 pub struct Patch {
     host: Rid,
     inks: Vec<InkPass>,
     edges: Option<Edges>,
+    sides: Option<Sides>,
     search: Option<Search>,
     neighbors: (Vec<IVec2>, PackedInt32Array),
 }
@@ -27,6 +29,7 @@ impl Patch {
             host,
             inks: Vec::new(),
             edges: None,
+            sides: None,
             search: None,
             neighbors: (offsets, flat),
         }
@@ -42,13 +45,19 @@ impl Patch {
             }
             false => self.edges.iter_mut().for_each(Edges::rest),
         }
-        let found = match inputs.needs.reaches() {
-            [0, 0, 0, 0, 0] => {
-                self.search.iter_mut().for_each(|it| it.view.rest());
-                Found::nothing(&inputs)
+        let mut found = Found::nothing(&inputs);
+        match inputs.needs.scans() {
+            [0, 0] => self.sides.iter_mut().for_each(|it| it.pass.view.rest()),
+            scans => {
+                found = (self.sides.get_or_insert_with(|| Sides::new(host))).run(&inputs, scans)
             }
-            reaches => (self.search.get_or_insert_with(|| Search::new(host))).run(&inputs, reaches),
-        };
+        }
+        match inputs.needs.reaches() {
+            [0, 0, 0, 0, 0] => self.search.iter_mut().for_each(|it| it.view.rest()),
+            reaches => {
+                found = (self.search.get_or_insert_with(|| Search::new(host))).run(&inputs, reaches)
+            }
+        }
         self.choose_inks(picture, &inputs);
         self.feed_inks(picture, &inputs);
         for InkPass { canvas, .. } in &mut self.inks {
@@ -108,12 +117,13 @@ impl Patch {
         let has_side = |side: usize| needs.limits[side].max(needs.limits[side + 2]) >= 1.0;
         for InkPass { canvas, .. } in &mut self.inks {
             inputs.feed(canvas);
-            canvas.set("has_searches", needs.is_wide());
+            canvas.set("has_searches", needs.is_wide() && needs.scans() == [0, 0]);
             canvas.set("neighbors", self.neighbors.1.clone());
             canvas.set("neighbor_count", count);
             canvas.set("has_flashes", needs.has_flashes);
             canvas.set("leaves_scene", picture.scene.is_some());
             if needs.is_styled {
+                canvas.set("scans", Vector2i::from_array(needs.scans()));
                 canvas.set("crease_count", crease_count);
                 canvas.set("has_inner_lines", needs.has_creases || needs.has_jumps);
                 canvas.set("has_fills", needs.has_fills);
@@ -131,6 +141,7 @@ impl Patch {
     /// Draws nothing in this frame.
     pub fn rest(&mut self) {
         self.edges.iter_mut().for_each(Edges::rest);
+        self.sides.iter_mut().for_each(|it| it.pass.view.rest());
         self.search.iter_mut().for_each(|it| it.view.rest());
         (self.inks.iter_mut()).for_each(|ink| ink.canvas.draw(&[], None));
     }
@@ -138,6 +149,9 @@ impl Patch {
     /// The viewports, in the order that they must draw in.
     pub fn viewports(&self) -> impl Iterator<Item = Rid> {
         let edges = self.edges.iter().flat_map(Edges::viewports);
-        edges.chain(self.search.iter().map(|it| it.view.rid))
+        let sides = self.sides.iter().map(|it| it.pass.view.rid);
+        edges
+            .chain(sides)
+            .chain(self.search.iter().map(|it| it.view.rid))
     }
 }

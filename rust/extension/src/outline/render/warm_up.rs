@@ -7,7 +7,7 @@ use keyline_core::outline::table::StyleTable;
 use super::data_texture::DataTexture;
 use super::ink::{self, InkPass};
 use super::pass::{Inputs, Picture};
-use super::{edges, search};
+use super::{edges, search, sides};
 use crate::engine::offscreen::{CanvasPass, Offscreen};
 
 /// A warm-up keeps its shaders for as long as it lasts.
@@ -15,16 +15,17 @@ pub struct WarmUp {
     _inks: Vec<InkPass>,
     _others: Vec<CanvasPass>,
     _styles: DataTexture,
-    _views: [Offscreen; 3],
+    _views: [Offscreen; 4],
 }
 
 impl WarmUp {
     /// Takes each shader that a frame with all or only some of the lines of `table` may take. `is_hdr` is
     /// the format of the picture.
     pub fn new(host: Rid, picture: &Picture, table: &StyleTable, is_hdr: bool) -> Self {
-        let views = [is_hdr, true, true].map(|half_float| Offscreen::once(host, half_float));
-        let [on_screen, half_float, eight_bits] = &views;
+        let views = [is_hdr, true, true, true].map(|half_float| Offscreen::once(host, half_float));
+        let [on_screen, half_float, eight_bits, blank] = &views;
         eight_bits.use_eight_bits();
+        blank.use_eight_bits();
         let (needs, mut inks) = (&table.needs, Vec::new());
         let stages = [Some(on_screen.rid), picture.scene.map(|_| half_float.rid)];
         for viewport in stages.into_iter().flatten() {
@@ -34,14 +35,20 @@ impl WarmUp {
             }
         }
         let searches = |is_styled| [0, 1].map(|pass| (half_float, search::shader(pass, is_styled)));
-        let edges = [eight_bits, half_float].into_iter().zip(edges::SHADERS);
-        let styled = edges.chain(searches(true)).filter(|_| needs.is_styled);
+        let [cracks, edges] = edges::SHADERS;
+        let narrow = [cracks, edges, sides::SHADER].map(|shader| (eight_bits, shader));
+        let wide = (needs.second_word() == 0).then_some((half_float, edges));
+        let styled =
+            (narrow.into_iter().chain(wide).chain(searches(true))).filter(|_| needs.is_styled);
         let mut others: Vec<_> = (searches(false).into_iter().chain(styled))
             .map(|(view, shader)| CanvasPass::new(view.rid, shader))
             .collect();
 
         let mut styles = DataTexture::default();
-        let inputs = Inputs::new(picture, needs, styles.hold(table));
+        let mut inputs = Inputs::new(picture, needs, styles.hold(table));
+        // Some drivers compile a shader again for each format that is bound to it.
+        inputs.edgels = (needs.second_word() != 0).then_some((blank.texture, Vector2::ZERO));
+        let sides = (needs.scans() != [0, 0]).then_some(blank.texture);
         for canvas in inks
             .iter_mut()
             .map(|ink| &mut ink.canvas)
@@ -49,9 +56,10 @@ impl WarmUp {
         {
             inputs.feed(canvas);
             canvas.set("size", Vector2i::ONE);
-            for results in ["own_view", "found"] {
-                canvas.set(results, inputs.or_like(None));
-            }
+            // The seeds index an array by their slot.
+            canvas.set("slot_size", Vector2i::ONE);
+            canvas.set("own_view", inputs.or_like(None));
+            canvas.set("found", inputs.or_like(sides));
             canvas.draw(&[(IVec2::ZERO, IVec2::ONE)], None);
         }
         Self {

@@ -7,9 +7,19 @@
 
 uniform sampler2D edgels : filter_nearest, repeat_disable, hint_default_transparent;
 uniform vec2 per_edgel;
+// While only one word besides the first is needed, this is its place, and the view has eight bits. Else 0.
+uniform int second_word;
+
+vec4 pack_edgels(ivec4 words) {
+	ivec2 two = ivec2(words.x, words.y | words.z | words.w);
+	return second_word == 0 ? pack_words(words) : vec4((two.xxyy >> ivec4(0, 8, 0, 8)) & ivec4(255)) / 255.0;
+}
 
 ivec4 edgels_at(ivec2 at) {
-	return unpack_words(TEXEL(edgels, at - area_corner, per_edgel));
+	vec4 texel = TEXEL(edgels, at - area_corner, per_edgel);
+	ivec4 bytes = ROUNDED(texel * 255.0);
+	ivec2 two = bytes.xz | (bytes.yw << 8);
+	return second_word == 0 ? unpack_words(texel) : two.xyyy * ivec4(equal(ivec4(0, ivec3(second_word)), ivec4(0, 1, 2, 3)));
 }
 
 int edgel_at(ivec2 at, int layer) {

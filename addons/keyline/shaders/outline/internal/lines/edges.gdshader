@@ -6,6 +6,7 @@ render_mode blend_disabled, unshaded;
 
 #include "shapes.gdshaderinc"
 #include "words.gdshaderinc"
+#include "edgels.gdshaderinc"
 
 // A longer tread counts as level.
 const int LONGEST = 128;
@@ -211,5 +212,5 @@ void fragment() {
 			words.w |= direction_at(pixel, layer == 1, normal) << (7 * layer);
 		}
 	}
-	COLOR = pack_words(words);
+	COLOR = pack_edgels(words);
 }

@@ -13,7 +13,7 @@ Pair offer_from(Pair kept, int candidate, ivec2 move) {
 }
 
 void fragment() {
-	Walk walk = walk_from(FRAGCOORD.xy);
+	Walk walk = walk_from(FRAGCOORD.xy, slot_corner(FRAGCOORD.xy));
 	ivec2 stride = rows ? ivec2(taps.x, 0) : ivec2(0, taps.x);
 	Pair kept = Pair(0, -1, 0, -1);
 	for (int tap = -MOST_TAPS; tap <= MOST_TAPS; tap++) {

@@ -1,6 +1,7 @@
 // Finds the edges nearest to a pixel, for styled lines, and measures the way to them.
 
 #include "edgels.gdshaderinc"
+#include "scan.gdshaderinc"
 
 const float NO_EDGE = 1000.0;
 
@@ -23,56 +24,72 @@ struct Finds {
 	Find next;
 };
 
-Finds find_edges(Spot here, int layer) {
+// Keeps the edge toward the pixel at `offset`, if there is one and it is among the nearest.
+void try_edge(inout Finds finds, Spot here, ivec2 offset, int layer) {
 	bool xray = layer == 1;
+	Spot there = spot_at(here.at + offset, xray);
+	if (there.id != here.id || has_regions) {
+		bool inside = there.id == 0 || (here.id != 0 && (there.id == here.id ? differ(here, there, xray) : lies_over(here, there, xray)));
+		Spot owner = there;
+		Spot other = here;
+		if (inside) {
+			owner = here;
+			other = there;
+		}
+		if (owner.id != 0 && differ(owner, other, xray)) {
+			Pen pen = pen_at(pen_of(owner.id));
+			float apart = span(vec2(offset), pen.corners);
+			float gap = apart;
+			// A soft line is measured from the true edge, which only a pixel beside it knows.
+			if (pen.is_smooth) {
+				int edgel = edgel_at(there.at, layer);
+				gap -= edgel == 0 ? 0.0 : edgel_depth(edgel);
+			}
+			Find find = Find(owner.id, owner.depth, there.at, apart <= limit_of(owner.id, inside) ? gap : NO_EDGE, layer);
+			bool is_same = finds.nearest.id != 0 && group_of(finds.nearest.id) == group_of(owner.id);
+			if (inside) {
+				if (find.gap < finds.own.gap) {
+					finds.own = find;
+				}
+			} else if (find.gap < finds.nearest.gap) {
+				if (!is_same) {
+					finds.next = finds.nearest;
+				}
+				finds.nearest = find;
+			} else if (find.gap < finds.next.gap && !is_same) {
+				finds.next = find;
+			}
+		}
+	}
+}
+
+// The pixels to try come from a search, from the neighbours, or from a scan.
+Finds find_edges(Spot here, int layer) {
 	ivec4 candidates = ivec4(0);
 	if (has_searches) {
 		candidates = ivec4(found_at(here.at, 2 * layer), found_at(here.at, 2 * layer + 1));
 	}
 	Find none = Find(0, 0, here.at, NO_EDGE, layer);
 	Finds finds = Finds(Find(here.id, here.depth, here.at, NO_EDGE, layer), none, none);
+	int reach = layer == 0 ? scans.x : scans.y;
 	// A pixel with no edge of its own has none among its four nearest neighbours.
-	int count = neighbor_count == 4 && edgel_at(here.at, layer) == 0 ? 0 : neighbor_count;
+	int count = reach > 0 || (neighbor_count == 4 && edgel_at(here.at, layer) == 0) ? 0 : neighbor_count;
 	int searched = candidates.zw != ivec2(0) ? 4 : (candidates.y != 0 ? 2 : int(candidates.x != 0));
-	for (int i = -searched; i < count; i++) {
-		ivec2 offset = neighbors[max(i, 0)];
-		if (i < 0) {
-			offset = candidates.x == 0 ? ivec2(0) : offset_of(candidates.x);
-			candidates = candidates.yzwx;
+	for (int turn = 0; turn <= reach; turn++) {
+		ivec2 start = scan_start(here.at, reach) + ivec2(0, 2 * turn);
+		uint row = 0u;
+		if (reach > 0) {
+			row = scan_row(here.at, start, reach, layer);
 		}
-		Spot there = spot_at(here.at + offset, xray);
-		if (there.id != here.id || has_regions) {
-			bool inside = there.id == 0 || (here.id != 0 && (there.id == here.id ? differ(here, there, xray) : lies_over(here, there, xray)));
-			Spot owner = there;
-			Spot other = here;
-			if (inside) {
-				owner = here;
-				other = there;
+		for (int i = -searched; i < count || row != 0u; i++) {
+			ivec2 offset = neighbors[clamp(i, 0, 47)];
+			if (i < 0) {
+				offset = candidates.x == 0 ? ivec2(0) : offset_of(candidates.x);
+				candidates = candidates.yzwx;
+			} else if (row != 0u) {
+				offset = start + take_pixel(row);
 			}
-			if (owner.id != 0 && differ(owner, other, xray)) {
-				Pen pen = pen_at(pen_of(owner.id));
-				float apart = span(vec2(offset), pen.corners);
-				float gap = apart;
-				// A soft line is measured from the true edge, which only a pixel beside it knows.
-				if (pen.is_smooth) {
-					int edgel = edgel_at(there.at, layer);
-					gap -= edgel == 0 ? 0.0 : edgel_depth(edgel);
-				}
-				Find find = Find(owner.id, owner.depth, there.at, apart <= limit_of(owner.id, inside) ? gap : NO_EDGE, layer);
-				bool is_same = finds.nearest.id != 0 && group_of(finds.nearest.id) == group_of(owner.id);
-				if (inside) {
-					if (find.gap < finds.own.gap) {
-						finds.own = find;
-					}
-				} else if (find.gap < finds.nearest.gap) {
-					if (!is_same) {
-						finds.next = finds.nearest;
-					}
-					finds.nearest = find;
-				} else if (find.gap < finds.next.gap && !is_same) {
-					finds.next = find;
-				}
-			}
+			try_edge(finds, here, offset, layer);
 		}
 	}
 	return finds;
@@ -161,7 +178,7 @@ float soft_gap(ivec2 pixel, int search, ivec2 seed, float gap, float limit) {
 	float sum = 0.0;
 	for (int i = 0; i < 6; i++) {
 		// In opposite pairs, which cancel beside a straight edge.
-		ivec2 offset = ROUNDED(arm) * (1 - 2 * (i & 1));
+		ivec2 offset = ivec2(round(arm)) * (1 - 2 * (i & 1));
 		ivec2 pair = found_at(in_view(pixel + offset), search);
 		int candidate = rank_of(pair.x) == rank_of(own) ? pair.x : pair.y;
 		float around = gap_to(own, seed - pixel - offset);

@@ -1,7 +1,7 @@
 // The search for the edges that wide lines come from, along rows and then along columns.
 //
 // Each pixel keeps two edge pixels within reach, of different shapes. A candidate is a 30-bit word,
-// or 0 for none. The searches of a patch lie side by side in one view, each `area_size` large.
+// or 0 for none. The searches of a patch lie side by side in one view, each in a slot.
 //
 // For plain lines (spread.gdshader), the first is the one whose line has most width to spare, which
 // makes a lone shape exact, and the second the best of the nearest other shape, which makes two
@@ -11,6 +11,8 @@
 //               less twice the size of its x offset, and 1 less again if that is negative
 //   bits 16-22  its shape's rank, 127 for the nearest
 //   bits 23-29  for how many pixels its line goes on along that axis, this one too
+// The last step keeps only their offsets, in a word each. So a texel of the result holds two rows, and a
+// large search can run in bands: see rust/core/src/outline/bands.rs.
 //
 // For styled lines (flood.gdshader), each is the nearest edge of its shape:
 //   bits 0-15   its x and y offsets, each plus 128
@@ -39,9 +41,16 @@ ivec2 unpack_pair(vec4 texel) {
 	return parts.xz | (parts.yw << 15);
 }
 
-ivec2 plain_offset_of(int candidate) {
+// The word that is kept of a plain line's candidate. It is signed, and no offset exceeds 64.
+int plain_word_of(int candidate) {
 	int x = 255 - ((candidate >> 8) & 255);
-	return candidate == 0 ? ivec2(0) : ivec2((x & 1) == 0 ? x >> 1 : -(x >> 1), (candidate & 255) - 128);
+	return candidate == 0 ? 0 : ((x & 1) == 0 ? x >> 1 : -(x >> 1)) + 160 * ((candidate & 255) - 128);
+}
+
+ivec2 plain_offset_of(int word) {
+	int sum = word - ((word & 16384) << 1);
+	int y = ROUNDED(float(sum) / 160.0);
+	return ivec2(sum - 160 * y, y);
 }
 
 ivec2 offset_of(int candidate) {

@@ -6,9 +6,12 @@ render_mode blend_disabled, unshaded;
 #include "shapes.gdshaderinc"
 #include "search.gdshaderinc"
 
-// The search that each part of the view holds, row by row.
+// The search that each slot of the view holds, row by row.
 uniform int searches[6];
 uniform int columns;
+uniform ivec2 slot_size;
+// How much lower the rows lie in their slot than in the patch.
+uniform int shift;
 
 #ifdef STYLED
 
@@ -54,8 +57,8 @@ int seed(Spot own, bool in_xray, bool for_inside) {
 #endif
 
 void fragment() {
-	ivec2 part = ROUNDED(floor(FRAGCOORD.xy / vec2(area_size)));
-	ivec2 pixel = PIXEL - part * area_size + area_corner;
+	ivec2 part = ROUNDED(floor(FRAGCOORD.xy / vec2(slot_size)));
+	ivec2 pixel = PIXEL - part * slot_size - ivec2(0, shift) + area_corner;
 	int search = searches[part.x + columns * part.y];
 	bool in_xray = (search & 2) != 0;
 	bool for_inside = (search & 1) != 0;

@@ -8,6 +8,9 @@ render_mode blend_disabled, unshaded;
 
 uniform int corners;
 uniform bool last_along_rows;
+uniform bool is_last;
+// How much lower the rows lie in their slot than in the patch.
+uniform int shift;
 // Whether all lines are equally wide.
 uniform bool is_even;
 
@@ -62,8 +65,7 @@ ivec2 choose(ivec2 pairs[TAPS], bool by_square) {
 	return by_square ? chosen : ivec2(chosen.x, (rank_of(best) << 7) | merit_of(best, false));
 }
 
-void fragment() {
-	Walk walk = walk_from(FRAGCOORD.xy);
+ivec2 step_along(Walk walk) {
 	ivec2 pairs[TAPS];
 	for (int i = 0; i < TAPS; i++) {
 		int tap = i - MOST_TAPS;
@@ -83,5 +85,19 @@ void fragment() {
 		chosen = ivec2(turn(chosen.x), turn(chosen.y));
 		chosen = chosen.x > chosen.y ? chosen : chosen.yx;
 	}
-	COLOR = pack_pair(chosen.x, chosen.y);
+	return chosen;
+}
+
+void fragment() {
+	vec2 place = FRAGCOORD.xy;
+	vec2 corner = slot_corner(place);
+	if (is_last) {
+		place.y += floor(place.y) - corner.y + float(shift);
+	}
+	ivec4 pairs = ivec4(0);
+	for (int row = 0; row <= int(is_last); row++) {
+		pairs = ivec4(pairs.zw, step_along(walk_from(place + vec2(0.0, float(row)), corner)));
+	}
+	ivec4 words = ivec4(plain_word_of(pairs.x), plain_word_of(pairs.y), plain_word_of(pairs.z), plain_word_of(pairs.w));
+	COLOR = is_last ? pack_words(words) : pack_pair(pairs.z, pairs.w);
 }

@@ -20,6 +20,7 @@ uniform bool leaves_scene;
 uniform ivec2 neighbors[48];
 uniform int neighbor_count;
 // What the searches found for wider lines, and where each search lies in that. -1 if it did not run.
+// For a scan it holds the sides of each layer, in the place of its first search.
 uniform sampler2D found : filter_nearest, repeat_disable, hint_default_transparent;
 uniform vec2 per_found;
 uniform ivec2 found_corners[5];
@@ -40,7 +41,14 @@ KeylineStyle style_at(int pen) {
 
 ivec2 found_at(ivec2 at, int search) {
 	ivec2 corner = found_corners[search];
-	return corner.x < 0 ? ivec2(0) : unpack_pair(TEXEL(found, corner + clamp(at - area_corner, ivec2(0), area_size - 1), per_found));
+	ivec2 within = clamp(at - area_corner, ivec2(0), area_size - 1);
+#ifdef STYLED
+	ivec2 pair = unpack_pair(TEXEL(found, corner + within, per_found));
+#else
+	ivec4 words = unpack_words(TEXEL(found, corner + ivec2(within.x, within.y >> 1), per_found));
+	ivec2 pair = (within.y & 1) == 0 ? words.xy : words.zw;
+#endif
+	return corner.x < 0 ? ivec2(0) : pair;
 }
 
 // Whether this pass draws ink that does or does not belong in the scene.

@@ -13,7 +13,9 @@ uniform sampler2D own_view : filter_nearest, repeat_disable;
 uniform bool is_child;
 #endif
 uniform vec2 per_found;
-uniform ivec2 area_size;
+uniform ivec2 slot_size;
+// The first row of its slot that the search works in, and the one after its last.
+uniform vec2 band;
 uniform bool rows;
 // The stride, and the taps to each side.
 uniform ivec2 taps;
@@ -27,12 +29,15 @@ struct Walk {
 	vec2 high;
 };
 
-Walk walk_from(vec2 place) {
-	vec2 corner = floor(place / vec2(area_size)) * vec2(area_size);
+vec2 slot_corner(vec2 place) {
+	return floor(place / vec2(slot_size)) * vec2(slot_size);
+}
+
+Walk walk_from(vec2 place, vec2 corner) {
 	vec2 stride = vec2(float(rows), float(!rows)) * float(taps.x);
 	return Walk(
 			place * per_found, stride * per_found,
-			(corner + 0.5) * per_found, (corner + vec2(area_size) - 0.5) * per_found);
+			(corner + vec2(0.0, band.x) + 0.5) * per_found, (corner + vec2(float(slot_size.x), band.y) - 0.5) * per_found);
 }
 
 ivec2 pair_at(Walk walk, int tap) {
