@@ -5,7 +5,12 @@ extends Node
 ## saves a picture of each page that matches and quits.
 
 const FEATURES: Dictionary[String, String] = {
-	"tiles": "2D", "ui": "UI", "outline": "3D", "styles": "Styles", "wireframe": "Wires"
+	"tiles": "2D",
+	"ui": "UI",
+	"outline": "3D",
+	"styles": "Styles",
+	"wireframe": "Wires",
+	"device": "Device",
 }
 const FRAMES_BEFORE_SCREENSHOT: int = 5
 
@@ -40,6 +45,7 @@ func _add_tabs(feature: String) -> void:
 			tab.toggle_mode = true
 			tab.button_group = _group
 			tab.focus_mode = Control.FOCUS_NONE
+			tab.mouse_filter = Control.MOUSE_FILTER_PASS
 			tab.toggled.connect(_on_tab_toggled.bind("res://%s/%s" % [feature, file]))
 			%Tabs.add_child(tab)
 

@@ -114,9 +114,14 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_extension_file_lists_the_library_that_we_build() {
+    fn the_extension_file_lists_the_library_and_the_version_that_we_build() {
         let path = workspace::root().join(FOLDER).join("keyline.gdextension");
         let listed = fs::read_to_string(path).unwrap();
         assert!(listed.contains(&format!("\"{}\"", library())));
+        let version = format!("\nversion = \"{}\"\n", workspace::VERSION);
+        assert!(
+            listed.contains(&version),
+            "keyline.gdextension needs{version}"
+        );
     }
 }

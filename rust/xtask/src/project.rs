@@ -10,6 +10,9 @@ use crate::addon::{self, Profile};
 use crate::engine::{Engine, Player};
 use crate::workspace;
 
+/// The folder of the demo's page that checks a device. The tests run it, and share its brute force.
+const DEVICE_CHECK: &str = "device";
+
 /// The demo project, with the addon built, installed and imported.
 pub fn demo(engine: &Engine) -> Result<PathBuf> {
     prepare(
@@ -40,6 +43,8 @@ fn test_folder() -> Result<PathBuf> {
         workspace::copy_tree(corpus.as_ref(), &project.join("corpus"))
             .context("cannot copy KEYLINE_CORPUS")?;
     }
+    let page = workspace::root().join("godot_project").join(DEVICE_CHECK);
+    mirror(&page, &project.join(DEVICE_CHECK))?;
     // After a run that crashed, the editor would open the scenes that it left.
     workspace::write(&project.join(".godot/editor/editor_layout.cfg"), b"")?;
     Ok(project)
@@ -52,7 +57,7 @@ pub fn prepare(engine: &Engine, project: PathBuf, profile: Profile) -> Result<Pa
 }
 
 fn import(engine: &Engine, project: PathBuf, source: &Path) -> Result<PathBuf> {
-    install_addon(source, &project)?;
+    mirror(source, &project.join(addon::FOLDER))?;
     // Godot aborts at the end of a headless import during which it discovers an extension.
     let extension = format!("res://{}/keyline.gdextension\n", addon::FOLDER);
     workspace::write(
@@ -63,11 +68,10 @@ fn import(engine: &Engine, project: PathBuf, source: &Path) -> Result<PathBuf> {
     Ok(project)
 }
 
-/// Mirrors the addon with copies, since Windows and Godot's file watcher handle links badly.
-fn install_addon(source: &Path, project: &Path) -> Result<()> {
-    let copy = project.join(addon::FOLDER);
-    workspace::copy_tree(source, &copy)?;
-    for file in workspace::files(&copy)? {
+/// Mirrors a folder with copies, since Windows and Godot's file watcher handle links badly.
+fn mirror(source: &Path, copy: &Path) -> Result<()> {
+    workspace::copy_tree(source, copy)?;
+    for file in workspace::files(copy)? {
         let is_godots_own = file
             .extension()
             .is_some_and(|ending| ending == "uid" || ending == "import");

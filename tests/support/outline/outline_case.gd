@@ -144,28 +144,12 @@ func shoot():
 
 ## The mask of the pixels that are not black in any of `channels`, where 1 is red, 2 green, 4 blue.
 static func mask_of(image: Image, channels := 7) -> Image:
-	var bits := 0
-	for channel in 3:
-		bits |= (255 << (8 * channel)) * ((channels >> channel) & 1)
-	var pixels := image.get_data().to_int32_array()
-	var bytes := PackedByteArray()
-	bytes.resize(pixels.size())
-	for i in bytes.size():
-		bytes[i] = 255 if pixels[i] & bits else 0
-	return Image.create_from_data(
-		image.get_width(), image.get_height(), false, Image.FORMAT_L8, bytes
-	)
+	return BruteForce.color_mask(image, channels)
 
 
 ## The pixels of `mask` that are not in `other`.
 static func without(mask: Image, other: Image) -> Image:
-	var bytes := mask.get_data()
-	var others := other.get_data()
-	for i in bytes.size():
-		bytes[i] &= ~others[i]
-	return Image.create_from_data(
-		mask.get_width(), mask.get_height(), false, Image.FORMAT_L8, bytes
-	)
+	return BruteForce.without(mask, other)
 
 
 ## The pixels that a line around `mask` inks, with the compositor's placement and corners.

@@ -113,29 +113,20 @@ func segments(mesh: Mesh, transform := Transform3D(), level := 0) -> Array:
 ## Checks a picture against lines `width` pixels wide on `lines`. No pixel that is clear of them
 ## may be lit, and at most a share `may_lack` of those well inside them may be dark.
 func check_lines(image: Image, lines: Array, width: float, what: String, may_lack := 0.0):
-	var size := image.get_size()
-	var near := PackedFloat32Array()
-	near.resize(size.x * size.y)
-	near.fill(INF)
+	var ends := PackedVector2Array()
 	for line in lines:
-		var from := camera.unproject_position(line[0])
-		var to := camera.unproject_position(line[1])
-		var box := Rect2i(Rect2(from, Vector2.ZERO).expand(to).grow(width / 2.0 + 3.0))
-		box = box.intersection(Rect2i(Vector2i.ZERO, size))
-		for y in range(box.position.y, box.end.y):
-			for x in range(box.position.x, box.end.x):
-				var centre := Vector2(x + 0.5, y + 0.5)
-				var foot := Geometry2D.get_closest_point_to_segment(centre, from, to)
-				near[y * size.x + x] = minf(near[y * size.x + x], centre.distance_to(foot))
+		ends.append_array([camera.unproject_position(line[0]), camera.unproject_position(line[1])])
+	var core := BruteForce.near_segments(image.get_size(), ends, width / 2.0 - 0.55).get_data()
+	var near := BruteForce.near_segments(image.get_size(), ends, width / 2.0 + 0.6).get_data()
 	var bytes := image.get_data()
 	var inside := 0
 	var lacking := 0
 	var stray := 0
 	for i in near.size():
-		if near[i] < width / 2.0 - 0.55:
+		if core[i]:
 			inside += 1
 			lacking += int(bytes[i * 4 + 1] < 230)
-		elif near[i] > width / 2.0 + 0.6:
+		elif not near[i]:
 			stray += int(bytes[i * 4 + 1] > 20)
 	var right := inside > 0 and stray == 0 and lacking <= inside * may_lack
 	var facts := [what, stray, lacking, inside, "" if right else save_image(image, what)]
