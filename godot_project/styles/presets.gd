@@ -2,14 +2,27 @@ extends Node3D
 ## Every preset in `addons/keyline/styles`, on a model and on tiles. One resource serves both.
 
 const PRESETS: PackedStringArray = [
-	"selection", "soft_glow", "x_ray", "toon_ink", "sketch", "marching_ants", "pixel_art"
+	"selection",
+	"soft_glow",
+	"toon_ink",
+	"sketch",
+	"sticker",
+	"comic",
+	"x_ray",
+	"hatched_x_ray",
+	"marching_ants",
+	"pixel_art",
+	"pixel_selection",
+	"pixel_shadow",
 ]
 const SOLDIER: PackedScene = preload("res://outline/parts/soldier.tscn")
 const WALL: PackedScene = preload("res://outline/parts/wall.tscn")
 const TILES: TileSet = preload("res://tiles/art/cave_tiles.tres")
 ## Rows of the patch of tiles: rock, ore and air.
-const PATCH: PackedStringArray = [" ##", "#o#", "## ", "#  ", "###"]
-const SPACING: float = 1.75
+const PATCH: PackedStringArray = [" ##", "#o#", "#  "]
+const COLUMNS: int = 4
+## In metres, across and up.
+const SPACING := Vector2(3.1, 2.15)
 
 var _models: Array[Node3D] = []
 var _columns: Array[Node2D] = []
@@ -18,8 +31,9 @@ var _columns: Array[Node2D] = []
 func _ready() -> void:
 	for preset: String in PRESETS:
 		var style: OutlineStyle = load("res://addons/keyline/styles/%s.tres" % preset)
-		var place := Vector3((_models.size() - 3) * SPACING, 0, 0)
-		_models.append(_add_model(style, place, preset == "x_ray"))
+		var index: int = _models.size()
+		var cell := Vector2(index % COLUMNS - 1.7, 0.62 - floori(index / float(COLUMNS))) * SPACING
+		_models.append(_add_model(style, Vector3(cell.x, cell.y, 0), preset.ends_with("x_ray")))
 		_columns.append(_add_tiles(style, preset.capitalize()))
 
 
@@ -34,15 +48,15 @@ func _add_model(style: OutlineStyle, place: Vector3, is_hiding: bool) -> Node3D:
 	var model: Soldier = SOLDIER.instantiate()
 	model.position = place
 	model.rotation.y = 2.4
-	model.scale *= 1.25
+	model.scale *= 0.68
 	var target: OutlineTarget3D = model.get_node("OutlineTarget3D")
 	target.outline_style = style
 	target.visibility = OutlineTarget3D.ALL_PARTS if is_hiding else OutlineTarget3D.VISIBLE_PARTS
 	add_child(model)
 	if is_hiding:
 		var wall: Node3D = WALL.instantiate()
-		wall.position = place + Vector3(0, 0, 0.9)
-		wall.scale = Vector3(0.28, 0.48, 0.3)
+		wall.position = place + Vector3(0, 0, 0.6)
+		wall.scale = Vector3(0.2, 0.26, 0.16)
 		add_child(wall)
 	return model
 
@@ -52,13 +66,13 @@ func _add_tiles(style: OutlineStyle, title: String) -> Node2D:
 	var label := Label.new()
 	label.text = title
 	label.horizontal_alignment = HORIZONTAL_ALIGNMENT_CENTER
-	label.position = Vector2(-80, 44)
+	label.position = Vector2(-20, 16)
 	label.size.x = 160
 	column.add_child(label)
 	var layer := OutlineTileMapLayer.new()
 	layer.tile_set = TILES
 	layer.texture_filter = CanvasItem.TEXTURE_FILTER_NEAREST
-	layer.position = Vector2(-48, 104)
+	layer.position = Vector2(68, -96)
 	layer.scale = Vector2(2, 2)
 	layer.outline_style = style
 	for y: int in PATCH.size():

@@ -4,6 +4,10 @@ extends TestCase
 const LENGTH := [0.0, 4096.0]
 const RANGES := {
 	"width": LENGTH,
+	"gap": LENGTH,
+	"shadow_size": LENGTH,
+	"pattern_size": [0.001, 4096.0],
+	"pattern_speed": [-4096.0, 4096.0],
 	"min_width": LENGTH,
 	"max_width": LENGTH,
 	"glow_width": LENGTH,
@@ -19,7 +23,9 @@ const RANGES := {
 	"fade_begin": [0.0, 1e9],
 	"fade_end": [0.0, 1e9],
 }
-const LAST_CHOICES := {"placement": 2, "corners": 2, "width_unit": 2, "blend_mode": 1}
+const LAST_CHOICES := {
+	"placement": 2, "corners": 2, "width_unit": 2, "blend_mode": 1, "fill_pattern": 3
+}
 
 var style := OutlineStyle.new()
 
@@ -52,10 +58,11 @@ func test_each_real_change_is_signalled_once_and_a_handler_may_edit():
 		TYPE_BOOL: true,
 		TYPE_VECTOR2: Vector2.UP,
 		TYPE_COLOR: Color.PLUM,
-		TYPE_OBJECT: ShaderMaterial.new()
 	}
 	for property in PublicApi.properties("OutlineStyle"):
 		count[0] = 0
+		if property.type == TYPE_OBJECT:
+			values[TYPE_OBJECT] = ClassDB.instantiate(property.class_name)
 		for again in 2:
 			style.set(property.name, values.get(property.type, LAST_CHOICES.get(property.name)))
 		check_eq(count[0], 1, property.name)
@@ -65,6 +72,34 @@ func test_each_real_change_is_signalled_once_and_a_handler_may_edit():
 	other.color = Color.RED
 	check_eq(other.width, 7)
 	other.changed.disconnect(widen)
+
+
+func test_a_shadow_offset_is_brought_into_range():
+	style.shadow_offset = Vector2(NAN, -INF)
+	check_eq(style.shadow_offset, Vector2(0, -4096))
+
+
+func test_a_loop_is_refused_with_one_warning():
+	var second := OutlineStyle.new()
+	style.next_style = second
+	for pair in [[style, style], [second, style]]:
+		expect_log("a chain cannot be a loop")
+		pair[0].next_style = pair[1]
+		check_eq([style.next_style, second.next_style], [second, null])
+		await frames(1)
+
+
+func test_a_change_down_the_chain_is_signalled_until_that_style_is_taken_out():
+	var count := [0]
+	var third := OutlineStyle.new()
+	style.next_style = OutlineStyle.new()
+	style.next_style.next_style = third
+	style.changed.connect(func(): count[0] += 1)
+	third.width = 4
+	check_eq(count[0], 1)
+	style.next_style.next_style = null
+	third.width = 5
+	check_eq(count[0], 2)
 
 
 func test_a_duplicate_is_a_style_of_its_own():
@@ -87,6 +122,11 @@ func test_a_layer_draws_the_most_extreme_style_and_settles():
 	for extreme in [INF, NAN]:
 		for key in RANGES:
 			style.set(key, extreme)
+		style.next_style = null
+		style.next_style = style.duplicate()
+		style.shadow_color = Color.BLACK
+		style.shadow_offset = Vector2(extreme, 100)
+		layer.y_sort_enabled = is_nan(extreme)
 		style.fill_color = Color(extreme, extreme, extreme, extreme)
 		for case in [[0, 1.0], [1, 1e-6], [2, 1e-4], [1, 1e5], [2, 1.0]]:
 			style.width_unit = case[0]

@@ -38,3 +38,30 @@ func test_the_swatch_follows_edits():
 	style.dash_length = 8
 	save_image(await picture())
 	EditorInterface.inspect_object(null)
+
+
+func test_every_layer_of_a_style_shows():
+	var style := OutlineStyle.new()
+	EditorInterface.edit_resource(style)
+	var last := await picture()
+	for edit in [
+		["gap", 2],
+		["next_style", LayerCase.styled({color = Color.RED})],
+		["hidden_fill_color", Color.BLUE],
+		["fill_pattern", OutlineStyle.PATTERN_DOTS],
+		["pattern_size", 5],
+		["shadow_offset", Vector2(3, 3)],
+		["shadow_color", Color.GREEN],
+		["shadow_offset", Vector2(6, 4)],
+		["shadow_size", 3],
+		["weight", 0.9],
+	]:
+		style.set(edit[0], edit[1])
+		var image := await picture()
+		var shows: bool = edit[0] != "shadow_offset" or style.shadow_color.a > 0
+		check_eq(BruteForce.differences(image, last).size() > 50, shows, edit[0])
+		last = image
+	style.next_style.color = Color.MAGENTA
+	check(count_of(await picture(), Color.MAGENTA) > 300, "an edit of the next style shows")
+	save_image(await picture())
+	EditorInterface.inspect_object(null)

@@ -3,7 +3,7 @@
 //
 // Include it in the shader of a style's `material`. In fragment(), COLOR starts as the line's colour
 // with an alpha of 1. What you leave in COLOR.rgb colours the line, and COLOR.a fades the line, its
-// glow and its fill. You can also read:
+// glow, its fill and its shadow. You can also read:
 //
 //   LINE_DISTANCE   float  From the shape's edge, in the style's unit. Negative inside.
 //   LINE_ACROSS     float  From 0 at the line's inner side to 1 at its outer side.
@@ -17,7 +17,7 @@
 #ifndef KEYLINE_LINE
 #define KEYLINE_LINE
 
-#define KEYLINE_STYLE_ROWS 11
+#define KEYLINE_STYLE_ROWS 12
 #define KEYLINE_OUTSIDE 1.0
 #define KEYLINE_CENTERED 2.0
 
@@ -57,6 +57,13 @@ struct KeylineStyle {
 	// The way that the thin side faces, with a length of 1.
 	float thin_side_x;
 	float thin_side_y;
+	float gap;
+	// One of OutlineStyle's constants.
+	float pattern;
+	float pattern_size;
+	float pattern_speed;
+	// Whether the material colours this line of its chain.
+	bool is_painted;
 };
 
 KeylineStyle keyline_unpack_style(vec4 rows_[KEYLINE_STYLE_ROWS]) {
@@ -89,8 +96,23 @@ KeylineStyle keyline_unpack_style(vec4 rows_[KEYLINE_STYLE_ROWS]) {
 	style_.weight = rows_[10].x;
 	style_.thin_side_x = rows_[10].y;
 	style_.thin_side_y = rows_[10].z;
+	style_.gap = rows_[10].w;
+	style_.pattern = rows_[11].x;
+	style_.pattern_size = rows_[11].y;
+	style_.pattern_speed = rows_[11].z;
+	style_.is_painted = rows_[11].w > 0.0;
 	return style_;
 }
+
+// Where the lines of a chain have come to.
+struct KeylineEnd {
+	// From the edge.
+	float gap;
+	// How much of the pixel lies short of that. It is negative before the first line.
+	float share;
+	// A hard line that keeps to its edge is measured between the centres of pixels, this much short.
+	float slack;
+};
 
 // A pixel's place beside an edge. Lengths are in the pixels that the edge was found among.
 struct KeylineEdge {
@@ -114,11 +136,13 @@ struct KeylineEdge {
 	float radius;
 	// How far its outline has run ahead of a ball's, at the two of eight directions that `outward` lies between.
 	vec2 lead;
+	KeylineEnd end;
 };
 
 // The place `gap_` from an edge, of which nothing else is known yet.
 KeylineEdge keyline_edge(float gap_, float pixel_, float unit_) {
-	return KeylineEdge(gap_, gap_, pixel_, unit_, vec2(0.0), vec2(1.0, 0.0), vec2(0.0), vec4(1.0), 0.0, 0.0, vec2(0.0));
+	KeylineEnd start_ = KeylineEnd(0.0, -1.0, 0.4999);
+	return KeylineEdge(gap_, gap_, pixel_, unit_, vec2(0.0), vec2(1.0, 0.0), vec2(0.0), vec4(1.0), 0.0, 0.0, vec2(0.0), start_);
 }
 
 struct KeylinePoint {
@@ -165,6 +189,7 @@ float keyline_weight(KeylineStyle style_, vec2 outward_) {
 #define KEYLINE_TURN_WEIGHT(style_, place_)
 #endif
 
+// The same at one place, with the line's weight. A gap, or the lines before it, make one side negative.
 vec2 keyline_reach_of(KeylineStyle style_, KeylineEdge edge_) {
 #ifdef WEIGHT
 	// Rounding must not cost a hard line a pixel on its whole side.
@@ -173,7 +198,11 @@ vec2 keyline_reach_of(KeylineStyle style_, KeylineEdge edge_) {
 	style_.min_width *= share_;
 	style_.max_width *= share_;
 #endif
-	return keyline_reach(style_, edge_.unit, edge_.pixel);
+	vec2 reach_ = keyline_reach(style_, edge_.unit, edge_.pixel);
+#ifdef LAYERS
+	reach_ += (edge_.end.gap + style_.gap * edge_.unit) * (style_.placement == KEYLINE_OUTSIDE ? vec2(-1.0, 1.0) : vec2(1.0, -1.0));
+#endif
+	return reach_;
 }
 
 // Four unrelated numbers from -1 to 1.
@@ -234,8 +263,7 @@ float keyline_overlap(float gap_, float pixel_, float from_, float to_) {
 float keyline_coverage(KeylineStyle style_, KeylineEdge edge_) {
 	vec2 reach_ = keyline_reach_of(style_, edge_);
 	float gap_ = edge_.gap - keyline_stray(style_, edge_);
-	// A hard line that keeps to its edge is measured between the centres of pixels.
-	float slack_ = style_.wobble > 0.0 ? 0.0 : 0.4999;
+	float slack_ = style_.wobble > 0.0 ? 0.0 : edge_.end.slack;
 	float coverage_ = style_.is_smooth
 			? keyline_overlap(gap_, edge_.pixel, -reach_.x, reach_.y)
 			: float(gap_ > slack_ - reach_.x && gap_ <= reach_.y - slack_);
@@ -250,10 +278,24 @@ float keyline_inside(KeylineStyle style_, KeylineEdge edge_) {
 	return style_.is_smooth ? clamp(0.5 - edge_.gap / edge_.pixel, 0.0, 1.0) : float(edge_.gap < 0.0);
 }
 
+#ifdef LAYERS
+#include "internal/layers.gdshaderinc"
+#endif
+#ifdef PATTERN
+#include "internal/pattern.gdshaderinc"
+#endif
+
 // How strong the glow is. It is full under the line, and ends with no slope, so it shows no rim.
 float keyline_glow(KeylineStyle style_, KeylineEdge edge_) {
 	vec2 widths_ = vec2(style_.inner_glow_width, style_.glow_width) * edge_.unit;
-	vec2 beyond_ = vec2(-1.0, 1.0) * edge_.soft_gap - keyline_reach_of(style_, edge_);
+	vec2 reach_ = keyline_reach_of(style_, edge_);
+	vec2 away_ = vec2(-1.0, 1.0) * edge_.soft_gap;
+#ifdef LAYERS
+	// It falls off into a gap as it does beyond the line.
+	vec2 beyond_ = max(away_ - max(reach_, 0.0), -reach_.yx - away_);
+#else
+	vec2 beyond_ = away_ - reach_;
+#endif
 	vec2 left_ = clamp(1.0 - beyond_ / max(widths_, 0.0001), 0.0, 1.0) * step(0.0001, widths_);
 	return mix(left_.y * left_.y, left_.x * left_.x, keyline_inside(style_, edge_));
 }
@@ -281,6 +323,9 @@ vec4 keyline_flash(KeylineStyle style_, KeylineEdge edge_) {
 
 // The line over the flash over the glow over the fill, premultiplied.
 vec4 keyline_ink(KeylineStyle style_, KeylineEdge edge_, float coverage_, vec2 screen_) {
+#ifdef PATTERN
+	style_.fill.a *= keyline_pattern(style_, edge_);
+#endif
 	vec4 ink_ = keyline_layer(style_, style_.fill, keyline_inside(style_, edge_));
 	if (style_.glow_width + style_.inner_glow_width > 0.0) {
 		ink_ = keyline_over(keyline_glow_ink(style_, edge_, screen_), ink_);
@@ -297,8 +342,9 @@ KeylinePoint keyline_point_of(KeylineStyle style_, KeylineEdge edge_) {
 
 // Goes in fragment(), before a style is turned into ink: it applies the art's tint, and the
 // style's material. KEYLINE_USER_VERTEX goes at the end of vertex().
+#define KEYLINE_TINT(style_, edge_) style_.color.rgb *= mix(vec3(1.0), edge_.art.rgb, style_.art_tint);
 #ifdef KEYLINE_USER_FRAGMENT
-#define KEYLINE_COLOR(style_, edge_) { \
+#define KEYLINE_PAINT(style_, edge_) { \
 		KeylinePoint keyline_here = keyline_point_of(style_, edge_); \
 		vec4 keyline_color = vec4(style_.color.rgb * mix(vec3(1.0), edge_.art.rgb, style_.art_tint), 1.0); \
 		KEYLINE_USER_FRAGMENT \
@@ -307,8 +353,13 @@ KeylinePoint keyline_point_of(KeylineStyle style_, KeylineEdge edge_) {
 		style_.glow.a *= keyline_fade; \
 		style_.fill.a *= keyline_fade; \
 	}
+#ifdef LAYERS
+#define KEYLINE_COLOR(style_, edge_) if (style_.is_painted) KEYLINE_PAINT(style_, edge_) else { KEYLINE_TINT(style_, edge_) }
 #else
-#define KEYLINE_COLOR(style_, edge_) style_.color.rgb *= mix(vec3(1.0), edge_.art.rgb, style_.art_tint);
+#define KEYLINE_COLOR(style_, edge_) KEYLINE_PAINT(style_, edge_)
+#endif
+#else
+#define KEYLINE_COLOR(style_, edge_) KEYLINE_TINT(style_, edge_)
 #define KEYLINE_USER_VERTEX
 #endif
 

@@ -38,6 +38,8 @@ func _init(random_seed: int, first: SubViewport, second: SubViewport):
 	_library.create_item(0)
 	_library.set_item_mesh(0, box)
 	_styles += STYLES.map(func(each): return VideoMemory.preset(each).outline_style.duplicate())
+	_styles[3].next_style = LayerCase.styled({color = Color.BLACK, gap = 1})
+	_styles[3].fill_pattern = OutlineStyle.PATTERN_STRIPES
 	for view in views:
 		view.add_child(WireMeshes.configured(Camera3D.new(), {position = Vector3(0.1, 0.2, 4)}))
 		view.add_child(OutlineCompositor.new())

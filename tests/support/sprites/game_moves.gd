@@ -16,6 +16,9 @@ var tile_set := TileArt.shapes()
 func _init():
 	styles[1].glow_width = 4
 	styles[1].smooth = true
+	styles[1].next_style = LayerCase.styled({color = Color.RED, gap = 1, smooth = true})
+	styles[1].shadow_color = Color(0, 0, 0, 0.5)
+	styles[1].shadow_offset = Vector2(3, 2)
 
 
 func any(choices: Array):

@@ -17,12 +17,11 @@ uniform vec4 style_rows[KEYLINE_STYLE_ROWS];
 // Half grey, which comes out darker where the viewport's colours are linear.
 uniform vec4 style_grey : source_color = vec4(0.5);
 
-KeylineStyle uniform_style() {
-	KeylineStyle style = keyline_unpack_style(style_rows);
-	// Constants let the compiler drop what this style has no use for.
+// Constants let the compiler drop what this style has no use for.
+KeylineStyle with_constants(KeylineStyle style) {
 #ifdef SMOOTH
 	style.is_smooth = true;
-#else
+#elif !defined(MIXED)
 	style.is_smooth = false;
 #endif
 #ifndef PREMULTIPLIED
@@ -31,6 +30,14 @@ KeylineStyle uniform_style() {
 #endif
 	return style;
 }
+
+KeylineStyle uniform_style() {
+	return with_constants(keyline_unpack_style(style_rows));
+}
+
+#ifdef LAYERS
+#include "further.gdshaderinc"
+#endif
 
 // The line, glow and fill fade as one picture. The flash does not fade.
 vec4 faded_ink(KeylineStyle style, KeylineEdge edge, float coverage, vec2 screen) {

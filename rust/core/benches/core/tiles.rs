@@ -73,6 +73,7 @@ fn draw(outliner: &mut Outliner, map: &mut Map, width: f32, smooth: bool) -> usi
             snapped: false,
             effects: Effects::empty(),
             min_hole: 0,
+            shadow: None,
         },
         order: DrawOrder::Quadrants { size: 16 },
         line: width.into(),

@@ -2,7 +2,9 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use crate::style::{GpuStyle, Reach, Rgba, Style, Unit};
+use smallvec::SmallVec;
+
+use crate::style::{GpuStyle, MAX_LINES, Reach, Rgba, Style, Unit, Units};
 
 /// The widest line, in rendered pixels.
 pub const MAX_WIDTH: f32 = 64.0;
@@ -79,20 +81,22 @@ crate::gpu_struct! {
         colors: [hidden_color, hidden_fill, crease_color, ridge_color],
         numbers: [
             corners, is_smooth, crease_width, pixels_per_unit,
-            painter, under, stays_on_screen,
+            painter, under, stays_on_screen, next,
         ],
     }
 }
 
 impl Pen {
-    /// How many texels it takes in the table.
+    /// How many texels each of its lines takes in the table.
     pub const TEXELS: usize = GpuPen::ROWS + GpuStyle::ROWS;
 
     /// Tells pens apart, so that a frame need not compare them.
     pub fn fingerprint(&self) -> u64 {
         let mut hasher = DefaultHasher::new();
         let numbers = [self.crease_angle, self.depth_threshold];
-        bytemuck::cast_slice::<_, u8>(&self.texels(false, 0)).hash(&mut hasher);
+        for line in self.texels(false, 0, 0) {
+            bytemuck::cast_slice::<_, u8>(&line).hash(&mut hasher);
+        }
         (
             numbers.map(f32::to_bits),
             self.parts,
@@ -105,11 +109,20 @@ impl Pen {
 
     /// The rendered pixels to its unit, unless that changes with distance.
     pub fn unit(&self) -> Option<f32> {
-        match self.style.unit {
+        self.length_of(self.style.unit)
+    }
+
+    fn length_of(&self, unit: Unit) -> Option<f32> {
+        match unit {
             Unit::Pixels => Some(1.0),
             Unit::Screen => Some(self.screen_unit),
             Unit::World => None,
         }
+    }
+
+    /// Whether its reach depends on the distance, or on another pen.
+    pub fn has_varying_reach(&self) -> bool {
+        self.style.any_line(|it| it.unit == Unit::World) || self.under.is_some()
     }
 
     pub fn has_inner_lines(&self) -> bool {
@@ -117,13 +130,14 @@ impl Pen {
     }
 
     pub fn has_effects(&self) -> bool {
-        self.style.has_effects() || self.painter != 0
+        self.style.has_effects() || self.style.has_pattern() || self.painter != 0
     }
 
     /// Whether the pen asks for more than plain_ink.gdshaderinc can draw.
     pub fn is_styled(&self) -> bool {
         self.has_effects()
             || self.style.smooth
+            || self.style.is_layered()
             || self.unit().is_none()
             || self.style.fade_end > 0.0
             || self.parts == Parts::Uncut
@@ -135,8 +149,8 @@ impl Pen {
 
     /// A line in metres has its bounds and its creases in base pixels. In a picture that is smaller than
     /// the base resolution they keep one pixel, or a hard line would vanish.
-    fn bound_in_pixels(&self, width: f32) -> f32 {
-        match self.style.unit {
+    fn bound_in_pixels(&self, unit: Unit, width: f32) -> f32 {
+        match unit {
             Unit::World => (width * self.screen_unit).max(width.min(1.0)),
             _ => width,
         }
@@ -145,28 +159,36 @@ impl Pen {
     fn bounded_style(&self) -> Style {
         // A line that has faded away must not keep others off while its target flashes.
         let widest = MAX_WIDTH * f32::from(self.style.opacity > 0.0 || self.under.is_some());
-        Style {
-            min_width: self.bound_in_pixels(self.style.min_width),
-            max_width: self.bound_in_pixels(self.style.max_width).min(widest),
-            ..self.style
-        }
+        self.style.with_lines(|line| {
+            line.min_width = self.bound_in_pixels(line.unit, line.min_width);
+            line.max_width = self.bound_in_pixels(line.unit, line.max_width).min(widest);
+        })
     }
 
     fn crease_pixels(&self) -> f32 {
-        self.bound_in_pixels(self.crease_width * self.unit().unwrap_or(1.0))
-            .min(MAX_WIDTH)
+        self.bound_in_pixels(
+            self.style.unit,
+            self.crease_width * self.unit().unwrap_or(1.0),
+        )
+        .min(MAX_WIDTH)
     }
 
     /// How far from a pixel, outside and inside, the nearest pixel across an edge can be and still
     /// leave ink on it.
     pub fn limits(&self, pixels_per_metre: f32) -> [f32; 2] {
-        let style = self.bounded_style();
-        let Reach { inside, outside } = style.extent(self.unit().unwrap_or(pixels_per_metre), 1.0);
+        let units = Units {
+            pixels: 1.0,
+            world: pixels_per_metre,
+            screen: self.screen_unit,
+        };
+        let style = self.bounded_style().in_unit(Unit::Pixels, units);
+        let Reach { inside, outside } = style.extent(1.0, 1.0);
+        let is_smooth = style.any_line(|it| it.smooth);
         [outside, inside].map(|extent| match extent.min(MAX_EXTENT) {
             // Even with no line on this side, an edge may run through the pixel.
-            0.0 if style.smooth => 1.0001,
-            extent if style.smooth => extent + 1.499,
-            extent if style.has_glow() || style.wobble > 0.0 => extent + 0.5001,
+            0.0 if is_smooth => 1.0001,
+            extent if is_smooth => extent + 1.499,
+            extent if style.has_glow() || style.has_wobble() => extent + 0.5001,
             extent => extent + 1e-5,
         })
     }
@@ -180,9 +202,30 @@ impl Pen {
         }
     }
 
-    /// `linear` converts the colours from sRGB. `first` is the place of the table's first pen.
-    pub fn texels(&self, linear: bool, first: usize) -> [[f32; 4]; Self::TEXELS] {
-        let (style, is_painted) = (self.bounded_style(), self.painter != 0);
+    /// The texels of each line. `linear` converts the colours from sRGB. `first` is the place of the
+    /// table's first pen, and `further` that of this one's second line.
+    pub fn texels(
+        &self,
+        linear: bool,
+        first: usize,
+        further: usize,
+    ) -> impl Iterator<Item = [[f32; 4]; Self::TEXELS]> {
+        let lines: SmallVec<[_; MAX_LINES]> = self.bounded_style().lines().collect();
+        let last = lines.len() - 1;
+        lines.into_iter().enumerate().map(move |(index, line)| {
+            let next = (further + index * Self::TEXELS) * usize::from(index < last);
+            self.line_texels(line, linear, first, next)
+        })
+    }
+
+    fn line_texels(
+        &self,
+        style: Style,
+        linear: bool,
+        first: usize,
+        next: usize,
+    ) -> [[f32; 4]; Self::TEXELS] {
+        let is_painted = self.painter != 0;
         let or = |own: Rgba, other| if own[3] > 0.0 { own } else { other };
         let crease_color = or(self.crease_color, style.color);
         let ridge_color = or(self.ridge_color, crease_color);
@@ -192,12 +235,13 @@ impl Pen {
             crease_color: GpuStyle::line_color(&style, crease_color, is_painted),
             ridge_color: GpuStyle::line_color(&style, ridge_color, is_painted),
             corners: style.corners as i32 as f32,
-            is_smooth: style.smooth.into(),
+            is_smooth: self.style.searches_smoothly().into(),
             crease_width: self.crease_pixels(),
-            pixels_per_unit: self.unit().unwrap_or(0.0),
+            pixels_per_unit: self.length_of(style.unit).unwrap_or(0.0),
             painter: self.painter as f32,
             under: self.under.map_or(0, |pen| first + pen * Self::TEXELS) as f32,
             stays_on_screen: self.stays_on_screen.into(),
+            next: next as f32,
         };
         let convert = match linear {
             true => crate::style::linear,

@@ -99,6 +99,8 @@ pub struct Needs {
     pub moves: bool,
     pub has_glow: bool,
     pub has_weight: bool,
+    pub has_layers: bool,
+    pub has_patterns: bool,
     pub wants_direction: bool,
     /// The [`Pen::painter`] of each pass.
     pub painters: Vec<usize>,
@@ -187,11 +189,13 @@ impl Needs {
         let reach = |it: &Corners| [1, 2, 0][*it as usize];
         self.corners = corners.into_iter().chain([style.corners]).max_by_key(reach);
         self.limits[4] = self.limits[4].max(pen.crease_limit());
-        self.is_smooth |= style.smooth;
+        self.is_smooth |= style.any_line(|it| it.smooth);
         self.has_effects |= pen.has_effects();
         self.moves |= style.moves();
         self.has_glow |= style.has_glow();
         self.has_weight |= style.has_weight();
+        self.has_layers |= style.is_layered();
+        self.has_patterns |= style.has_pattern();
         self.wants_direction |= style.has_dashes() || style.has_weight() || pen.painter != 0;
         if !self.painters.contains(&pen.painter) {
             self.painters.push(pen.painter);
@@ -199,11 +203,8 @@ impl Needs {
         self.has_xray |= pen.parts != Parts::Visible;
         self.has_overlay |= matches!(pen.parts, Parts::All | Parts::Hidden) || pen.stays_on_screen;
         for (need, holds) in [
-            (SceneNeeds::ADDS, style.adds),
-            (
-                SceneNeeds::TINTS,
-                style.art_tint > 0.0 && !pen.stays_on_screen,
-            ),
+            (SceneNeeds::ADDS, style.any_line(|it| it.adds)),
+            (SceneNeeds::TINTS, style.has_tint() && !pen.stays_on_screen),
             (
                 SceneNeeds::TRANSLUCENT,
                 pen.is_styled() || style.modulated(style.color)[3] < 1.0,
@@ -212,7 +213,7 @@ impl Needs {
             self.scene |= if holds { need } else { SceneNeeds::empty() };
         }
         self.has_uncut |= pen.parts == Parts::Uncut;
-        self.has_fills |= style.fill_color[3] > 0.0 || style.hidden_fill_color[3] > 0.0;
+        self.has_fills |= style.has_fill();
         self.has_flashes |= style.has_flash();
         self.has_joins |= pen.joins_flush;
         self.has_creases |= pen.crease_angle > 0.0;
@@ -220,7 +221,8 @@ impl Needs {
     }
 }
 
-/// Four RGBA texels for each id, and after all those the [`Pen::texels`] of each pen:
+/// Four RGBA texels for each id, then the [`Pen::texels`] of each pen's first line, and then those of
+/// the further lines. An id has:
 ///
 /// 0. outside limit, inside limit, group, parts
 /// 1. the place of its pen, rank from front to back (or radius, for styled lines), painted, place
@@ -279,7 +281,7 @@ impl StyleTable {
                 needs.has_groups |= leader != shape.id;
                 needs.has_unlined |= pen.parts == Parts::Hidden;
             }
-            if pen.unit().is_none() || pen.under.is_some() {
+            if pen.has_varying_reach() {
                 let limits = limits(pens, shape.pen, shape.pixels_per_metre);
                 [0, 1]
                     .into_iter()
@@ -340,7 +342,14 @@ impl StyleTable {
         needs.is_even = !(has_rules || needs.has_groups || needs.has_regions)
             && needs.limits[1] < 1.0
             && (shapes.iter()).all(|it| entries[it.id.0 as usize][0][0] == needs.limits[0]);
-        texels.extend(pens.iter().flat_map(|pen| pen.texels(linear, first_pen)));
+        texels.resize(first_pen + pens.len() * Pen::TEXELS, [0.0; 4]);
+        for (pen, place) in pens.iter().zip((first_pen..).step_by(Pen::TEXELS)) {
+            let mut lines = pen.texels(linear, first_pen, texels.len());
+            if let Some(first) = lines.next() {
+                texels[place..][..Pen::TEXELS].copy_from_slice(&first);
+            }
+            texels.extend(lines.flatten());
+        }
         texels.resize(texels.len().next_multiple_of(Self::WIDTH), [0.0; 4]);
         Self { texels, needs }
     }

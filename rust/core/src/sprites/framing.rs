@@ -27,6 +27,8 @@ pub struct Subject {
     pub to_screen: Affine2,
     /// The style's unit, in those pixels.
     pub unit: f32,
+    /// Its lines had one unit before they were brought to that.
+    pub has_one_unit: bool,
     /// A corner of the grid of pixels that all its art keeps to, if there is one.
     pub grid: Option<Vec2>,
     pub filtered: bool,
@@ -46,8 +48,8 @@ pub struct Framing {
     pub samples: i32,
     /// The style's unit, in texels.
     pub unit: f32,
-    /// What the style's least width becomes, so that the line never falls between pixels.
-    pub min_width: f32,
+    /// For [`Style::unbroken`]: a texel or a rendered pixel, whichever is larger.
+    pub least_width: f32,
     /// How many texels to search from inside the shape, and from outside.
     pub search: [i32; 2],
     /// How far under the art the line must go for no background to show between them, in texels.
@@ -67,24 +69,24 @@ impl Framing {
         if !(zooms.min_element() > 1e-6 && zoom.is_finite() && subject.unit.is_finite()) {
             return None;
         }
-        let thinnest = match style.unit {
-            Unit::Pixels if style.smooth => style.width.min(1.0),
-            Unit::Pixels => style.width.floor().min(1.0),
-            _ if style.smooth || style.width == 0.0 => 0.0,
-            _ => 1.0,
-        };
-        let mut style = *style;
-        style.min_width = style.min_width.max(thinnest);
-        let is_bounded = !(style.min_width..=style.max_width).contains(&(style.width * zoom));
+        let own = style;
+        let style = own.unbroken(1.0);
+        let is_smooth = style.searches_smoothly();
+        let is_bounded =
+            style.any_line(|it| !(it.min_width..=it.max_width).contains(&(it.width * zoom)));
         let is_upright = (basis.x_axis * basis.y_axis).abs().max_element() < 1e-4 * zoom * zoom;
-        let reach = style.placement.reach(style.width, false);
         // On the art's pixels, a line is closed only if no step to the next screen pixel jumps it.
-        let thinnest_span = reach.inside.max(reach.outside).floor() * zooms.min_element();
-        let stays_closed =
-            style.width < 1.0 || thinnest_span > if is_upright { 0.999 } else { 1.999 };
+        let span = |line: &Style| {
+            let reach = line.placement.reach(line.width, false);
+            reach.inside.max(reach.outside).floor() * zooms.min_element()
+        };
+        let (thinnest_span, least_span) = (span(&style), if is_upright { 0.999 } else { 1.999 });
+        let stays_closed = !style.any_line(|it| it.width >= 1.0 && span(it) <= least_span);
         let grid = subject.grid.filter(|_| {
-            let is_own_pixel = style.unit == Unit::Pixels && is_near(subject.unit / zoom, 1.0);
-            let is_pixel_line = is_own_pixel && !style.smooth && !is_bounded && zoom > 0.999;
+            let is_own_pixel = style.unit == Unit::Pixels
+                && subject.has_one_unit
+                && is_near(subject.unit / zoom, 1.0);
+            let is_pixel_line = is_own_pixel && !is_smooth && !is_bounded && zoom > 0.999;
             is_pixel_line && stays_closed && !subject.keeps_to_screen
         });
         // The line of a stretched shape is stretched with it, and that of a squashed one is not.
@@ -93,29 +95,32 @@ impl Framing {
             _ if grid.is_some() => Vec2::ONE,
             _ if subject.keeps_to_screen => zooms,
             // Steps spare a zooming camera most of its redrawing.
-            Unit::Pixels if style.smooth => {
+            Unit::Pixels if is_smooth => {
                 Vec2::splat(((zoom.log2() * 4.0 - 0.01).ceil() / 4.0).exp2())
             }
             Unit::Pixels if is_stretched || subject.drifts => Vec2::splat(zoom),
             _ => zooms,
         };
 
-        let samples = if style.smooth { 2 } else { 1 };
-        let on_screen = style.extent(subject.unit, 1.0);
-        let spread = if style.has_glow() { GLOW_SEARCH } else { 1.0 };
+        let samples = if is_smooth { 2 } else { 1 };
+        let on_screen = style.extent_with_shadow(subject.unit, 1.0);
+        let is_blurred = style.has_shadow() && style.shadow_size > 0.0;
+        let spread = if style.has_glow() || is_blurred {
+            GLOW_SEARCH
+        } else {
+            1.0
+        };
         let farthest = on_screen.inside.max(on_screen.outside) * spread;
+        let is_soft = style.any_line(|it| it.smooth) || style.has_effects() || is_blurred;
         let shown = subject.seen.map_or(subject.bounds, |seen| {
-            let margin = (farthest + 2.0) / zooms.min_element();
+            let shift = style.shadow_shift(subject.unit).length();
+            let margin = (farthest + shift + 2.0) / zooms.min_element();
             subject.bounds.intersection(seen.grown(margin))
         });
         if shown.is_empty() {
             return None;
         }
-        let slack = if style.smooth || style.has_effects() {
-            3.0
-        } else {
-            0.0
-        };
+        let slack = if is_soft { 3.0 } else { 0.0 };
         let room = MAX_SIDE / samples as f32 - 4.0 * CROP_STEP - 8.0;
         let excess = (farthest * wanted.max_element() / zoom / (MAX_SEARCH as f32 - slack))
             .max((shown.size() * wanted).length() / room);
@@ -124,7 +129,7 @@ impl Framing {
         let density = scale.max_element() / zoom;
 
         let is_flush = grid.is_none()
-            && (subject.keeps_to_screen || !(style.smooth || subject.drifts))
+            && (subject.keeps_to_screen || !(is_smooth || subject.drifts))
             && scale.abs_diff_eq(zooms, 1e-4 * zoom);
         let (axes, phase) = match grid {
             Some(corner) => (Mat2::from_diagonal(scale), -corner * scale),
@@ -140,13 +145,13 @@ impl Framing {
             && zooms.abs_diff_eq(Vec2::ONE, 1e-3)
             && corner.abs_diff_eq(corner.round(), 0.01);
         let is_blurred = subject.filtered && !is_sharp;
-        let is_exact = grid.is_some() || (is_flush && !style.smooth);
+        let is_exact = grid.is_some() || (is_flush && !is_smooth);
         let rim = match is_exact {
             true if !(is_blurred || subject.has_loose_edge) => 0.0,
             _ if subject.filtered => (0.75 * scale.max_element()).clamp(1.0, 8.0),
             _ => 1.0,
         };
-        let rim = if style.placement == Placement::Outside {
+        let rim = if style.placement == Placement::Outside && style.gap == 0.0 {
             rim
         } else {
             0.0
@@ -154,10 +159,12 @@ impl Framing {
 
         // Rounded up, or a line of 20 units of a tenth would lose its second pixel.
         let unit = (subject.unit * density * 16384.0 - 0.05).ceil().max(1.0) / 16384.0;
-        style.min_width = style
-            .min_width
-            .max(thinnest / density * f32::from(coarseness > 1.0));
-        let extent = style.extent(unit, density);
+        let least_width = if coarseness > 1.0 {
+            density.recip().max(1.0)
+        } else {
+            1.0
+        };
+        let extent = own.unbroken(least_width).extent_with_shadow(unit, density);
         let search = [extent.inside.max(rim), extent.outside]
             .map(|reach| ((reach * spread + slack + 0.001) as i32).min(MAX_SEARCH));
 
@@ -179,7 +186,7 @@ impl Framing {
                 .min(IVec2::splat(MAX_SIDE as i32 / samples)),
             samples,
             unit,
-            min_width: style.min_width,
+            least_width,
             search,
             rim,
             is_flush,
@@ -211,6 +218,7 @@ mod tests {
                 vec2(10.25, 3.0),
             ),
             unit: zoom,
+            has_one_unit: true,
             grid,
             filtered: false,
             drifts: false,

@@ -14,15 +14,20 @@ pub fn cross_fade(top: &mut Style, under: &mut Style) -> bool {
     } else {
         (under, top)
     };
-    let is_covered = first.placement == last.placement && !(last.has_dashes() || last.adds);
+    let is_covered = first.placement == last.placement
+        && !(last.has_dashes() || last.adds || first.is_layered() || last.is_layered());
     let [line, fill] = [last.color, last.fill_color].map(|it| last.modulated(it)[3]);
+    let fill = fill * f32::from(!last.has_pattern());
     let boosts = [line * f32::from(is_covered), fill].map(|cover| 1.0 / (1.0 - cover).max(1e-3));
     // The opacity carries the greater boost, since no colour's alpha can pass 1.
     let most = boosts[0].max(boosts[1]);
     first.opacity = (first.opacity * most).min(1.0);
-    first.color[3] *= boosts[0] / most;
+    *first = first.with_lines(|line| {
+        line.color[3] *= boosts[0] / most;
+        line.glow_color[3] /= most;
+    });
     first.fill_color[3] *= boosts[1] / most;
-    first.glow_color[3] /= most;
+    first.shadow_color[3] /= most;
     is_top_first
 }
 

@@ -7,7 +7,7 @@ use super::Style;
 bitflags! {
     /// Each is a define of the same name. A shader's head says which of them it reads.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-    pub struct Features: u32 {
+    pub struct Features: u64 {
         /// The line is more than a band of one colour.
         const EFFECTS = 1;
         /// It changes with time. A shader that reads the time keeps the editor drawing.
@@ -22,6 +22,14 @@ bitflags! {
         const LIGHT_ONLY = 1 << 7;
         /// The line is thinner on one side of its shape.
         const WEIGHT = 1 << 31;
+        /// The style has a gap or further lines.
+        const LAYERS = 1 << 32;
+        const PATTERN = 1 << 33;
+        /// A smooth line is drawn from the search of a hard one.
+        const MIXED = 1 << 34;
+        /// Each further line is a band of one colour.
+        const PLAIN_FURTHER = 1 << 35;
+        const SHADOW = 1 << 36;
 
         // Tiles.
         const MAY_BE_FINE = 1 << 8;
@@ -49,13 +57,28 @@ bitflags! {
 impl Features {
     /// Those that a style asks of any shader that draws it alone.
     pub fn of(style: &Style, is_painted: bool) -> Self {
+        Self::on_search(style, is_painted, style.searches_smoothly())
+    }
+
+    /// The same, where the search was made for another style.
+    pub fn on_search(style: &Style, is_painted: bool, is_smooth: bool) -> Self {
+        let adds = style.any_line(|it| it.adds);
+        let covers = style.has_flash() || style.any_line(|it| !it.adds);
+        let is_plain_further = !style.further().any(|it| it.has_effects());
+        let is_mixed = !is_smooth && style.any_line(|it| it.smooth);
+        let layers = Self::LAYERS
+            | Self::MIXED.when(is_mixed)
+            | Self::PLAIN_FURTHER.when(is_plain_further)
+            | Self::SHADOW.when(style.is_shadow);
         Self::EFFECTS.when(style.has_effects() || is_painted)
             | Self::WEIGHT.when(style.has_weight())
             | Self::MOVES.when(style.moves())
-            | Self::ADDS.when(style.adds && !style.has_flash())
-            | Self::PREMULTIPLIED.when(style.adds && style.has_flash())
+            | Self::ADDS.when(adds && !covers)
+            | Self::PREMULTIPLIED.when(adds && covers)
             | Self::PAINTED.when(is_painted)
-            | Self::SMOOTH.when(style.smooth)
+            | Self::SMOOTH.when(is_smooth)
+            | Self::PATTERN.when(style.has_pattern())
+            | layers.when(style.is_layered() || is_mixed)
     }
 
     /// Itself, or none.

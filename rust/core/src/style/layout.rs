@@ -53,12 +53,14 @@ gpu_struct! {
             glow_width, inner_glow_width, art_tint, wobble,
             dash_length, dash_gap, dash_speed, unit,
             wobble_size, wobble_fps, fade_begin, fade_end,
-            weight, thin_side_x, thin_side_y,
+            weight, thin_side_x, thin_side_y, gap,
+            pattern, pattern_size, pattern_speed, is_painted,
         ],
     }
 }
 
 impl GpuStyle {
+    /// Of a style with one line.
     pub fn new(style: &Style, is_painted: bool) -> Self {
         Self {
             color: Self::line_color(style, style.color, is_painted),
@@ -89,13 +91,18 @@ impl GpuStyle {
             weight: style.weight * f32::from(style.has_weight()),
             thin_side_x: style.thin_side().x,
             thin_side_y: style.thin_side().y,
+            gap: style.first_gap(),
+            pattern: style.fill_pattern as i32 as f32,
+            pattern_size: style.pattern_size,
+            pattern_speed: style.pattern_speed,
+            is_painted: (is_painted && style.takes_material).into(),
         }
     }
 
     /// A style's material may replace the line's colour, so the shader modulates what that leaves.
     pub fn line_color(style: &Style, color: Rgba, is_painted: bool) -> Rgba {
         let ([r, g, b, _], modulated) = (in_range(color), style.modulated(color));
-        if is_painted {
+        if is_painted && style.takes_material {
             [r, g, b, modulated[3]]
         } else {
             modulated

@@ -1,15 +1,18 @@
 //! How a line looks, and what its placement, corners and width mean, for every feature.
 
+mod chain;
 mod cross_fade;
 mod features;
 mod layout;
 pub mod paint;
+mod shadow;
 mod values;
 
+pub use chain::{Link, MAX_LINES};
 pub use cross_fade::cross_fade;
 pub use features::Features;
 pub use layout::{GpuStyle, linear};
-pub use values::{Rgba, Style, Unit, in_range, over};
+pub use values::{Pattern, Rgba, Style, Unit, Units, in_range, over};
 
 /// The side of a shape's edge that the line lies on. The values are those of the public constants.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

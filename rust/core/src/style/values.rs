@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 
+use super::chain::Link;
 use super::{Corners, Placement, Reach, bounded};
 
 /// Red, green, blue and straight alpha, in sRGB. A channel may be above 1.
@@ -27,14 +28,47 @@ impl Unit {
     }
 }
 
-/// The look of a line. `OutlineStyle` documents each field, but for the last three.
+/// The length of each [`Unit`], in whatever its holder measures in.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Units {
+    pub pixels: f32,
+    pub world: f32,
+    pub screen: f32,
+}
+
+impl Units {
+    pub fn of(self, unit: Unit) -> f32 {
+        [self.pixels, self.world, self.screen][unit as usize]
+    }
+}
+
+/// What a fill is made of. The values are those of the public constants.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pattern {
+    Solid = 0,
+    Stripes = 1,
+    Dots = 2,
+    Checks = 3,
+}
+
+impl Pattern {
+    /// The pattern with this public constant's value.
+    pub fn from_constant(value: i32) -> Option<Self> {
+        [Self::Solid, Self::Stripes, Self::Dots, Self::Checks]
+            .into_iter()
+            .find(|&pattern| pattern as i32 == value)
+    }
+}
+
+/// The look of a line, or of a chain of them. `OutlineStyle` documents the fields that have no comment.
 ///
 /// Methods take a `unit` and a `pixel`: the lengths of the style's unit and of a rendered pixel, in
-/// whatever the caller measures distances in.
+/// whatever the caller measures distances in. They take the whole chain into account.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Style {
     pub color: Rgba,
     pub width: f32,
+    pub gap: f32,
     pub placement: Placement,
     pub corners: Corners,
     pub smooth: bool,
@@ -44,6 +78,9 @@ pub struct Style {
     pub fill_color: Rgba,
     pub hidden_color: Rgba,
     pub hidden_fill_color: Rgba,
+    pub fill_pattern: Pattern,
+    pub pattern_size: f32,
+    pub pattern_speed: f32,
     pub glow_width: f32,
     pub inner_glow_width: f32,
     pub glow_color: Rgba,
@@ -59,6 +96,15 @@ pub struct Style {
     pub fade_end: f32,
     pub weight: f32,
     pub weight_direction: [f32; 2],
+    pub shadow_color: Rgba,
+    pub shadow_offset: Vec2,
+    pub shadow_size: f32,
+    /// The further lines of its chain, from the shape outward.
+    pub next: [Option<Link>; 2],
+    /// Whether the chain's material, if it has one, colours this line.
+    pub takes_material: bool,
+    /// It is what [`Self::shadow`] made.
+    pub is_shadow: bool,
     /// A node's `outline_opacity`.
     pub opacity: f32,
     /// A node's `outline_modulate`.
@@ -73,6 +119,7 @@ impl Default for Style {
         Self {
             color: [1.0; 4],
             width: 1.0,
+            gap: 0.0,
             placement: Placement::Outside,
             corners: Corners::Round,
             smooth: false,
@@ -82,6 +129,9 @@ impl Default for Style {
             fill_color: [0.0; 4],
             hidden_color: [0.25, 0.75, 1.0, 1.0],
             hidden_fill_color: [0.0; 4],
+            fill_pattern: Pattern::Solid,
+            pattern_size: 8.0,
+            pattern_speed: 0.0,
             glow_width: 0.0,
             inner_glow_width: 0.0,
             glow_color: [1.0; 4],
@@ -97,6 +147,12 @@ impl Default for Style {
             fade_end: 0.0,
             weight: 0.0,
             weight_direction: [-1.0; 2],
+            shadow_color: [0.0; 4],
+            shadow_offset: Vec2::ZERO,
+            shadow_size: 0.0,
+            next: [None; 2],
+            takes_material: true,
+            is_shadow: false,
             opacity: 1.0,
             modulate: [1.0; 4],
             flash_color: [0.0; 4],
@@ -124,16 +180,53 @@ impl Style {
         self.opacity > 0.0 || self.has_flash()
     }
 
+    /// Whether this holds for any of its lines.
+    pub fn any_line(&self, holds: impl Fn(&Self) -> bool) -> bool {
+        holds(self) || self.further().any(|line| holds(&line))
+    }
+
     pub fn has_glow(&self) -> bool {
-        self.glow_width > 0.0 || self.inner_glow_width > 0.0
+        self.any_line(|it| it.glow_width > 0.0 || it.inner_glow_width > 0.0)
     }
 
     pub fn has_dashes(&self) -> bool {
-        self.dash_length > 0.0 && self.dash_gap > 0.0
+        self.any_line(|it| it.dash_length > 0.0 && it.dash_gap > 0.0)
     }
 
     pub fn has_weight(&self) -> bool {
-        self.weight > 0.0 && self.thin_side() != Vec2::ZERO
+        self.any_line(|it| it.weight > 0.0 && it.thin_side() != Vec2::ZERO)
+    }
+
+    pub fn has_wobble(&self) -> bool {
+        self.any_line(|it| it.wobble > 0.0)
+    }
+
+    pub fn has_tint(&self) -> bool {
+        self.any_line(|it| it.art_tint > 0.0)
+    }
+
+    pub fn has_fill(&self) -> bool {
+        self.fill_color[3] > 0.0 || self.hidden_fill_color[3] > 0.0
+    }
+
+    pub fn has_pattern(&self) -> bool {
+        self.fill_pattern != Pattern::Solid && self.has_fill()
+    }
+
+    /// The space between its first line and the edge. A centred line has none.
+    pub fn first_gap(&self) -> f32 {
+        self.gap * f32::from(self.placement != Placement::Centered)
+    }
+
+    /// Whether it is other than one line along the edge.
+    pub fn is_layered(&self) -> bool {
+        self.first_gap() > 0.0 || self.next[0].is_some() || self.is_shadow
+    }
+
+    /// Whether its one search is for the true edge. A hard line is exact only from the centres of pixels,
+    /// and the smooth lines of its chain make do with those.
+    pub fn searches_smoothly(&self) -> bool {
+        !self.any_line(|it| !it.smooth)
     }
 
     /// `weight_direction` with a length of 1, or zero if it has none.
@@ -143,31 +236,52 @@ impl Style {
 
     /// Whether it changes with time alone.
     pub fn moves(&self) -> bool {
-        (self.has_dashes() && self.dash_speed != 0.0) || self.wobble * self.wobble_fps > 0.0
+        let marches = |it: &Self| it.dash_length.min(it.dash_gap) > 0.0 && it.dash_speed != 0.0;
+        self.any_line(|it| marches(it) || it.wobble * it.wobble_fps > 0.0)
+            || (self.has_pattern() && self.pattern_speed != 0.0)
     }
 
-    /// Whether the line is more than a band of one colour.
+    /// Whether a line is more than a band of one colour.
     pub fn has_effects(&self) -> bool {
         self.has_glow()
             || self.has_dashes()
             || self.has_weight()
-            || self.wobble > 0.0
-            || self.art_tint > 0.0
+            || self.has_wobble()
+            || self.has_tint()
     }
 
-    /// How far the line reaches, as `keyline_reach` in line.gdshaderinc has it.
-    pub fn reach(&self, unit: f32, pixel: f32) -> Reach {
+    /// One line's width, within its bounds.
+    pub(super) fn bounded_width(&self, unit: f32, pixel: f32) -> f32 {
         let (least, most) = (self.min_width * pixel, self.max_width * pixel);
-        let width = bounded(self.width * unit, least, most);
+        bounded(self.width * unit, least, most)
+    }
+
+    /// How far the lines reach, as `keyline_reach_of` in line.gdshaderinc has it. They must be in one unit.
+    pub fn reach(&self, unit: f32, pixel: f32) -> Reach {
+        let mut reach = self.first_reach(unit, pixel);
+        for line in self.further() {
+            reach.outside += line.gap * unit + line.bounded_width(unit, pixel);
+        }
+        reach
+    }
+
+    fn first_reach(&self, unit: f32, pixel: f32) -> Reach {
+        let width = self.first_gap() * unit + self.bounded_width(unit, pixel);
         self.placement.reach(width, self.smooth)
     }
 
-    /// How far the line, its wobble and its glow reach. Anti-aliasing adds half a pixel.
+    /// How far the lines, their wobble and their glows reach. Anti-aliasing adds half a pixel.
     pub fn extent(&self, unit: f32, pixel: f32) -> Reach {
-        let line = self.reach(unit, pixel);
+        let first = self.first_reach(unit, pixel);
+        let mut end = first.outside + self.wobble * unit;
+        let mut outside = end + self.glow_width * unit;
+        for line in self.further() {
+            end += (line.gap + line.wobble) * unit + line.bounded_width(unit, pixel);
+            outside = outside.max(end + line.glow_width * unit);
+        }
         Reach {
-            inside: line.inside + (self.wobble + self.inner_glow_width) * unit,
-            outside: line.outside + (self.wobble + self.glow_width) * unit,
+            inside: first.inside + (self.wobble + self.inner_glow_width) * unit,
+            outside,
         }
     }
 

@@ -17,6 +17,7 @@ mod map;
 
 pub use bake::cache::{MEMORY_LIMIT, PageId, Pages};
 pub use bake::plan::DrawOrder;
+pub use bake::shadow::Shadow;
 pub use bake::style::{BakeStyle, Effects};
 pub use draw::line::Line;
 pub use draw::outliner::{Outliner, Request, Status};

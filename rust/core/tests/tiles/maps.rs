@@ -18,6 +18,7 @@ pub const PLAIN: BakeStyle = BakeStyle {
     snapped: false,
     effects: Effects::empty(),
     min_hole: 0,
+    shadow: None,
 };
 
 pub fn still(mask: Mask, offset: IVec2) -> TileSpec {

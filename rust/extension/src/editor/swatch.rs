@@ -5,7 +5,7 @@ use godot::classes::{
     IEditorPlugin,
 };
 use godot::prelude::*;
-use keyline_core::style::{Features, Style, Unit};
+use keyline_core::style::{Features, Style, Unit, Units, in_range};
 
 use crate::engine::connection::Connection;
 use crate::style::{LineMaterial, LookSource, OutlineStyle, ShaderVariant, StyleSlot, Uniform};
@@ -112,7 +112,11 @@ impl Swatch {
 
     fn draw(&mut self) {
         let look = self.source.resolve();
-        let style = look.style;
+        let mut style = look.style;
+        // Nothing hides the shape, so what is for hidden parts stands in for a fill that it lacks.
+        if style.fill_color[3] <= 0.0 {
+            style.fill_color = style.hidden_fill_color;
+        }
         let scale = EditorInterface::singleton().get_editor_scale();
         let is_pixel_art = !style.smooth && style.unit == Unit::Pixels;
         let pixel = if is_pixel_art {
@@ -120,18 +124,37 @@ impl Swatch {
         } else {
             1.0
         };
-        let unit = match style.unit {
-            Unit::World if style.width < 1.0 => METRE * scale,
-            _ if is_pixel_art => pixel,
-            _ => scale,
+        let point = if is_pixel_art { pixel } else { scale };
+        let is_in_metres = style.any_line(|it| it.unit == Unit::World && it.width < 1.0);
+        let units = Units {
+            pixels: point,
+            world: if is_in_metres { METRE * scale } else { point },
+            screen: point,
         };
-        // A dark line needs a light backdrop.
-        let is_dark = style.color[..3].iter().sum::<f32>() < 0.6 && !style.adds;
-        let grey = if is_dark { 0.75 } else { 0.11 };
+        let (style, unit) = (
+            style.in_unit(style.unit, units),
+            units.of(style.unit) / pixel,
+        );
+        // A dark line needs a light backdrop, and a shadow one that is not dark.
+        let is_dark = |it: &Style| it.color[..3].iter().sum::<f32>() < 0.6 && !it.adds;
+        let grey = match style.lines().last() {
+            Some(last) if is_dark(&last) => 0.75,
+            _ if style.has_shadow() => 0.5,
+            _ => 0.11,
+        };
+        let shift = style.shadow_shift(unit).round();
         let size = self.rect.get_size() / pixel;
         let uniforms = [
             ("swatch_size", Uniform::vector([size.x, size.y, 0.0, 0.0])),
-            ("swatch_unit", Uniform::float(unit / pixel)),
+            ("swatch_unit", Uniform::float(unit)),
+            (
+                "swatch_shadow",
+                Uniform::vector(in_range(style.shadow_color)),
+            ),
+            (
+                "swatch_shadow_place",
+                Uniform::vector([shift.x, shift.y, style.shadow_size * unit, 0.0]),
+            ),
             (
                 "swatch_backdrop",
                 Uniform::vector([grey, grey, grey * 1.1, 1.0]),
@@ -141,7 +164,8 @@ impl Swatch {
         let blending = Features::PREMULTIPLIED | Features::UNSHADED;
         let variant = ShaderVariant {
             host: "internal/swatch.gdshaderinc",
-            features: (look.features() & (Features::MOVES | Features::SMOOTH | Features::WEIGHT))
+            features: (Features::of(&style, false) - Features::ADDS)
+                | Features::LAYERS.when(style.has_shadow())
                 | blending,
             painter: look.painter,
         };

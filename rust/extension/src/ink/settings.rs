@@ -86,6 +86,7 @@ pub struct Ink {
 impl Ink {
     pub fn new(id: InstanceId, settings: &Settings) -> Self {
         let (Look { style, .. }, hand) = (settings.look.resolve(), settings.hand);
+        let style = style.first();
         let plan = Plan {
             edges: settings.edges,
             is_painted: style.art_tint > 0.0 || hand.width_channel > 0 || hand.width_mask.is_some(),
@@ -112,12 +113,16 @@ pub fn undrawn_members(look: &Look) -> Vec<&'static str> {
     let style = &look.style;
     let members = [
         ("corners", style.corners != Corners::Round),
+        ("gap", style.gap > 0.0),
+        ("next_style", style.next[0].is_some()),
+        ("fill_pattern", style.has_pattern()),
+        ("shadow_color", style.has_shadow()),
         ("fill_color", style.fill_color[3] > 0.0),
         ("hidden_fill_color", style.hidden_fill_color[3] > 0.0),
         ("glow_width", style.glow_width > 0.0),
         ("inner_glow_width", style.inner_glow_width > 0.0),
         ("blend_mode", style.adds),
-        ("material", look.painter.is_some()),
+        ("material", look.painter.is_some() && style.takes_material),
     ];
     let in_use = members.into_iter().filter(|(_, is_used)| *is_used);
     in_use.map(|(name, _)| name).collect()

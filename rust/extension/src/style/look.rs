@@ -71,13 +71,10 @@ impl LookSource {
                 painter: None,
             };
         };
-        let (style, material) = shared.get();
+        let (style, painter) = shared.get();
         Look {
             style: self.own.replaced_by(style),
-            painter: material.map(|material| Painter {
-                material,
-                style: shared.clone(),
-            }),
+            painter: painter.map(|(material, style)| Painter { material, style }),
         }
     }
 

@@ -6,7 +6,7 @@ use std::rc::{Rc, Weak};
 
 use godot::classes::{RenderingServer, ShaderMaterial};
 use godot::prelude::*;
-use keyline_core::style::{GpuStyle, Style};
+use keyline_core::style::{GpuStyle, MAX_LINES, Style};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -15,6 +15,9 @@ use crate::engine::singleton::Singleton;
 
 /// How many unused builds are kept, so that a style's material that comes and goes compiles once.
 const SPARES: usize = 8;
+
+/// The uniforms of each line's rows, in style.gdshaderinc and further.gdshaderinc.
+const ROW_UNIFORMS: [&str; MAX_LINES] = ["style_rows", "second_rows", "third_rows"];
 
 thread_local! {
     static CACHE: Singleton<RefCell<Cache>> = const { Singleton::new() };
@@ -55,7 +58,8 @@ type Rows = [[u32; 4]; GpuStyle::ROWS];
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Contents {
     variant: ShaderVariant,
-    rows: Rows,
+    /// Of each line.
+    rows: SmallVec<[Rows; 1]>,
     uniforms: SmallVec<[(&'static str, Uniform); 4]>,
 }
 
@@ -103,7 +107,10 @@ impl Entry {
         let (mut server, rid) = (RenderingServer::singleton(), self.material().get_rid());
         let old = self.contents.replace(Some(new.clone()));
         if old.as_ref().is_none_or(|old| old.rows != new.rows) {
-            server.material_set_param(rid, "style_rows", &rows_of(&new.rows).to_variant());
+            for (name, rows) in ROW_UNIFORMS.into_iter().zip(&new.rows) {
+                server.material_set_param(rid, name, &rows_of(rows).to_variant());
+            }
+            server.material_set_param(rid, "line_count", &(new.rows.len() as i32).to_variant());
         }
         // A new texture costs Forward+ a new set of uniforms, so only what differs is set.
         for uniform in &new.uniforms {
@@ -169,18 +176,22 @@ impl LineMaterial {
         style: &Style,
         uniforms: &[(&'static str, Uniform)],
     ) -> bool {
-        let whole = Style {
-            opacity: 1.0,
-            ..*style
+        let pack = |line: Style| {
+            let whole = Style {
+                opacity: 1.0,
+                ..line
+            };
+            let packed = GpuStyle {
+                opacity: line.opacity,
+                ..GpuStyle::new(&whole, variant.painter.is_some())
+            };
+            packed
+                .rows(std::convert::identity)
+                .map(|row| row.map(f32::to_bits))
         };
-        let packed = GpuStyle {
-            opacity: style.opacity,
-            ..GpuStyle::new(&whole, variant.painter.is_some())
-        };
-        let rows = packed.rows(std::convert::identity);
         let wanted = Contents {
+            rows: style.lines().map(pack).collect(),
             variant,
-            rows: rows.map(|row| row.map(f32::to_bits)),
             uniforms: uniforms.into(),
         };
         if (self.0.iter()).any(|it| it.contents.borrow().as_ref() == Some(&wanted)) {

@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
+use glam::Vec2;
 use godot::classes::ShaderMaterial;
 use godot::prelude::*;
-use keyline_core::style::{Corners, Placement, Style, Unit};
+use keyline_core::style::{Corners, Pattern, Placement, Style, Unit};
 
 use super::shared::{SharedStyle, rgba};
+use crate::engine::connection::Connection;
 use crate::engine::frame;
 use crate::engine::property::{assign, choose, clamp};
 
@@ -41,6 +43,12 @@ pub struct OutlineStyle {
     #[init(val = 1.0)]
     width: f32,
 
+    /// Clear space between the shape and an outside or inside line. For a style that is another's
+    /// [member next_style], it counts from where that one's line ends.
+    #[export(range = (0.0, 32.0, 0.01, or_greater))]
+    #[var(set)]
+    gap: f32,
+
     /// The side of the shape's edge that the line lies on.
     #[export(enum = (Inside, Outside, Centered))]
     #[var(set)]
@@ -74,7 +82,13 @@ pub struct OutlineStyle {
     #[var(set)]
     material: Option<Gd<ShaderMaterial>>,
 
-    /// What the width, glow, dashes and wobble are measured in.
+    /// A further line outside this one, with its own colour, width, gap, smoothing, dashes and glow. A
+    /// chain has up to three lines. Its corners, fills and shadow are those of the first style.
+    #[export]
+    #[var(set)]
+    next_style: Option<Gd<OutlineStyle>>,
+
+    /// What the width, gap, glow, dashes, wobble, pattern and shadow are measured in.
     #[export_group(name = "Size")]
     #[export(enum = (Pixels, World, Screen))]
     #[var(set)]
@@ -110,6 +124,39 @@ pub struct OutlineStyle {
     #[var(set)]
     #[init(val = Color::TRANSPARENT_WHITE)]
     hidden_fill_color: Color,
+
+    /// What [member fill_color] and [member hidden_fill_color] are drawn as. A pattern keeps to its shape.
+    #[export(enum = (Solid, Stripes, Dots, Checks))]
+    #[var(set)]
+    fill_pattern: i32,
+
+    /// The length after which the pattern repeats, across and down.
+    #[export(range = (0.001, 64.0, 0.001, or_greater))]
+    #[var(set)]
+    #[init(val = 8.0)]
+    pattern_size: f32,
+
+    /// How far the pattern drifts to the right in a second. Negative is to the left.
+    #[export(range = (-64.0, 64.0, 0.01, or_greater, or_less))]
+    #[var(set)]
+    pattern_speed: f32,
+
+    /// In 2D, the colour of a shadow of the shape and its lines, under the art. Clear by default.
+    #[export_group(name = "Shadow")]
+    #[export]
+    #[var(set)]
+    #[init(val = Color::TRANSPARENT_BLACK)]
+    shadow_color: Color,
+
+    /// How far the shadow is moved. It does not turn or flip with the art.
+    #[export]
+    #[var(set)]
+    shadow_offset: Vector2,
+
+    /// How far the shadow's edge is blurred, to each side.
+    #[export(range = (0.0, 32.0, 0.01, or_greater))]
+    #[var(set)]
+    shadow_size: f32,
 
     /// How far a soft glow reaches beyond the line.
     #[export_group(name = "Glow")]
@@ -186,6 +233,8 @@ pub struct OutlineStyle {
     fade_end: f32,
 
     shared: Arc<SharedStyle>,
+    /// Passes on the next style's `changed`.
+    next_watch: Option<Connection>,
     base: Base<Resource>,
 }
 
@@ -226,6 +275,18 @@ impl OutlineStyle {
     /// The line adds its light to what is under it.
     #[constant]
     const BLEND_ADD: i32 = 1;
+    /// The fill covers the whole shape.
+    #[constant]
+    const PATTERN_SOLID: i32 = Pattern::Solid as i32;
+    /// The fill is diagonal hatching.
+    #[constant]
+    const PATTERN_STRIPES: i32 = Pattern::Stripes as i32;
+    /// The fill is rows of round dots.
+    #[constant]
+    const PATTERN_DOTS: i32 = Pattern::Dots as i32;
+    /// The fill is a chequerboard.
+    #[constant]
+    const PATTERN_CHECKS: i32 = Pattern::Checks as i32;
 
     // The inspector asks this.
     #[func]
@@ -243,6 +304,12 @@ impl OutlineStyle {
     #[func]
     fn set_width(&mut self, value: f32) {
         self.edit(|it| clamp(&mut it.width, value, 0.0..=MAX_LENGTH));
+    }
+
+    /// Sets [member gap].
+    #[func]
+    fn set_gap(&mut self, value: f32) {
+        self.edit(|it| clamp(&mut it.gap, value, 0.0..=MAX_LENGTH));
     }
 
     /// Sets [member placement].
@@ -303,6 +370,31 @@ impl OutlineStyle {
         self.shared.paint();
     }
 
+    /// Sets [member next_style]. A style whose chain leads back to this one is refused with a warning.
+    #[func]
+    fn set_next_style(&mut self, value: Option<Gd<OutlineStyle>>) {
+        let id = self.base().instance_id();
+        let shared_of = |next: &Gd<Self>| match next.instance_id() == id {
+            true => self.shared.clone(),
+            false => next.bind().shared(),
+        };
+        // Resources in a loop would never be freed, and could not be saved.
+        if !self.shared.set_next(value.as_ref().map(shared_of)) {
+            godot_warn!(
+                "OutlineStyle.next_style: that style leads back to this one, and a chain cannot be \
+                 a loop. To repeat a line, use a copy of its style."
+            );
+            return;
+        }
+        let pass_on = move |_: &[&Variant]| {
+            if let Ok(mut this) = Gd::<Resource>::try_from_instance_id(id) {
+                this.emit_changed();
+            }
+        };
+        self.next_watch = (value.as_ref()).map(|next| Connection::new(next, "changed", pass_on));
+        self.edit(|it| assign(&mut it.next_style, value));
+    }
+
     /// Sets [member width_unit].
     #[func]
     fn set_width_unit(&mut self, value: i32) {
@@ -346,6 +438,50 @@ impl OutlineStyle {
         self.edit(|it| assign(&mut it.hidden_fill_color, value));
     }
 
+    /// Sets [member fill_pattern].
+    #[func]
+    fn set_fill_pattern(&mut self, value: i32) {
+        self.edit(|it| {
+            choose(
+                &mut it.fill_pattern,
+                value,
+                Self::PATTERN_CHECKS,
+                "OutlineStyle.fill_pattern",
+            )
+        });
+    }
+
+    /// Sets [member pattern_size].
+    #[func]
+    fn set_pattern_size(&mut self, value: f32) {
+        self.edit(|it| clamp(&mut it.pattern_size, value, 0.001..=MAX_LENGTH));
+    }
+
+    /// Sets [member pattern_speed].
+    #[func]
+    fn set_pattern_speed(&mut self, value: f32) {
+        self.edit(|it| assign(&mut it.pattern_speed, signed_length(value)));
+    }
+
+    /// Sets [member shadow_color].
+    #[func]
+    fn set_shadow_color(&mut self, value: Color) {
+        self.edit(|it| assign(&mut it.shadow_color, value));
+    }
+
+    /// Sets [member shadow_offset].
+    #[func]
+    fn set_shadow_offset(&mut self, value: Vector2) {
+        let value = Vector2::new(signed_length(value.x), signed_length(value.y));
+        self.edit(|it| assign(&mut it.shadow_offset, value));
+    }
+
+    /// Sets [member shadow_size].
+    #[func]
+    fn set_shadow_size(&mut self, value: f32) {
+        self.edit(|it| clamp(&mut it.shadow_size, value, 0.0..=MAX_LENGTH));
+    }
+
     /// Sets [member glow_width].
     #[func]
     fn set_glow_width(&mut self, value: f32) {
@@ -379,8 +515,7 @@ impl OutlineStyle {
     /// Sets [member dash_speed].
     #[func]
     fn set_dash_speed(&mut self, value: f32) {
-        let value = if value.is_nan() { 0.0 } else { value };
-        self.edit(|it| clamp(&mut it.dash_speed, value, -MAX_LENGTH..=MAX_LENGTH));
+        self.edit(|it| assign(&mut it.dash_speed, signed_length(value)));
     }
 
     /// Sets [member wobble].
@@ -457,7 +592,14 @@ impl OutlineStyle {
             hidden_color: rgba(self.hidden_color),
             hidden_fill_color: rgba(self.hidden_fill_color),
             glow_color: rgba(self.glow_color),
+            fill_pattern: Pattern::from_constant(self.fill_pattern).unwrap_or(Pattern::Solid),
+            pattern_size: self.pattern_size,
+            pattern_speed: self.pattern_speed,
+            shadow_color: rgba(self.shadow_color),
+            shadow_offset: Vec2::from_array(self.shadow_offset.to_array()),
+            shadow_size: self.shadow_size,
             width: self.width,
+            gap: self.gap,
             smooth: self.smooth,
             art_tint: self.art_tint,
             min_width: self.min_width,
@@ -478,5 +620,12 @@ impl OutlineStyle {
         };
         self.shared
             .set(style, self.material.as_ref().map(Gd::instance_id));
+    }
+}
+
+fn signed_length(value: f32) -> f32 {
+    match value.is_nan() {
+        true => 0.0,
+        false => value.clamp(-MAX_LENGTH, MAX_LENGTH),
     }
 }

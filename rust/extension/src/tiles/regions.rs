@@ -134,7 +134,7 @@ impl Regions {
 /// On a y-sorted layer, the tiles of the next rows would cover what is drawn outside a region. So
 /// such a region is sorted with the last row that it reaches.
 fn lowering(layer: &Gd<TileMapLayer>, ground: &Map, style: &Style) -> i32 {
-    let outside = match style.extent(1.0, 1.0).outside {
+    let outside = match style.farthest(1.0, 1.0) {
         outside if style.unit == Unit::Pixels => outside,
         outside => outside.min(1.0),
     };

@@ -3,6 +3,7 @@
 // Define EFFECTS for a line that needs its direction or the art's colour, MOVES for one that
 // changes with time, ADDS for one that adds its light, DASHES for one that has those, ONTO_ART for
 // one that overlaps its art's soft edge, and HIDDEN for the line over what covers the figure.
+// With SHADOW it draws the shadow.
 
 #include "res://addons/keyline/shaders/internal/style.gdshaderinc"
 #include "res://addons/keyline/shaders/internal/metric.gdshaderinc"
@@ -18,6 +19,11 @@ uniform bool from_world;
 // The style's unit in texels, whether only the rim is drawn, the art's texels in one of ours, and
 // how far that rim goes under the art.
 uniform vec4 framing;
+
+#ifdef SHADOW
+// If the shadow is drawn after its art, the way to the texel of the art that is at the same pixel, and 1.
+uniform vec3 to_art_above;
+#endif
 
 #ifdef HIDDEN
 uniform sampler2D cover : filter_nearest, repeat_disable;
@@ -91,7 +97,11 @@ vec4 art_at(vec2 texel_) {
 
 void fragment() {
 	KeylineStyle style = uniform_style();
-	bool is_smooth = style.is_smooth;
+#ifdef SMOOTH
+	bool is_smooth = true;
+#else
+	bool is_smooth = false;
+#endif
 	vec2 texel = is_smooth ? places.xy : floor(places.xy) + 0.5;
 	vec3 found = field_at(texel);
 	// Half floats hold a hard edge's offset exactly, but not its length.
@@ -150,7 +160,23 @@ void fragment() {
 	vec4 over = textureLod(cover, mat2(cover_axes.xy, cover_axes.zw) * places.zw + cover_origin, 0.0);
 	shows *= step(0.5, over.a) * step(over.r, 130.0);
 #endif
+#ifdef SHADOW
+	vec2 above = places.xy + to_art_above.xy;
+	shows *= 1.0 - art_at(above).a * to_art_above.z * float(above == clamp(above, slot.xy, slot.zw + 1.0));
+#endif
+#ifdef LAYERS
+	KeylineStyle look = style;
+	vec2 place = (places.xy - origin.xy) * turn / framing.x;
+	Site site = Site(field_at(places.xy).r, place, mat2(dFdx(place), dFdy(place)), mat2(1.0), 1.0);
+#ifdef MIXED
+	edge.soft_gap += site.fine_gap - gap;
+#endif
+	float least_coverage = 0.0;
+	int most_lines = 3;
+#include "res://addons/keyline/shaders/internal/chain.gdshaderinc"
+#else
 	KEYLINE_COLOR(style, edge)
-	vec4 ink = faded_ink(style, edge, keyline_coverage(style, edge), FRAGCOORD.xy);
-	COLOR = for_blending(ink * shows, tint);
+	vec4 drawn = faded_ink(style, edge, keyline_coverage(style, edge), FRAGCOORD.xy);
+#endif
+	COLOR = for_blending(drawn * shows, tint);
 }

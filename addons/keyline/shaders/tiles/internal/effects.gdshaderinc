@@ -1,5 +1,5 @@
 // The part of outline.gdshaderinc's fragment() that only effects need. It colours `look`, makes
-// `edge`, and puts the wobble and the dashes into `coverage`.
+// `edge`, and puts the wobble and the dashes into `coverage`. With LAYERS it makes what chain.gdshaderinc reads.
 //
 // Below a page's distances lie up to three more planes:
 //
@@ -12,7 +12,7 @@
 	if (sizes.w < 0.0) {
 		// The tile's own colour takes the place of the line's.
 #ifdef PAINTED
-		look.color = vec4(vec3(1.0), look.modulate.a);
+		look.color = look.is_painted ? vec4(vec3(1.0), look.modulate.a) : look.modulate;
 #else
 		look.color = look.modulate;
 #endif
@@ -38,6 +38,19 @@
 #ifndef GLOW
 	look.glow_width = 0.0;
 	look.inner_glow_width = 0.0;
+#endif
+
+#ifdef LAYERS
+	int most_lines = 3;
+	Site site = Site(gap, spot.zw / edge.unit, mat2(dFdx(spot.zw), dFdy(spot.zw)), mat2(1.0), sign(sizes.z));
+#ifdef MIXED
+	vec4 values = vec4(FETCH_FOUR(first) & ivec4(2047)) - HARD_ZERO;
+	site.fine_gap = bilinear(clamp(sign(values) * (sqrt(abs(values) + 0.5) - 0.5), gap - 2.0, gap + 2.0), weight);
+#endif
+#if defined(SEAMS) && defined(SMOOTH)
+	// Beyond a seam lies another group, and no room for lines outside this one.
+	most_lines = (own & SEAM) != 0 && !is_outside ? 1 : 3;
+#endif
 #endif
 
 #if defined(GLOW) || defined(WOBBLE)
@@ -102,6 +115,10 @@
 		edge.soft_gap /= footprint;
 		edge.unit /= footprint;
 		edge.pixel = 1.0;
+#ifdef LAYERS
+		edge.end.slack = 0.0;
+		site.fine_gap = edge.gap;
+#endif
 	} else {
 		edge.place = (floor(edge.place + NUDGE) + 0.5) / edge.unit;
 	}
@@ -124,9 +141,23 @@
 	}
 #ifdef PAINTED
 	edge.position = world.xy;
-	edge.outward = edge.outward.x * world.zw + edge.outward.y * sign(sizes.z) * vec2(-world.w, world.z);
+	mat2 to_world = mat2(world.zw, sign(sizes.z) * vec2(-world.w, world.z));
+#endif
+#ifdef LAYERS
+	// What was found above holds for a first line that lies along the edge, and is as smooth as the patch.
+	float least_coverage = coverage * float(look.gap == 0.0);
+#ifdef MIXED
+	least_coverage *= float(!look.is_smooth);
+#endif
+#ifdef PAINTED
+	site.to_material = to_world;
+#endif
+#else
+#ifdef PAINTED
+	edge.outward = to_world * edge.outward;
 #endif
 	KEYLINE_COLOR(look, edge)
+#endif
 #ifdef UNDER_ART
 	// The art covers its share of the glow.
 	edge.gap = max(gap, 0.5 * footprint);

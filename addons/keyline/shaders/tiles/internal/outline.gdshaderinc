@@ -78,7 +78,11 @@ void vertex() {
 	vec2 inset = vec2((bits >> 9) & ivec2(63));
 	vec2 inward = 1.0 - 2.0 * vec2((bits >> 15) & ivec2(1));
 	float nearest = float(bits.y >> 16);
+#ifdef SHADOW
+	bool has_own_color = false;
+#else
 	bool has_own_color = ((bits.x >> 16) & 1) == 1;
+#endif
 	int code = bits.x >> 17;
 	vec2 scale = code < 9 ? vec2(float(1 << (code % 3)), float(1 << (code / 3))) : vec2(1.0);
 	// From here on, a pixel of a coarse piece is this many of the layer's.
@@ -129,6 +133,13 @@ void vertex() {
 #endif
 #ifdef EFFECTS
 	vec2 extent = reach + (vec2(look.inner_glow_width, look.glow_width) + 2.0 * look.wobble) * unit;
+#ifdef LAYERS
+	extent += look.gap * unit;
+	for (int i = 1; i < line_count; i++) {
+		KeylineStyle line = line_of(look, i, Site(0.0, vec2(0.0), mat2(1.0), mat2(1.0), 1.0));
+		extent.y += keyline_reach(line, unit, footprint).y + (line.gap + line.glow_width + line.wobble) * unit;
+	}
+#endif
 	needed = max(needed, floor(max(extent.x, extent.y) + 0.5 * footprint + 1.5));
 #endif
 
@@ -282,7 +293,12 @@ void fragment() {
 	vec4 modulation = vec4(ink.rgb, own >= OWNED ? ink.a * showing : 0.0);
 #ifdef EFFECTS
 #include "effects.gdshaderinc"
-	COLOR = for_blending(faded_ink(look, edge, coverage, FRAGCOORD.xy), modulation);
+#ifdef LAYERS
+#include "../../internal/chain.gdshaderinc"
+#else
+	vec4 drawn = faded_ink(look, edge, coverage, FRAGCOORD.xy);
+#endif
+	COLOR = for_blending(drawn, modulation);
 #else
 	COLOR = vec4(modulation.rgb, modulation.a * coverage);
 #endif

@@ -113,7 +113,7 @@ impl<'a> Figure<'a> {
         let Painter { style, shapes, .. } = self.painter;
         let outside_only = style.placement == Placement::Outside;
         let mut groups = Vec::new();
-        if shapes.iter().any(|shape| !shape.joins(0)) {
+        if style.shadow.is_none() && shapes.iter().any(|shape| !shape.joins(0)) {
             groups.extend(shapes.iter().filter(|it| it.is_own()).map(|it| it.group));
             groups.sort_unstable();
             groups.dedup();

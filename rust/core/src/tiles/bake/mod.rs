@@ -9,4 +9,5 @@ mod paint;
 pub(crate) mod patch;
 pub(crate) mod plan;
 mod recipe;
+pub(crate) mod shadow;
 pub(crate) mod style;

@@ -71,7 +71,7 @@ pub(crate) fn bake(map: &Map, style: BakeStyle, key: &[u8]) -> Vec<Piece> {
         shapes: &recipe.shapes,
         // A hard patch's border looks one pixel past the shapes that were gathered. What it finds
         // there is as far off as the patch reaches, which the shader makes no use of.
-        window: block.grown((detail.margin(style) / detail.stride).max(detail.reach + 1)),
+        window: block.grown((detail.measured_margin(style) / detail.stride).max(detail.reach + 1)),
         sampling: match detail.stride {
             1 => Sampling::At(IVec2::splat(QUARTERS / 2)),
             _ => Sampling::Coarse {
@@ -89,7 +89,7 @@ pub(crate) fn bake(map: &Map, style: BakeStyle, key: &[u8]) -> Vec<Piece> {
     };
 
     let mut scale = IVec2::ONE;
-    let fields = if detail.stride > 1 {
+    let mut fields = if detail.stride > 1 {
         figure(painter.sampling).fields()
     } else if !style.smooth && !style.linear {
         // Zoomed in, art between pixels shows its offset. Each part of a pixel gets a transform of
@@ -113,6 +113,10 @@ pub(crate) fn bake(map: &Map, style: BakeStyle, key: &[u8]) -> Vec<Piece> {
         mark_quarters(&figure, &mut fields[0]);
         fields
     };
+
+    if let Some(shadow) = style.shadow {
+        shadow.cut_out(&mut fields[0], painter, scale, detail.stride);
+    }
 
     let blurred = blur_margin(style.effects, detail.reach);
     let mut guides =

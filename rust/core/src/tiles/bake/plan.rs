@@ -187,7 +187,7 @@ impl<'a> Planner<'a> {
     fn may_be_inked(&self, block: Area, detail: Detail, near: &Surroundings) -> bool {
         let margin = detail.margin(self.style);
         let inked_within = if self.style.inks_clear() || self.style.min_hole > 1 {
-            margin
+            detail.measured_margin(self.style)
         } else {
             self.style.slack() * detail.stride
         };
@@ -196,7 +196,8 @@ impl<'a> Planner<'a> {
         if !near.tiles.iter().any(inks) {
             return false;
         }
-        if self.style.effects.contains(Effects::FILL) {
+        // A hollow shadow leaves out all that lies deep in the figure.
+        if self.style.effects.contains(Effects::FILL) && self.style.hollow_margin() == 0 {
             return true;
         }
         let (lattice, first) = (&self.map.lattice, near.tiles[0]);

@@ -2,6 +2,7 @@
 
 use bitflags::bitflags;
 
+use super::shadow::Shadow;
 use crate::style::{Corners, Placement, Style};
 
 /// The most texels that any patch reaches, and the most that a hard line can be wide.
@@ -13,7 +14,7 @@ const MAX_HOLE_SPAN: i32 = 64;
 bitflags! {
     /// What a style needs of patches, beyond the distances of a plain line.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub struct Effects: u8 {
+    pub struct Effects: u16 {
         const FILL = 1;
         const OUTER_GLOW = 2;
         const INNER_GLOW = 4;
@@ -22,6 +23,11 @@ bitflags! {
         const DIRECTION = 16;
         /// The colour of the nearest art.
         const ART = 32;
+        const PATTERN = 64;
+        /// A gap, further lines or a shadow.
+        const LAYERS = 128;
+        /// Further lines, which lie outside wherever the first does.
+        const FURTHER = 256;
     }
 }
 
@@ -34,14 +40,20 @@ impl Effects {
     pub fn of(style: &Style, painted: bool) -> Self {
         let all = [
             (Self::FILL, style.fill_color[3] > 0.0 || style.has_flash()),
-            (Self::OUTER_GLOW, style.glow_width > 0.0),
+            (Self::OUTER_GLOW, style.any_line(|it| it.glow_width > 0.0)),
             (Self::INNER_GLOW, style.inner_glow_width > 0.0),
-            (Self::WOBBLE, style.wobble > 0.0),
+            (Self::WOBBLE, style.has_wobble()),
             (
                 Self::DIRECTION,
                 painted || style.has_dashes() || style.has_weight(),
             ),
-            (Self::ART, painted || style.art_tint > 0.0),
+            (Self::ART, painted || style.has_tint()),
+            (
+                Self::PATTERN,
+                style.has_pattern() && style.fill_color[3] > 0.0,
+            ),
+            (Self::LAYERS, style.is_layered()),
+            (Self::FURTHER, style.next[0].is_some()),
         ];
         let used = all.into_iter().filter(|&(_, is_used)| is_used);
         used.map(|(effect, _)| effect).collect()
@@ -90,6 +102,8 @@ pub struct BakeStyle {
     pub effects: Effects,
     /// Holes of fewer pixels count as solid.
     pub min_hole: u16,
+    /// Set if the patches are a shadow's, to which groups make no difference.
+    pub shadow: Option<Shadow>,
 }
 
 impl BakeStyle {
@@ -109,7 +123,7 @@ impl BakeStyle {
 
     pub(crate) fn inks_clear(self) -> bool {
         self.placement != Placement::Inside
-            || (self.effects).intersects(Effects::OUTER_GLOW | Effects::WOBBLE)
+            || (self.effects).intersects(Effects::OUTER_GLOW | Effects::WOBBLE | Effects::FURTHER)
     }
 
     /// The most texels that a patch can reach.
@@ -126,9 +140,14 @@ impl BakeStyle {
         (i32::from(self.min_hole) - 1).clamp(0, MAX_HOLE_SPAN) / stride
     }
 
+    /// How many pixels around a block its shadow's [`Shadow::Hollow`] looks.
+    pub(crate) fn hollow_margin(self) -> i32 {
+        self.shadow.map_or(0, Shadow::margin)
+    }
+
     /// Whether patches look so far that small blocks would hardly ever share one.
     pub(crate) fn looks_far(self) -> bool {
-        self.effects.intersects(Effects::GLOW) || self.hole_span(1) > 8
+        self.effects.intersects(Effects::GLOW) || self.hole_span(1) > 8 || self.hollow_margin() > 8
     }
 }
 
@@ -144,6 +163,13 @@ pub(crate) struct Detail {
 impl Detail {
     /// How many pixels beyond its block a patch looks.
     pub fn margin(self, style: BakeStyle) -> i32 {
+        let hollow = style.hollow_margin();
+        self.measured_margin(style)
+            .max(hollow + hollow.min(2) * self.stride)
+    }
+
+    /// How many of those its distances depend on.
+    pub fn measured_margin(self, style: BakeStyle) -> i32 {
         let slack = style.slack().max(blur_margin(style.effects, self.reach));
         let holes = style.hole_span(self.stride);
         (self.reach + slack + holes + holes.min(1)) * self.stride

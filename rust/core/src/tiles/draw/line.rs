@@ -7,7 +7,8 @@ use crate::tiles::bake::style::{BakeStyle, DIRECTION_SPREAD, Effects, MAX_HARD_R
 /// Patches get coarser to hold a wide line, up to this many pixels a texel, or two screen pixels.
 const COARSEST: i32 = 8;
 
-/// A style's lengths on a layer. Its placement and smoothing are taken from the [`BakeStyle`].
+/// A style's lengths on a layer. Its placement and smoothing are taken from the [`BakeStyle`], and its
+/// lines are in one unit.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Line {
     pub style: Style,
@@ -43,7 +44,7 @@ pub(super) struct Need {
 impl Line {
     /// Whether its size on the layer depends on the zoom, or on the layer's scale.
     pub(super) fn follows_view(&self) -> bool {
-        self.style.unit != Unit::Pixels || self.style.min_width > 0.0
+        (self.style).any_line(|it| it.unit != Unit::Pixels || it.min_width > 0.0)
     }
 
     /// In a view where a screen pixel spans `footprint` of the layer's.
@@ -55,13 +56,16 @@ impl Line {
             Unit::Screen => self.screen_unit * pixel,
         };
         let mut style = self.style;
-        (style.placement, style.smooth) = (bake.placement, bake.smooth);
+        style.smooth |= bake.smooth;
+        if bake.shadow.is_none() {
+            style.placement = bake.placement;
+        }
         if !self.follows_view() {
-            style.max_width = Style::default().max_width;
+            style = style.with_lines(|it| it.max_width = Style::default().max_width);
         }
         let (line, whole) = (style.reach(unit, pixel), style.extent(unit, pixel));
         // Along a seam, a line is set back by as much as it wobbles.
-        let set_back = style.wobble * unit;
+        let set_back = style.lines().map(|it| it.wobble).sum::<f32>() * unit;
         let line = line.inside.max(line.outside) + 2.0 * set_back;
         let mut whole = whole.inside.max(whole.outside) + set_back;
         if style.has_glow() {
@@ -69,7 +73,7 @@ impl Line {
         }
         // A smooth line is measured from the edge, half a pixel short, and fades over one more. So
         // is a hard one that is not made of the art's pixels.
-        let from_edge = bake.smooth || self.follows_view() || style.wobble > 0.0;
+        let from_edge = style.any_line(|it| it.smooth) || self.follows_view() || style.has_wobble();
         let turning = DIRECTION_SPREAD * i32::from(bake.effects.contains(Effects::DIRECTION));
         let reach = whole.min(1e6).ceil() as i32 + i32::from(from_edge) + turning;
 

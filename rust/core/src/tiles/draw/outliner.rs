@@ -193,7 +193,11 @@ impl Outline {
     /// Adds the wanted sectors whose cells have changed to `doubtful`.
     fn follow_changes(&mut self, map: &mut Map, doubtful: &mut FxHashSet<IVec2>) {
         let Sectors { blocks, style, .. } = self.sectors;
-        for cells in map.take_changes(Follower::Outliner) {
+        let follower = match style.shadow {
+            Some(_) => Follower::ShadowOutliner,
+            None => Follower::Outliner,
+        };
+        for cells in map.take_changes(follower) {
             let within = |margin| blocks.sectors_near(cells, map.palette.extent, margin);
             let changed = within(self.margin);
             for kept in self.wants.all.iter().map(Want::kept) {

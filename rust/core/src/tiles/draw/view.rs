@@ -29,6 +29,15 @@ impl View {
         })
     }
 
+    /// What it shows of a picture that is moved by `shift`.
+    pub fn of_moved(self, shift: DVec2) -> Self {
+        Self {
+            min: self.min - shift,
+            max: self.max - shift,
+            ..self
+        }
+    }
+
     /// The views of a layer that Godot draws again `times` times on each axis, as it does under a
     /// parallax node. `steps` lead from one copy to the next, in the layer's pixels.
     pub fn repeated(self, steps: [DVec2; 2], times: i32) -> impl Iterator<Item = Self> {

@@ -55,6 +55,7 @@ pub(crate) struct Layer {
 pub(crate) enum Follower {
     SideCodes,
     Outliner,
+    ShadowOutliner,
 }
 
 /// Layers on one grid, and a record of where they changed.
@@ -67,7 +68,7 @@ pub struct Map {
     /// Tells its followers this map from the one before it.
     pub(crate) id: usize,
     /// For each follower, the changed cells of each chunk.
-    changes: [FxHashMap<IVec2, Area>; 2],
+    changes: [FxHashMap<IVec2, Area>; 3],
 }
 
 impl Map {
@@ -182,6 +183,12 @@ impl Map {
     pub(crate) fn take_changes(&mut self, follower: Follower) -> Vec<Area> {
         let changes = std::mem::take(&mut self.changes[follower as usize]);
         changes.into_values().collect()
+    }
+
+    /// Whether all its tiles are one layer's, at one z-index.
+    pub fn is_flat(&self) -> bool {
+        let inks = &self.palette.inks;
+        self.layers.len() == 1 && inks.iter().all(|it| it.z_index == inks[0].z_index)
     }
 
     /// The cells of the outlined layer.

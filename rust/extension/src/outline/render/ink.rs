@@ -17,17 +17,19 @@ pub fn variants(
     in_scene: bool,
     painter: Option<&Painter>,
 ) -> impl Iterator<Item = ShaderVariant> {
-    let weighted = Features::EFFECTS | Features::WEIGHT.when(needs.has_weight);
+    let layers = Features::LAYERS.when(needs.has_layers);
+    let effects = Features::EFFECTS | layers;
+    let shaped = effects
+        | Features::WEIGHT.when(needs.has_weight)
+        | Features::PATTERN.when(needs.has_patterns);
+    let is_unpainted = painter.is_none();
     let levels = [
-        (painter.is_none(), PLAIN, Features::empty()),
-        (
-            painter.is_none() && needs.is_styled,
-            STYLED,
-            Features::empty(),
-        ),
-        (needs.has_effects, STYLED, Features::EFFECTS),
-        (needs.has_weight, STYLED, weighted),
-        (needs.moves, STYLED, weighted | Features::MOVES),
+        (is_unpainted, PLAIN, Features::empty()),
+        (is_unpainted && needs.is_styled, STYLED, Features::empty()),
+        (is_unpainted && needs.has_layers, STYLED, layers),
+        (needs.has_effects, STYLED, effects),
+        (needs.has_weight || needs.has_patterns, STYLED, shaped),
+        (needs.moves, STYLED, shaped | Features::MOVES),
     ];
     let needed = levels.into_iter().filter(|(is_needed, ..)| *is_needed);
     needed.map(move |(_, host, features)| ShaderVariant {

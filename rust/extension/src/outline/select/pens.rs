@@ -30,7 +30,7 @@ impl Pens {
     /// The pen for a shape that is blended or not.
     pub fn index_of(&mut self, claim: &Claim, is_blended: bool) -> usize {
         let index = self.find(claim, false);
-        match is_blended && self.list[index].style.art_tint > 0.0 {
+        match is_blended && self.list[index].style.has_tint() {
             true => self.find(claim, true),
             false => index,
         }
@@ -71,7 +71,7 @@ impl Pens {
         Pen {
             style,
             // In the scene a tint can read only opaque art, and a style's material none.
-            stays_on_screen: style.art_tint > 0.0 && (is_blended || painter.is_some()),
+            stays_on_screen: style.has_tint() && (is_blended || painter.is_some()),
             painter: painter.map_or(0, number),
             screen_unit: self.screen_unit,
             ..*ink.pen

@@ -146,8 +146,7 @@ impl Roles {
         };
         // Depths and places change with the camera, and so would have the table sent again in each frame.
         if pen.has_effects()
-            || pen.unit().is_none()
-            || pen.under.is_some()
+            || pen.has_varying_reach()
             || (pen.style.fade_end > 0.0 && piece.is_sorted())
         {
             shape.pixels_per_metre = lens.pixels_per_metre(footprint.near);

@@ -108,11 +108,9 @@ impl<'a> Sorter<'a> {
         {
             return self.unlined.extend(occludes.then_some(piece));
         }
-        let is_even = list[pen].unit().is_some() && list[pen].under.is_none();
-        let scale = if is_even {
-            1.0
-        } else {
-            lens.pixels_per_metre(footprint.near)
+        let scale = match list[pen].has_varying_reach() {
+            true => lens.pixels_per_metre(footprint.near),
+            false => 1.0,
         };
         if (self.reach.0, self.reach.1) != (pen, scale) {
             self.reach = (pen, scale, limits(list, pen, scale)[0] + 1.0);

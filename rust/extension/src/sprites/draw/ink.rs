@@ -1,6 +1,6 @@
 //! One rectangle under a figure's root, which draws its line from the distances in its slot.
 
-use glam::{Affine2, IVec2};
+use glam::{Affine2, IVec2, Vec2};
 use godot::classes::RenderingServer;
 use godot::prelude::*;
 use keyline_core::sprites::{Framing, Lighting};
@@ -30,6 +30,8 @@ pub enum Rim {
     Only(f32),
     /// It is drawn last, and goes half a pixel onto the art.
     Onto,
+    /// It is a shadow that is drawn last, and leaves out the art. That lies this many texels on.
+    Beneath(Vec2),
 }
 
 pub struct Ink {
@@ -56,13 +58,17 @@ impl Ink {
     ) {
         let variant = ShaderVariant {
             host: "sprites/internal/ink.gdshaderinc",
-            features: Features::of(style, look.painter.is_some())
+            features: Features::on_search(style, look.painter.is_some(), field.framing.samples > 1)
                 | Features::HIDDEN.when(cover.is_some())
                 | Features::DASHES.when(style.has_dashes())
                 | Features::ONTO_ART.when(rim == Rim::Onto)
                 | Features::UNSHADED.when(lighting == Lighting::Unshaded)
                 | Features::LIGHT_ONLY.when(lighting == Lighting::LightOnly),
             painter: look.painter.clone(),
+        };
+        let to_art_above = match rim {
+            Rim::Beneath(way) => [way.x, way.y, 1.0, 0.0],
+            _ => [0.0; 4],
         };
         let (is_rim_only, rim) = match rim {
             Rim::Under(texels) => (0.0, texels),
@@ -92,6 +98,11 @@ impl Ink {
                 Uniform::vector([framing.unit, is_rim_only, framing.samples as f32, rim]),
             ),
         ];
+        uniforms.extend(
+            style
+                .is_shadow
+                .then_some(("to_art_above", Uniform::vector(to_art_above))),
+        );
         if let Some((texture, to_uv)) = cover {
             uniforms.extend([
                 ("cover", Uniform::Texture(texture)),

@@ -1,6 +1,6 @@
 //! Canvas items of our own, and their place among a user's.
 
-use glam::Affine2;
+use glam::{Affine2, Vec2};
 use godot::classes::RenderingServer;
 use godot::prelude::*;
 use keyline_core::sprites::Bounds;
@@ -20,6 +20,8 @@ pub struct Stand {
     pub is_behind: bool,
     /// Where it stands if its parent sorts by y.
     pub y: f32,
+    /// How far its picture is moved, which leaves its place in that order alone.
+    pub shift: Vec2,
     /// It reaches beyond the rectangles that those above it clip to.
     pub escapes: bool,
     pub tint: Color,
@@ -37,6 +39,7 @@ impl Stand {
             index: 0,
             is_behind: false,
             y: 0.0,
+            shift: Vec2::ZERO,
             escapes: false,
             tint: Color::WHITE,
             light_mask: 1,
@@ -76,8 +79,9 @@ impl Item {
     /// Has it draw one rectangle.
     pub fn draw(&mut self, area: Bounds, stand: Stand) {
         let (mut server, rid) = (RenderingServer::singleton(), self.rid());
-        let is_same =
-            (self.area, self.stand.y, self.stand.escapes) == (area, stand.y, stand.escapes);
+        let commands = |it: &Stand| (it.shift - Vec2::Y * it.y, it.escapes);
+        let is_same = (self.area, commands(&self.stand)) == (area, commands(&stand));
+        let (shift, _) = commands(&stand);
         self.area = area;
         self.put(stand);
         if is_same {
@@ -90,11 +94,8 @@ impl Item {
         if stand.escapes {
             server.canvas_item_add_clip_ignore(rid, true);
         }
-        if stand.y != 0.0 {
-            server.canvas_item_add_set_transform(
-                rid,
-                Transform2D::IDENTITY.translated(Vector2::new(0.0, -stand.y)),
-            );
+        if shift != Vec2::ZERO {
+            server.canvas_item_add_set_transform(rid, transform(Affine2::from_translation(shift)));
         }
         server.canvas_item_add_rect(rid, rect(area), Color::WHITE);
         if stand.escapes {

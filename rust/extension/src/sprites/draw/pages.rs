@@ -162,7 +162,8 @@ impl Page {
         let mut server = RenderingServer::singleton();
         let mut passes = SHADERS.map(|shader| {
             let view = Offscreen::flat(host);
-            server.viewport_set_clear_mode(view.rid, ViewportClearMode::NEVER);
+            // New video memory may hold NaN, which filtering would take from beside a slot.
+            server.viewport_set_clear_mode(view.rid, ViewportClearMode::ONLY_NEXT_FRAME);
             (CanvasPass::new(view.rid, shader), view)
         });
         let (art, viewport, columns) = (passes[0].1.texture, passes[0].1.rid, passes[1].1.texture);

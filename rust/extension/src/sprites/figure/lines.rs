@@ -1,6 +1,7 @@
 //! A figure's searched lines: its target's, and the next one's while that fades.
 
 use godot::prelude::*;
+use keyline_core::style::Units;
 use smallvec::SmallVec;
 
 use crate::sprites::borrow::Sockets;
@@ -32,15 +33,15 @@ impl Lines {
         &mut self,
         sight: &Sight,
         settings: &Settings,
-        units: &[f32],
+        units: Units,
         rig: &mut Rig,
     ) -> bool {
         self.0.truncate(settings.lines.len());
         self.0
             .extend((self.0.len()..settings.lines.len()).map(Searched::new));
         let mut is_due = false;
-        for ((line, appearance), &unit) in self.0.iter_mut().zip(&settings.lines).zip(units) {
-            is_due |= line.update(sight, appearance, unit, rig);
+        for (line, appearance) in self.0.iter_mut().zip(&settings.lines) {
+            is_due |= line.update(sight, appearance, units, rig);
         }
         is_due
     }

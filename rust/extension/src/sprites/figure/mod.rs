@@ -128,10 +128,9 @@ impl Figure {
     /// Returns whether it needs a visit.
     pub fn restyle(&mut self, target: InstanceId, settings: Rc<Settings>) -> bool {
         let extent = |it: &Settings| {
-            let lines = it
-                .lines
-                .iter()
-                .map(|it| (it.look.style.extent(1.0, 1.0), it.look.style.unit));
+            let styles = it.lines.iter().map(|it| &it.look.style);
+            let lines =
+                styles.map(|it| (it.extent(1.0, 1.0), it.farthest(1.0, 1.0), it.unit, it.next));
             (Vec::from_iter(lines), it.silhouette)
         };
         let mut is_done = extent(&self.settings) == extent(&settings);
@@ -274,9 +273,9 @@ impl Figure {
         {
             self.sleep.put_off();
         }
-        let units = units::on_canvas(scope, settings, place.global, canvas);
-        self.sleep.reach = units::with_lines(art, (settings, &units), place.global, canvas);
-        let is_own_pixel = (units[0] - zoom(place.global)).abs() <= 1e-4 * units[0];
+        let units = units::on_canvas(scope, place.global, canvas);
+        self.sleep.reach = units::with_lines(art, (settings, units), place.global, canvas);
+        let is_own_pixel = (units.pixels - zoom(place.global)).abs() <= 1e-4 * units.pixels;
         let may_be_lone = is_own_pixel && reading.rectangle.is_none();
         let is_lone = (self.drawing).show_lone((parts, is_new), settings, may_be_lone);
         let is_anchored = scope.is_anchored();
@@ -310,7 +309,7 @@ impl Figure {
             target: self.target,
             place: &place,
             canvas,
-            units: &units,
+            units,
         };
         (self.drawing.search_on(parts.root().item, canvas)).draw(&visit, reading, settings, shared);
         true
@@ -326,9 +325,9 @@ impl Figure {
         let (place, settings) = (parts.place(places), &*self.settings);
         // After an edit, Godot goes through every cell to find their bounds.
         if !canvas.is_near(self.sleep.reach.through(place.global), 0.0) {
-            let units = units::on_canvas(&self.scope, settings, place.global, canvas);
+            let units = units::on_canvas(&self.scope, place.global, canvas);
             let cells = cells_bounds(&tiles.layer);
-            self.sleep.reach = units::with_lines(cells, (settings, &units), place.global, canvas);
+            self.sleep.reach = units::with_lines(cells, (settings, units), place.global, canvas);
         }
         if (self.sleep).begin_if_far((parts, is_new), &place, self.scope.is_anchored(), canvas) {
             return false;

@@ -3,6 +3,7 @@
 use godot::prelude::*;
 use keyline_core::sprites::Bounds;
 use keyline_core::sprites::gauge::{Finding, Question};
+use keyline_core::style::Units;
 
 use super::Shared;
 use super::gauging::Gauging;
@@ -28,8 +29,8 @@ pub struct Visit<'a> {
     pub target: InstanceId,
     pub place: &'a Place,
     pub canvas: &'a Canvas,
-    /// Each line's unit, in the canvas's pixels.
-    pub units: &'a [f32],
+    /// In the canvas's pixels.
+    pub units: Units,
 }
 
 pub struct Searching {

@@ -11,6 +11,7 @@ use godot::classes::RenderingServer;
 use godot::prelude::*;
 use keyline_core::sprites::Bounds;
 use keyline_core::sprites::gauge::{Question, to_square};
+use keyline_core::style::Units;
 
 use super::lines::{Inks, Lines};
 use crate::sprites::borrow::{Alarm, Exposure, Script, Setting, Sockets, Sought, Turn};
@@ -135,7 +136,7 @@ impl Standby {
         &mut self,
         risk: Option<Risk>,
         sight: &Sight,
-        (settings, units): (&Settings, &[f32]),
+        (settings, units): (&Settings, Units),
         (seats, rig): (&Seats, &mut Rig),
     ) -> Option<Watch> {
         let was_raised = std::mem::take(&mut self.is_raised);

@@ -14,7 +14,7 @@ use crate::tiles::convert::to_vector;
 const ANCHOR_SPAN: i64 = 1 << 17;
 
 /// How the quads lie among the layer's tiles. The outliner starts afresh whenever `is_under` or
-/// `is_anchored` changes.
+/// `is_anchored` changes, or on a y-sorted layer `shadow_shift`.
 #[derive(Clone, Copy, Default)]
 pub struct Placing {
     /// Canvases of a higher rank are drawn later.
@@ -25,6 +25,8 @@ pub struct Placing {
     pub is_anchored: bool,
     /// Whether the look leaves any ink.
     pub shows: bool,
+    /// How far they are moved, if they are a shadow's. Those take no tile's own colour.
+    pub shadow_shift: Option<DVec2>,
 }
 
 /// The quads that a y-sorted layer draws at one height and z-index.
@@ -144,6 +146,13 @@ impl Canvas {
             .canvas_item_set_material(self.root.rid(), material);
     }
 
+    /// Moves a shadow.
+    pub fn set_shift(&mut self, shift: DVec2) {
+        if self.placing.shadow_shift.replace(shift) != Some(shift) {
+            self.set_up_root();
+        }
+    }
+
     pub fn hide(&mut self) {
         self.server.canvas_item_set_visible(self.root.rid(), false);
     }
@@ -167,6 +176,8 @@ impl Canvas {
         server.canvas_item_set_draw_index(root, first + self.placing.rank);
         server.canvas_item_set_draw_behind_parent(root, is_behind);
         server.canvas_item_set_sort_children_by_y(root, self.y_sorted);
+        let shift = to_vector(self.placing.shadow_shift.unwrap_or_default());
+        server.canvas_item_set_transform(root, Transform2D::IDENTITY.translated(shift));
         server.canvas_item_set_material(root, self.material);
         server.canvas_item_set_modulate(root, self.modulate);
         server.canvas_item_set_visible(root, self.modulate.a > 0.0 && self.placing.shows);
@@ -202,7 +213,9 @@ impl Canvas {
             corner,
             quads,
         } = picture;
-        let top = corner.y - i64::from(self.placing.is_under);
+        // A shadow is sorted with the tiles that cast it, wherever it falls.
+        let shift = self.placing.shadow_shift.unwrap_or_default().y.ceil() as i64;
+        let top = corner.y - i64::from(self.placing.is_under) - shift;
         let key_of = |quad: &Quad| RowKey {
             y: top * i64::from(QUARTERS) + i64::from(quad.sort_y),
             z_index: quad.ink.z_index,
@@ -254,7 +267,14 @@ impl Canvas {
             self.server.canvas_item_add_set_transform(item, shift);
             in_item = on_layer;
         }
-        record(&mut self.server, &self.pages, item, in_item, quads);
+        let has_colors = self.placing.shadow_shift.is_none();
+        record(
+            &mut self.server,
+            &self.pages,
+            (item, in_item),
+            quads,
+            has_colors,
+        );
     }
 
     fn add_item(&mut self, origin: DVec2, z_index: i32) -> OwnedRid {
@@ -293,9 +313,9 @@ fn new_item(server: &mut Gd<RenderingServer>, parent: Rid) -> OwnedRid {
 fn record(
     server: &mut Gd<RenderingServer>,
     pages: &PageTextures,
-    item: Rid,
-    corner: DVec2,
+    (item, corner): (Rid, DVec2),
     quads: &[Quad],
+    has_colors: bool,
 ) {
     let mut current = Slice::ALWAYS;
     let mut enter = |server: &mut Gd<RenderingServer>, slice: Slice| {
@@ -314,7 +334,7 @@ fn record(
         };
         let [x, y, width, height] = quad.destination(corner);
         let [u, v, source_width, source_height] = quad.source();
-        let [r, g, b, a] = quad.ink.color.unwrap_or([1.0; 4]);
+        let [r, g, b, a] = quad.ink.color.filter(|_| has_colors).unwrap_or([1.0; 4]);
         enter(server, quad.slice);
         server
             .canvas_item_add_texture_rect_region_ex(

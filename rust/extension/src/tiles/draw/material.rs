@@ -1,6 +1,6 @@
 //! The material that inks a layer's quads.
 
-use keyline_core::style::{Features, Unit};
+use keyline_core::style::{Features, Style, Unit};
 use keyline_core::tiles::{BakeStyle, Effects};
 
 use crate::style::{LineMaterial, ShaderVariant, Uniform};
@@ -32,8 +32,13 @@ pub struct Setting {
     pub screen_unit: f32,
 }
 
-/// Returns whether `material` now has another RID.
-pub fn apply(material: &mut LineMaterial, appearance: &Appearance, setting: Setting) -> bool {
+/// `style` is the look's, as it is on this layer. Returns whether `material` now has another RID.
+pub fn apply(
+    material: &mut LineMaterial,
+    appearance: &Appearance,
+    style: &Style,
+    setting: Setting,
+) -> bool {
     let variant = ShaderVariant {
         host: "tiles/internal/outline.gdshaderinc",
         features: features(appearance, setting),
@@ -44,16 +49,18 @@ pub fn apply(material: &mut LineMaterial, appearance: &Appearance, setting: Sett
         ("filtered", Uniform::Flag(setting.filtered)),
         ("snapped", Uniform::Flag(setting.bake.snapped)),
     ];
-    material.set(variant, &appearance.look.style, &uniforms)
+    material.set(variant, style, &uniforms)
 }
 
 fn features(appearance: &Appearance, setting: Setting) -> Features {
     let (style, effects) = (&appearance.look.style, setting.bake.effects);
     let is_bounded = style.min_width > 0.0 || style.max_width < WIDE;
     appearance.look.features()
-        | Features::MAY_BE_FINE.when(!style.smooth && (style.unit != Unit::Pixels || is_bounded))
+        | Features::MAY_BE_FINE.when(
+            !setting.bake.smooth && (style.any_line(|it| it.unit != Unit::Pixels) || is_bounded),
+        )
         | Features::UNSHADED.when(appearance.unshaded)
-        | Features::SEAMS.when(setting.has_seams && (style.smooth || !effects.is_empty()))
+        | Features::SEAMS.when(setting.has_seams && (setting.bake.smooth || !effects.is_empty()))
         | Features::UNDER_ART.when(setting.contact == Contact::UnderArt)
         | Features::ONTO_ART.when(setting.contact == Contact::OntoArt)
         | Features::EFFECTS.when(!effects.is_empty())

@@ -6,4 +6,5 @@ pub mod drawing;
 mod material;
 mod page_textures;
 pub mod scheduler;
+mod sheet;
 mod views;

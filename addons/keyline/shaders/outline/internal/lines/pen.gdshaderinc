@@ -21,6 +21,7 @@ uniform vec2 per_entry;
 // The numbers of `GpuPen` in rust/core/src/outline/pen.rs.
 struct Pen {
 	int corners;
+	// Whether its search is for the true edge.
 	bool is_smooth;
 	// In pixels.
 	float crease_width;
@@ -31,6 +32,8 @@ struct Pen {
 	// The place of the pen that shows through it as it fades, or 0.
 	int under;
 	bool stays_on_screen;
+	// The place of the next line of its chain, or 0.
+	int next;
 };
 
 vec4 entry(int index) {
@@ -51,6 +54,7 @@ Pen pen_at(int place) {
 	pen.painter = ROUNDED(row_5.x);
 	pen.under = ROUNDED(row_5.y);
 	pen.stays_on_screen = row_5.z > 0.0;
+	pen.next = ROUNDED(row_5.w);
 	return pen;
 }
 

@@ -4,6 +4,8 @@
 // EFFECTS  Some style has glow, dashes, wobble, a tint or a material.
 // MOVES    Some style changes with time.
 // WEIGHT   Some style has weight.
+// LAYERS   Some style has a gap or further lines.
+// PATTERN  Some style has a pattern.
 
 #define STYLED
 #include "stage.gdshaderinc"
@@ -141,6 +143,7 @@ void narrow_to_crease(inout KeylineStyle style, Pen pen, KeylineEdge edge, vec2 
 	style.inner_glow_width = 0.0;
 	style.wobble = min(style.wobble, 0.5 / edge.unit);
 	style.weight = 0.0;
+	style.gap = 0.0;
 }
 
 // Where a pixel lies beside the edge of a find.
@@ -184,8 +187,8 @@ KeylineEdge edge_of(ivec2 pixel, Find find, int layer, bool inside, int metric, 
 }
 
 // The same, in a pen's unit.
-KeylineEdge measure(ivec2 pixel, Source source, Pen pen) {
-	KeylineEdge edge = edge_of(pixel, source.find, source.is_crease ? 2 : source.find.layer, source.inside, pen.corners, pen.is_smooth);
+KeylineEdge measure(ivec2 pixel, Source source, Pen pen, bool is_smooth) {
+	KeylineEdge edge = edge_of(pixel, source.find, source.is_crease ? 2 : source.find.layer, source.inside, pen.corners, is_smooth);
 	bool is_in_metres = pen.pixels_per_unit == 0.0;
 	float at_anchor = is_in_metres ? pixels_per_metre(source.anchor.z) : pen.pixels_per_unit;
 	edge.unit = is_in_metres ? pixels_per_metre(source.z) : pen.pixels_per_unit;
@@ -194,13 +197,24 @@ KeylineEdge measure(ivec2 pixel, Source source, Pen pen) {
 	return edge;
 }
 
+#ifdef LAYERS
+// Keeps a line that follows `end` within the search. Its gap gives way first.
+void follow(KeylineEnd end, inout KeylineStyle style, inout KeylineEdge edge) {
+	edge.end = end;
+	float room = max(FARTHEST - end.gap, 0.0);
+	style.max_width = min(style.max_width, room);
+	vec2 reach = keyline_reach(style, edge.unit, 1.0);
+	style.gap = min(style.gap, (room - reach.x - reach.y) / edge.unit);
+}
+#endif
+
 // Keeps the glows within the search, and takes the creases out of the one at this pixel.
 void soften_glow(ivec2 pixel, Source source, vec2 reach, inout KeylineStyle style, inout KeylineEdge edge) {
 	vec2 room = max(FARTHEST - reach, 0.0) / edge.unit;
 	style.inner_glow_width = min(style.inner_glow_width, room.x);
 	style.glow_width = min(style.glow_width, room.y);
 	float width = source.inside ? style.inner_glow_width : style.glow_width;
-	float limit = (source.inside ? reach.x : reach.y) + width * edge.unit;
+	float limit = max(source.inside ? reach.x : reach.y, 0.0) + width * edge.unit;
 	if (width > 0.0 && abs(edge.soft_gap) < limit) {
 		float softened = soft_gap(pixel, 2 * source.find.layer + int(source.inside), source.find.seed, abs(edge.soft_gap), limit + 1.5);
 		edge.soft_gap = source.inside ? -softened : softened;
@@ -233,8 +247,13 @@ vec4 mend(Source source, KeylineStyle style, KeylineEdge edge, vec2 reach, inout
 #endif
 }
 
-bool is_astride(Source source, Pen pen, KeylineEdge edge) {
-	return pen.is_smooth && !source.is_crease && !source.hidden && abs(edge.gap) < (is_blended ? 1.0 : 0.49);
+bool is_astride(Source source, KeylineStyle style, KeylineEdge edge) {
+#ifdef LAYERS
+	if (style.gap > 0.0 || edge.end.share >= 0.0) {
+		return false;
+	}
+#endif
+	return style.is_smooth && !source.is_crease && !source.hidden && abs(edge.gap) < (is_blended ? 1.0 : 0.49);
 }
 
 // Works out all that a style's material can read. `reach` is that of the shape's own line.
@@ -245,7 +264,7 @@ void prepare(ivec2 pixel, Source source, Pen pen, vec2 reach, inout KeylineStyle
 #ifdef IN_SCENE
 	bool wants_art = false;
 #else
-	bool wants_art = is_astride(source, pen, edge);
+	bool wants_art = is_astride(source, style, edge);
 #endif
 #ifdef EFFECTS
 	wants_art = wants_art || style.art_tint > 0.0 || painter != 0;
@@ -257,11 +276,16 @@ void prepare(ivec2 pixel, Source source, Pen pen, vec2 reach, inout KeylineStyle
 	}
 }
 
-void add_ink(inout Mark mark, Source source, Pen pen, vec2 reach, KeylineStyle style, KeylineEdge edge) {
+void add_ink(inout Mark mark, Source source, Pen pen, vec2 reach, KeylineStyle style, inout KeylineEdge edge) {
 	float fade = distance_fade(style, edge, source.z);
+#ifdef LAYERS
+	KeylineEdge after = edge;
+	float covered = keyline_next_line(style, after, 0.0);
+#else
 	float covered = keyline_coverage(style, edge);
+#endif
 	vec4 below = keyline_ink(style, edge, 0.0, edge.position);
-	if (is_astride(source, pen, edge) && reach.x + reach.y > 0.0) {
+	if (is_astride(source, style, edge) && reach.x + reach.y > 0.0) {
 		vec4 mended = mend(source, style, edge, reach, covered);
 		below = keyline_over(below, mended);
 		mark.mended_share = source.inside ? 0.0 : max(mark.mended_share, mended.a * fade);
@@ -271,6 +295,9 @@ void add_ink(inout Mark mark, Source source, Pen pen, vec2 reach, KeylineStyle s
 	mark.line += keyline_layer(style, style.color, covered) * shown_share;
 	mark.beneath += below * shown_share;
 	mark.coverage += covered * style.opacity * fade * abs(source.opacity);
+#ifdef LAYERS
+	edge.end = after.end;
+#endif
 }
 
 void weigh(inout Pile pile, vec4 line, vec4 beneath, Spot spot) {
@@ -351,10 +378,15 @@ void fragment() {
 			Source source = source_of(pixel, shown, find, layer, turn);
 			Mark mark = Mark(vec4(0.0), vec4(0.0), 0.0, 0.0, source.owner.at);
 			int place = source.is_gone ? 0 : pen_of(find.id);
+			KeylineEnd start = keyline_edge(0.0, 1.0, 1.0).end;
+			KeylineEnd end = start;
 			while (place != 0) {
 				Pen pen = pen_at(place);
 				KeylineStyle style = style_of(place, source);
-				KeylineEdge edge = measure(pixel, source, pen);
+				KeylineEdge edge = measure(pixel, source, pen, style.is_smooth);
+#ifdef LAYERS
+				follow(end, style, edge);
+#endif
 				vec2 reach = keyline_reach_of(style, edge);
 				prepare(pixel, source, pen, reach, style, edge, mark);
 #ifdef EFFECTS
@@ -362,6 +394,13 @@ void fragment() {
 #endif
 				add_ink(mark, source, pen, reach, style, edge);
 				place = pen.under;
+#ifdef LAYERS
+				end = start;
+				if (pen.next != 0 && !source.is_crease) {
+					place = pen.next;
+					end = edge.end;
+				}
+#endif
 			}
 			stack(pile, source, mark);
 		}

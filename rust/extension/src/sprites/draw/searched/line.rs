@@ -1,10 +1,11 @@
-//! The items that show a searched line: over its art, behind it, and through what covers it.
+//! The items that show a searched line: over its art, behind it, through what covers it, and as a shadow.
 
 use godot::classes::RenderingServer;
 use keyline_core::sprites::{Bounds, Lighting};
-use keyline_core::style::Style;
+use keyline_core::style::{Style, Units};
 
 use super::Sight;
+use super::shadow::Shadow;
 use crate::sprites::borrow::{SPREAD, Setting, Turn};
 use crate::sprites::draw::cover::Cover;
 use crate::sprites::draw::ink::{Field, Ink, Rim};
@@ -13,13 +14,17 @@ use crate::sprites::draw::nudge::OpenTies;
 use crate::sprites::draw::rig::Rig;
 use crate::sprites::settings::{Appearance, Visibility};
 
+/// The least draw index of a line. Those below it are left for shadows.
+const FIRST: i32 = i32::MIN + Shadow::LEAD;
+
 pub(super) struct Line {
     rank: i32,
     front: Ink,
     behind: Option<Ink>,
     hidden: Option<(Ink, Cover)>,
-    /// What the inks were last painted for.
-    painted: Option<(Field, Lighting, [bool; 4])>,
+    shadow: Option<Shadow>,
+    /// What the inks were last painted for. The units count only for a chain that has several.
+    painted: Option<(Field, Lighting, [bool; 4], Option<Units>)>,
 }
 
 impl Line {
@@ -29,13 +34,14 @@ impl Line {
             front: Ink::new(),
             behind: None,
             hidden: None,
+            shadow: None,
             painted: None,
         }
     }
 
     /// Draws nothing until the next [`Self::draw`].
     pub fn rest(&mut self) {
-        (self.behind, self.hidden, self.painted) = (None, None, None);
+        (self.behind, self.hidden, self.shadow, self.painted) = (None, None, None, None);
         self.front
             .item
             .draw(Bounds::EMPTY, *self.front.item.stand());
@@ -46,7 +52,11 @@ impl Line {
     }
 
     pub fn items(&self) -> impl Iterator<Item = &Item> {
-        let others = [self.behind.as_ref(), self.hidden.as_ref().map(|it| &it.0)];
+        let others = [
+            self.behind.as_ref(),
+            self.hidden.as_ref().map(|it| &it.0),
+            self.shadow.as_ref().map(|it| &it.ink),
+        ];
         [&self.front]
             .into_iter()
             .chain(others.into_iter().flatten())
@@ -59,18 +69,18 @@ impl Line {
         field: &Field,
         swept: Bounds,
         sight: &Sight,
-        appearance: &Appearance,
+        (appearance, units): (&Appearance, Units),
         rig: &mut Rig,
     ) {
         let (reading, look, framing) = (sight.reading, &appearance.look, &field.framing);
-        let mut style = Style {
-            min_width: framing.min_width,
-            corners: field.corners,
-            ..look.style
-        };
         // Clockwise on screen, whichever way the root faces.
         let is_mirrored = sight.place.global.matrix2.determinant() < 0.0;
-        style.dash_speed *= if is_mirrored { -1.0 } else { 1.0 };
+        let mut style = (look.style.unbroken(framing.least_width)).in_unit(look.style.unit, units);
+        style.corners = field.corners;
+        if is_mirrored {
+            style = style.with_lines(|it| it.dash_speed *= -1.0);
+        }
+        let is_smooth = framing.samples > 1;
         let lighting = if appearance.unshaded {
             Lighting::Unshaded
         } else {
@@ -104,19 +114,31 @@ impl Line {
         let is_doubled = shows
             && has_rim
             && sight.open_ties != OpenTies::None
-            && !style.smooth
+            && !is_smooth
             && first.z == own.z
             && !is_last;
         let is_doubled = is_doubled && !reading.has_bare_text;
         let (goes_behind, has_front) = (goes_behind || is_doubled, has_front || is_doubled);
-        let onto_art = has_rim && must_lie_over && style.smooth;
+        let onto_art = has_rim && must_lie_over && is_smooth;
 
         let state = (
             *field,
             lighting,
             [is_mirrored, goes_behind, onto_art, is_doubled],
+            (!look.style.has_one_unit()).then_some(units),
         );
-        if self.painted.replace(state) != Some(state) {
+        let is_stale = self.painted.replace(state) != Some(state);
+        match shows && style.has_shadow() {
+            true => self.shadow.get_or_insert_with(Shadow::new).draw(
+                (&style, look, lighting),
+                (field, is_stale),
+                style.shadow_shift(units.of(style.unit)),
+                sight.place.global,
+                (first, is_last),
+            ),
+            false => self.shadow = None,
+        }
+        if is_stale {
             let mut front = style;
             self.behind.take_if(|_| !goes_behind);
             if goes_behind {
@@ -139,6 +161,7 @@ impl Line {
                     None,
                 );
                 if !is_doubled {
+                    front = front.first();
                     (front.color[3], front.glow_width) = (0.0, 0.0);
                 }
             }
@@ -188,10 +211,9 @@ impl Line {
         );
         if covered.is_some() {
             let hidden = Style {
-                color: style.hidden_color,
                 fill_color: style.hidden_fill_color,
                 flash_color: [0.0; 4],
-                ..style
+                ..style.with_lines(|it| it.color = it.hidden_color)
             };
             ink.paint(
                 (&hidden, look),
@@ -245,7 +267,7 @@ impl Line {
             return [
                 Stand {
                     z,
-                    index: i32::MIN + self.rank,
+                    index: FIRST + self.rank,
                     ..beside
                 },
                 beside,
@@ -259,7 +281,7 @@ impl Line {
         let mut first = Stand {
             z: reading.z[0],
             y: top,
-            index: i32::MIN + self.rank,
+            index: FIRST + self.rank,
             is_behind: true,
             ..base
         };

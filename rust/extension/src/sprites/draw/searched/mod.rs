@@ -2,12 +2,13 @@
 
 mod line;
 mod plan;
+mod shadow;
 
 use std::rc::Rc;
 
 use glam::Affine2;
 use godot::prelude::*;
-use keyline_core::sprites::Bounds;
+use keyline_core::style::Units;
 
 use self::line::Line;
 use self::plan::{Plan, Planner};
@@ -97,15 +98,15 @@ impl Searched {
         })
     }
 
-    /// `unit` is the style's, in the canvas's pixels. Returns whether it waits for [`Self::borrow`].
+    /// `units` are in the canvas's pixels. Returns whether it waits for [`Self::borrow`].
     pub fn update(
         &mut self,
         sight: &Sight,
         appearance: &Appearance,
-        unit: f32,
+        units: Units,
         rig: &mut Rig,
     ) -> bool {
-        let Some(plan) = self.planner.plan(sight, appearance, unit, self.rank) else {
+        let Some(plan) = self.planner.plan(sight, appearance, units, self.rank) else {
             self.rest();
             return false;
         };
@@ -160,7 +161,8 @@ impl Searched {
             corner,
             from_canvas,
         };
-        self.line.draw(&field, plan.swept, sight, appearance, rig);
+        self.line
+            .draw(&field, plan.swept, sight, (appearance, units), rig);
         self.due.is_some()
     }
 
@@ -194,9 +196,4 @@ impl Searched {
         rig.loans[turn as usize].lend((parts, inks), sockets, changes, holder_of);
         repaint(parts, sight.reading.tint, nothing, changes);
     }
-}
-
-/// How far beyond `art` its line reaches, as bounds on the canvas.
-fn with_line(art: Bounds, appearance: &Appearance, unit: f32, zoom: f32) -> Bounds {
-    art.grown(appearance.look.style.extent(unit, 1.0 / zoom).outside + 2.0 / zoom)
 }

@@ -4,9 +4,10 @@ use std::hash::BuildHasher;
 
 use glam::{Affine2, Vec2};
 use keyline_core::sprites::{Bounds, Framing, Subject};
+use keyline_core::style::Units;
 use rustc_hash::FxBuildHasher;
 
-use super::{Sight, with_line};
+use super::Sight;
 use crate::scene2d::convert::snapped;
 use crate::sprites::draw::nudge::OpenTies;
 use crate::sprites::draw::pages::{Flavour, Recipe};
@@ -51,7 +52,7 @@ impl Planner {
         &mut self,
         sight: &Sight,
         appearance: &Appearance,
-        unit: f32,
+        units: Units,
         rank: usize,
     ) -> Option<Plan> {
         let Sight {
@@ -62,7 +63,8 @@ impl Planner {
             tick,
             ..
         } = *sight;
-        let (view, style) = (canvas.views.first()?, &appearance.look.style);
+        let (view, own) = (canvas.views.first()?, &appearance.look.style);
+        let (style, unit) = (&own.in_unit(own.unit, units), units.of(own.unit));
         let to_screen = view.to_screen * place.global;
         // Copies of sprites would not be interpolated as those are, nor snapped between two pixels.
         self.has_stirred = tick.is_some() && (self.has_stirred || reading.stirred);
@@ -101,7 +103,7 @@ impl Planner {
         self.has_left_grid |= reading.grid.is_none() && !reading.bounds.is_empty();
 
         // A far view must not stretch the crop over all that lies between.
-        let near = with_line(swept, appearance, unit, view.zoom);
+        let near = swept.grown(style.farthest(unit, 1.0 / view.zoom) + 2.0 / view.zoom);
         let lag = (swept.size() - on_canvas.size()).max_element();
         let seen = canvas.views.iter().map(|it| it.area.grown(lag));
         let seen = seen.filter(|it| it.intersects(near.grown(near.size().max_element())));
@@ -117,6 +119,7 @@ impl Planner {
                 _ => to_screen,
             },
             unit: unit * view.zoom,
+            has_one_unit: own.has_one_unit(),
             grid: reading.grid.filter(|_| !self.has_left_grid),
             filtered: reading.filtered,
             drifts: tick.is_some() && !is_adrift,
@@ -140,7 +143,10 @@ impl Planner {
                 Flavour::default()
             },
             framing,
-            corners: sight.open_ties.corners(style, style.width * framing.unit),
+            corners: sight.open_ties.corners(
+                style,
+                style.lines().map(|it| it.gap + it.width).sum::<f32>() * framing.unit,
+            ),
             alpha_cut: sight.silhouette.alpha_cut(),
             may_fade: reading.may_fade,
             may_be_faint: reading.may_be_faint && !reading.may_fade,
