@@ -1,5 +1,5 @@
 extends SceneTree
-## Resizes an outlined block in every frame, and counts the frames in which its line is wrong.
+## Resizes an outlined block in every frame, has a drawing jump, and counts the frames with a wrong line.
 
 
 func _initialize():
@@ -26,6 +26,25 @@ func _initialize():
 			wrong += int(inked.size() != 2 * (width + 20))
 		block.free()
 		await process_frame
+	wrong += await jump(view)
 	print("separate: %s, wrong frames: %d" % [not RenderingServer.is_on_render_thread(), wrong])
 	print("@@last")
 	quit()
+
+
+## The view is drawn only once after the jump, so a line that comes late is never seen.
+func jump(view: SubViewport) -> int:
+	var doodle := SpriteCase.Doodle.new()
+	var target := OutlineTarget2D.new()
+	target.outline_color = Color.RED
+	doodle.has_stroke = false
+	doodle.add_child(target)
+	view.size.x = 400
+	view.add_child(doodle)
+	for frame in 40:
+		await process_frame
+	doodle.centre = Vector2(350, 30)
+	view.render_target_update_mode = SubViewport.UPDATE_ONCE
+	for frame in 3:
+		await process_frame
+	return int(view.get_texture().get_image().get_pixel(361, 30) != Color.RED)
