@@ -25,7 +25,9 @@ func test_a_control_that_is_drawn_at_an_offset():
 	if ClassDB.class_has_method("Control", "is_offset_transform_enabled"):
 		return skip("this Godot has the properties itself")
 	for is_root in [true, false]:
-		var block := add(world, OffsetBlock.new(), {position = Vector2(40, 40), size = Vector2(60, 20)})
+		var block := add(
+			world, OffsetBlock.new(), {position = Vector2(40, 40), size = Vector2(60, 20)}
+		)
 		await frames(2)
 		var drawn := Transform2D(PI / 2, Vector2(40 + 31 + 42 + 12, 40 + 12 - 6 - 31))
 		var shift := RenderingServer.canvas_item_set_transform.bind(block.get_canvas_item(), drawn)
@@ -43,8 +45,12 @@ func test_a_control_that_is_drawn_at_an_offset():
 func test_a_viewport_that_inherits_its_filter():
 	var holder := add(self, Node2D.new(), {texture_filter = CanvasItem.TEXTURE_FILTER_NEAREST})
 	var inner := InheritingViewport.new()
-	inner.set_default_canvas_item_texture_filter(Viewport.DEFAULT_CANVAS_ITEM_TEXTURE_FILTER_NEAREST)
-	add(holder, inner, {size = viewport.size, render_target_update_mode = SubViewport.UPDATE_ALWAYS})
+	inner.set_default_canvas_item_texture_filter(
+		Viewport.DEFAULT_CANVAS_ITEM_TEXTURE_FILTER_NEAREST
+	)
+	add(
+		holder, inner, {size = viewport.size, render_target_update_mode = SubViewport.UPDATE_ALWAYS}
+	)
 	add(inner, SpriteArt.block(Rect2(0, 0, 200, 200), BACKDROP))
 	for stage in [inner, world]:
 		var body := add(stage, Node2D.new(), {position = CENTRE})

@@ -54,7 +54,9 @@ func test_what_a_script_draws():
 
 func test_text_keeps_its_lines_shape():
 	for case in [[Label.new(), "font_color"], [RichTextLabel.new(), "default_color"]]:
-		var label := add(world, case[0], {text = "HH", position = Vector2(30, 9), size = CENTRE * 1.5})
+		var label := add(
+			world, case[0], {text = "HH", position = Vector2(30, 9), size = CENTRE * 1.5}
+		)
 		label.add_theme_font_size_override("font_size", 50)
 		label.add_theme_font_size_override("normal_font_size", 50)
 		outline(label, 3).outline_color = Color.RED
@@ -63,7 +65,9 @@ func test_text_keeps_its_lines_shape():
 			label.add_theme_color_override(case[1], Color(Color.BLUE, alpha))
 			var red := BACKDROP.lerp(Color.RED, alpha).r
 			var image := await capture(viewport)
-			var count := BruteForce.count(mask_where(image, func(it): return absf(it.r - red) < 0.01))
+			var count := BruteForce.count(
+				mask_where(image, func(it): return absf(it.r - red) < 0.01)
+			)
 			whole = maxi(whole, count)
 			check(count > maxf(500, 0.95 * whole), str(label.get_class(), [alpha, count, whole]))
 		label.free()

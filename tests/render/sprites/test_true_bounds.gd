@@ -59,6 +59,53 @@ func test_a_drawing_that_jumps():
 	await check_exact(targets, "no line is drawn twice")
 
 
+func test_a_drawing_that_jumps_in_untidy_company():
+	for case in [
+		"folder", "group", "top level", "snapped", "gliding", "zoomed", "turned", "blinking"
+	]:
+		get_tree().physics_interpolation = case == "gliding"
+		viewport.snap_2d_transforms_to_pixel = case == "snapped"
+		viewport.canvas_transform = Transform2D().scaled(
+			Vector2.ONE * (1.1 if case == "zoomed" else 1)
+		)
+		world.y_sort_enabled = true
+		var kinds := {folder = Node, group = CanvasGroup}
+		var hero := add(world, kinds.get(case, Node2D).new())
+		var doodle := dot(Vector2(20, 50), Vector2(20, 50))
+		doodle.reparent(hero)
+		doodle.top_level = case == "top level"
+		add(hero, SpriteArt.polygon(Vector2(24, 70)))
+		if case == "turned":
+			hero.transform = Transform2D(0.1, Vector2(9, -4))
+		yellow(hero)
+		await frames(40)
+		doodle.centre.x = 105
+		for frame in 3:
+			await check_lined(str(case, frame))
+			if case == "blinking":
+				hero.hide()
+				await frames(1)
+				hero.show()
+		hero.free()
+
+
+func test_a_styled_line_looks_the_same_in_the_frame_of_a_jump():
+	var doodle := dot(Vector2(25, 50), Vector2(25, 50))
+	var target := outline(doodle, 3)
+	target.outline_smooth = true
+	target.fill_color = Color(0, 1, 0, 0.3)
+	var hover := outline(doodle, 6)
+	hover.priority = 1
+	hover.outline_opacity = 0.5
+	doodle.color.a = 0.6
+	await frames(40)
+	doodle.centre.x = 105
+	var first := await capture(viewport)
+	await frames(40)
+	check(first.get_pixel(143, 50).r > 0.3, "no line")
+	check_image(first, await capture(viewport), "", 4)
+
+
 func test_a_drawing_that_jumps_behind_a_wall():
 	var doodle := dot(Vector2(20, 50), Vector2(20, 50))
 	var target := yellow(doodle)
@@ -114,7 +161,8 @@ func test_drawing_on_the_server():
 			var area := Rect2(70, -20, 20, 10)
 			RenderingServer.canvas_item_add_rect(item, area, Color.RED)
 			await frames(72)
-			var twin := func(copy): add(copy, SpriteArt.block(area), {position = _place(node, host, area)})
+			var twin := func(copy):
+				add(copy, SpriteArt.block(area), {position = _place(node, host, area)})
 			var line := BruteForce.outline(await mask_of(node, 0.5, twin), 2)
 			var image := await capture(viewport)
 			var actual := mask_where(image, func(it): return it == Color.YELLOW)
@@ -213,7 +261,9 @@ func test_particles_that_a_script_emits():
 		yellow(hero)
 		await frames(40)
 		var flags := GPUParticles2D.EMIT_FLAG_POSITION | GPUParticles2D.EMIT_FLAG_ROTATION_SCALE
-		node.emit_particle(Transform2D(0, Vector2(130, 30)), Vector2.ZERO, Color.WHITE, Color(), flags)
+		node.emit_particle(
+			Transform2D(0, Vector2(130, 30)), Vector2.ZERO, Color.WHITE, Color(), flags
+		)
 		if is_one_shot:
 			await frames(6)
 		for frame in 4:

@@ -41,6 +41,22 @@ func test_a_parallax_layer_keeps_its_mirroring():
 	layer.motion_mirroring = Vector2(70, 0)
 	await frames(1)
 	check_eq((await capture(viewport)).get_pixel(100, 47), Color.ROYAL_BLUE)
+	await frames(40)
+	layer.motion_mirroring.x = 90
+	var image := await capture(viewport)
+	check_image(image.get_region(Rect2i(90, 0, 70, 102)), image.get_region(Rect2i(0, 0, 70, 102)))
+
+
+func test_a_parallax_that_is_the_parent_has_one_line_on_each_repeat():
+	for art in [SpriteArt.polygon(Vector2(25, 50)), Doodle.new()]:
+		var parallax := add(
+			world, Parallax2D.new(), {repeat_size = Vector2(60, 0), repeat_times = 5}
+		)
+		add(parallax, art, {position = Vector2(18, 50)})
+		var target := outline(parallax)
+		await frames(40)
+		await check_exact([target], art.get_class())
+		parallax.free()
 
 
 func test_every_repeat_of_a_parallax_within_has_its_line():

@@ -1,5 +1,6 @@
 extends SceneTree
-## Resizes an outlined block in every frame, has a drawing jump, and counts the frames with a wrong line.
+## Resizes an outlined block in every frame, and has a drawing jump. Counts the frames in which
+## their lines are wrong.
 
 
 func _initialize():

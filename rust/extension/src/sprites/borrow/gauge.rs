@@ -74,14 +74,14 @@ impl Probes {
     }
 }
 
-/// What probes look for, beside art that is not where its nodes say.
+/// The particles that probes look for, beside art that is not where its nodes say.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Sought {
-    NoParticles,
+    Nothing,
     /// Any from a system that should be idle.
-    IdleParticles,
+    Idle,
     /// Any that are in doubt. Only probes that keep the figure at its place in the world can tell.
-    AllParticles,
+    InDoubt,
 }
 
 /// How the probes see a figure: without its sprites, skins and other particles, where those can be hidden.
@@ -97,13 +97,16 @@ impl Exposure {
     pub fn of(parts: &Parts, sought: Sought) -> Option<Self> {
         let all = &parts.all;
         let has_sought_particles = |part: &Part| match sought {
-            Sought::NoParticles => false,
-            Sought::IdleParticles => part.doubt.is_idle(),
-            Sought::AllParticles => part.doubt != Doubt::None,
+            Sought::Nothing => false,
+            Sought::Idle => part.doubt.is_idle(),
+            Sought::InDoubt => part.doubt != Doubt::None,
         };
+        // The copies that a ParallaxLayer draws would be taken for art.
+        let is_mirrored = all[0].is_parallax && all[0].node.get("motion_mirroring").booleanize();
+        let is_gauged = |part: &Part| part.is_gauged() && (part.art.is_unbounded || !is_mirrored);
         let mut leads_on: Vec<_> = all
             .iter()
-            .map(|it| it.is_gauged() || has_sought_particles(it))
+            .map(|it| is_gauged(it) || has_sought_particles(it))
             .collect();
         if !leads_on.contains(&true) {
             return None;

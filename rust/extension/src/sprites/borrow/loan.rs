@@ -9,6 +9,7 @@ use super::script::{Changes, Setting};
 use super::socket::Sockets;
 use crate::sprites::read::kind::Kind;
 use crate::sprites::read::parts::Parts;
+use crate::sprites::read::place;
 
 /// Gathers one turn's loans. A figure may lie within another, so what is left out is settled last.
 #[derive(Default)]
@@ -50,6 +51,18 @@ impl Loans {
                 root.item,
                 Setting::Modulate(Color::WHITE),
                 Setting::Modulate(modulate),
+            );
+        }
+        // Its line is repeated with it.
+        if let Some((step, times)) = root
+            .is_parallax
+            .then(|| place::repeat_of(&root.node))
+            .flatten()
+        {
+            changes.swap(
+                root.item,
+                Setting::Repeat(Vector2::ZERO, 0),
+                Setting::Repeat(step, times),
             );
         }
         self.left_out.extend(parts.left_out.iter().cloned());

@@ -55,6 +55,8 @@ pub enum Setting {
     /// The end of that, for an item whose own rectangle is known.
     OwnRectangle(Rect2),
     Clip(bool),
+    /// How far apart a parallax node draws copies, and how many.
+    Repeat(Vector2, i32),
     Skeleton(Rid),
     /// With a CanvasGroup's clear and fit margins, and whether it makes mipmaps.
     Group(CanvasGroupMode, Option<(f32, f32, bool)>),
@@ -80,6 +82,7 @@ impl Setting {
                 let custom = server.canvas_item_set_custom_rect_ex(item, false);
                 custom.rect(rect).done();
             }
+            Self::Repeat(step, times) => server.canvas_set_item_repeat(item, step, times),
             Self::Clip(clips) => server.canvas_item_set_clip(item, clips),
             Self::Skeleton(skeleton) => server.canvas_item_attach_skeleton(item, skeleton),
             Self::Group(mode, None) => server.canvas_item_set_canvas_group_mode(item, mode),

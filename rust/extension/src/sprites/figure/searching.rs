@@ -185,8 +185,8 @@ impl Searching {
     /// The box that the gauge is to ask about, unless it has nothing to look for.
     pub fn box_for(&mut self, question: Question, parts: &Parts) -> Option<Bounds> {
         let sought = match question == Question::Check && !self.standby.is_watching() {
-            true => Sought::IdleParticles,
-            false => Sought::NoParticles,
+            true => Sought::Idle,
+            false => Sought::Nothing,
         };
         self.gauging.box_for(question, parts, sought)
     }

@@ -142,8 +142,8 @@ impl Standby {
         let was_raised = std::mem::take(&mut self.is_raised);
         self.is_beyond = false;
         let is_wanted = risk.is_some_and(|it| self.spare.is_some() || seats.admit(it));
-        let exposure = (is_wanted && !sight.place.repeats)
-            .then(|| Exposure::of(sight.parts, Sought::AllParticles));
+        let exposure =
+            (is_wanted && !sight.place.repeats).then(|| Exposure::of(sight.parts, Sought::InDoubt));
         let Some(exposure) = exposure.flatten() else {
             self.spare.take_if(|it| {
                 it.patience -= 1;

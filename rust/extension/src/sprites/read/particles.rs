@@ -1,7 +1,7 @@
 //! Where the particles of a CPUParticles2D or a GPUParticles2D can be.
 
 use glam::{Affine2, Vec2};
-use godot::classes::{CanvasItem, Curve, RenderingServer, Texture2D};
+use godot::classes::{CanvasItem, Curve, Os, RenderingServer, Texture2D};
 use godot::prelude::*;
 use keyline_core::sprites::{Bounds, Flight, Trail};
 
@@ -20,7 +20,7 @@ pub enum Doubt {
     Stopped,
     /// It is idle, and Godot reports no call of `emit_particle()`.
     Idle,
-    /// The same for a one-shot system, which is seldom used so.
+    /// The same for a one-shot system, which is seldom used so, or where frames are drawn only on demand.
     Spent,
 }
 
@@ -64,10 +64,12 @@ pub fn bounds_of(node: &Gd<CanvasItem>, trail: &mut Trail) -> (Bounds, Doubt) {
             .get_rendering_device()
             .is_some()
     };
+    // A watch in every frame would keep the editor drawing.
+    let draws_seldom = || Os::singleton().is_in_low_processor_usage_mode();
     let doubt = match flying.is_empty() {
         false if has_left_some => Doubt::Left,
         true if trail.is_lost() => Doubt::Stopped,
-        true if takes_orders() && own.is("one_shot") => Doubt::Spent,
+        true if takes_orders() && (own.is("one_shot") || draws_seldom()) => Doubt::Spent,
         true if takes_orders() => Doubt::Idle,
         _ => Doubt::None,
     };

@@ -154,6 +154,12 @@ pub fn repeats(parallax: &Gd<CanvasItem>) -> bool {
     is_set("repeat_size") || is_set("motion_mirroring")
 }
 
+/// How far apart a Parallax2D has Godot draw copies, and how many. A ParallaxLayer does not tell.
+pub fn repeat_of(parallax: &Gd<CanvasItem>) -> Option<(Vector2, i32)> {
+    let step = parallax.get("repeat_size").try_to().ok()?;
+    Some((step, parallax.get("repeat_times").try_to().ok()?))
+}
+
 /// The transform that a node gives its canvas item. `control` is the same node, if it is one.
 pub fn drawn_transform(node: &Gd<CanvasItem>, control: Option<&Gd<Control>>) -> Affine2 {
     let own = affine(node.get_transform());

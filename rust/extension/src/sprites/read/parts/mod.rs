@@ -31,7 +31,7 @@ pub struct Part {
     /// The same node, if it is one.
     pub control: Option<Gd<Control>>,
     pub is_canvas_group: bool,
-    is_parallax: bool,
+    pub is_parallax: bool,
     /// The part that it is drawn under, unless it is the root or stands alone on the canvas.
     pub parent: Option<usize>,
     /// The index among the root's children of the one that it is, or lies under.
