@@ -70,6 +70,11 @@ func history() -> UndoRedo:
 
 ## Reloads the library as the editor does after a build.
 func hot_reload():
+	# Tests run inside `process_frame`, which holds the library's closures until it has been emitted.
+	_reload.call_deferred()
+	await frames(4)
+
+
+func _reload():
 	var status := GDExtensionManager.reload_extension("res://addons/keyline/keyline.gdextension")
 	check_eq(status, GDExtensionManager.LOAD_STATUS_OK, "reloading the library")
-	await frames(3)
