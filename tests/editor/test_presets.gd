@@ -66,6 +66,14 @@ func test_a_preset_that_is_dropped_on_the_property_becomes_a_copy():
 	check_eq(target.outline_style.glow_width, load(GLOW).glow_width)
 
 
+func test_a_copy_has_a_chain_of_its_own():
+	var target := await inspected()
+	(await open_picker()).find_child("Sticker", true, false).pressed.emit()
+	var rim: OutlineStyle = load(FOLDER + "/sticker.tres").next_style
+	check(target.outline_style.next_style != rim)
+	check_eq(target.outline_style.next_style.width, rim.width)
+
+
 func test_a_scene_that_names_a_preset_cannot_rewrite_it():
 	var file := FileAccess.get_file_as_string(GLOW)
 	var preset: OutlineStyle = load(GLOW)
