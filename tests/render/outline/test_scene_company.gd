@@ -62,17 +62,19 @@ func test_a_faint_line_lies_over_water_and_cuts_no_hole_in_it():
 func test_a_tinted_line_takes_fog_as_a_plain_one_of_its_colour():
 	var card := add_card(1.5, Vector3.ZERO, Color(0.2, 0.8, 0.4))
 	var style := styled(card, {width = 5}).outline_style
-	for density in [0.0, 0.1, 0.3, 3.0]:
-		fog(density)
-		WireMeshes.configured(style, {art_tint = 0, color = Color(0.1, 0.36, 0.24)})
-		await shoot_apart()
-		var expected := beside_card()
-		WireMeshes.configured(style, {art_tint = 1, color = Color(0.5, 0.45, 0.6)})
-		await shoot_apart()
-		# Compatibility fogs in linear colour but blends in sRGB, so half fog is only near there.
-		var is_srgb := RenderingServer.get_current_rendering_method() == "gl_compatibility"
-		var tolerance := 0.015 if density in [0.0, 3.0] else (0.07 if is_srgb else 0.03)
-		check_color(beside_card(), expected, tolerance, str(density))
+	var fogs := [0.0, 0.1, 0.3, 3.0].map(func(density): return {fog_density = density})
+	fogs.append({fog_density = 0.0, fog_height = 4, fog_height_density = 0.15})
+	fogs.append({fog_mode = Environment.FOG_MODE_DEPTH, fog_depth_begin = 1, fog_depth_end = 7})
+	fog(0.0)
+	for settings in fogs:
+		WireMeshes.configured(environment, settings)
+		for tint in [Color(0.5, 0.45, 0.6), Color(0.9, 0.2, 0.7)]:
+			WireMeshes.configured(style, {art_tint = 0, color = tint * Color(0.2, 0.8, 0.4)})
+			await shoot_apart()
+			var expected := beside_card()
+			WireMeshes.configured(style, {art_tint = 1, color = tint})
+			await shoot_apart()
+			check_color(beside_card(), expected, 0.015, str(settings, tint))
 
 
 func test_a_model_that_takes_no_fog_has_a_line_that_takes_none():

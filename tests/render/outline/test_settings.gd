@@ -54,6 +54,23 @@ func test_the_projects_settings_for_new_viewports():
 		await check_ink(line, str(settings).validate_filename())
 
 
+## From Godot 4.7, a window's HDR output does this.
+func test_a_line_keeps_its_colour_with_hdr_turned_on_at_the_server_alone():
+	var color := Color8(200, 60, 20)
+	var line := await box_line()
+	viewport.find_children("*", "OutlineTarget3D", true, false)[0].outline_color = color
+	RenderingServer.viewport_set_use_hdr_2d(viewport.get_viewport_rid(), true)
+	var at := line.get_data().find(255)
+	for mode in 2:
+		compositor.view_mode = mode
+		await frames(3)
+		@warning_ignore("integer_division")
+		var shown := viewport.get_texture().get_image().get_pixel(at % SIZE.x, at / SIZE.x)
+		if RenderingServer.get_current_rendering_method() != "gl_compatibility":
+			shown = shown.linear_to_srgb()
+		check_near(shown.g, color.g, 0.02, "mode %d" % mode)
+
+
 func test_each_setting_of_the_viewport():
 	var line := await box_line()
 	var method := RenderingServer.get_current_rendering_method()

@@ -14,21 +14,36 @@
 // The top eighteen bits of the float 4.0.
 const int KEYLINE_FOUR = 0x10200;
 
+// Compatibility takes ALBEDO to linear and back, by curves that Godot may change. probe.gdshader finds
+// which of these it has: 0, a cubic and then a plain power. 1, sRGB's own both ways. 2, sRGB's own and
+// then a plain power.
+#ifndef KEYLINE_CURVES
+#define KEYLINE_CURVES 0
+#endif
+
 // The ALBEDO that leaves these levels, each below 1024, in the view.
-vec3 keyline_store(ivec3 levels_) {
+vec3 keyline_store_through(ivec3 levels_, int curves_) {
 #if CURRENT_RENDERER == RENDERER_MOBILE
 	// Each level has two neighbouring half floats between 4 and 16, and is stored as the upper one.
 	// Material debanding can at worst round that down to the lower.
 	return uintBitsToFloat((uvec3(levels_ + KEYLINE_FOUR) << 14u) | uvec3(8192u));
 #elif CURRENT_RENDERER == RENDERER_COMPATIBILITY
-	// This renderer goes to linear by x * (x * (x * 0.305306011 + 0.682171111) + 0.012522878), and back
-	// by sRGB's power. This is a minimax fit to the inverse of the two, right to a thousandth of a level.
 	vec3 x_ = (vec3(levels_) + 0.05) / 1024.0;
+	if (curves_ != 0) {
+		vec3 toe_ = 12.92 * pow((x_ + 0.055) / 1.055, vec3(2.4));
+		return curves_ == 1 ? x_ : mix(x_, toe_, lessThan(x_, vec3(0.04045)));
+	}
+	// The cubic is x * (x * (x * 0.305306011 + 0.682171111) + 0.012522878). This is a minimax fit to the
+	// inverse of it and the power, right to a thousandth of a level.
 	return (0.0268466392 + x_ * (1.11826338 + x_ * (13.0223154 + x_ * (32.0861794 + x_ * 2.63289371))))
 			/ (1.0 + x_ * (14.4321599 + x_ * (29.3451787 + x_ * 4.1092019)));
 #else
 	return (vec3(levels_) + 0.05) / 1024.0;
 #endif
+}
+
+vec3 keyline_store(ivec3 levels_) {
+	return keyline_store_through(levels_, KEYLINE_CURVES);
 }
 
 ivec3 keyline_load(vec3 texel_) {

@@ -2,7 +2,7 @@
 
 use glam::IVec2;
 use godot::classes::viewport::{Msaa, ScreenSpaceAa};
-use godot::classes::{RenderingServer, Viewport};
+use godot::classes::{Camera3D, RenderingServer, Viewport, World3D};
 use godot::prelude::*;
 use keyline_core::outline::patches::bounds;
 use keyline_core::outline::snap::Setback;
@@ -15,7 +15,7 @@ use super::render::{
 use super::select::Selection;
 use super::settings::Settings;
 use crate::engine::offscreen::{Offscreen, Rectangle, ViewNode, largest_view};
-use crate::scene3d::camera::CameraState;
+use crate::scene3d::camera::{CameraState, nearest_scale};
 
 /// The lines use the views, so they are freed first.
 struct Layer {
@@ -30,13 +30,17 @@ pub struct Frame<'a> {
     pub state: &'a CameraState,
     pub lens: &'a Lens,
     pub setback: Setback,
+    /// The host's picture holds floats.
+    pub is_hdr: bool,
+    pub camera: &'a Gd<Camera3D>,
+    pub world: &'a Gd<World3D>,
     pub settings: &'a Settings,
 }
 
 impl Frame<'_> {
     /// Compatibility keeps an HDR canvas in sRGB.
     fn is_linear(&self) -> bool {
-        self.host.is_using_hdr_2d()
+        self.is_hdr
             && RenderingServer::singleton().get_current_rendering_method() != "gl_compatibility"
     }
 
@@ -62,7 +66,7 @@ impl Frame<'_> {
             is_blended: host.get_msaa_3d() != Msaa::DISABLED
                 || host.get_screen_space_aa() != ScreenSpaceAa::DISABLED
                 || host.is_using_taa()
-                || host.get_scaling_3d_scale() != 1.0,
+                || (host.get_scaling_3d_scale() != 1.0 && nearest_scale(host).is_none()),
             size: self.state.size,
             lens: self.setback.scales(self.lens.scales()),
             lens_middle: self.lens.middle(),
@@ -132,12 +136,7 @@ impl Layers {
             let textures = [drawn.ids, None, None, None, None];
             let picture = frame.picture(selection, 0, textures, stage, false);
             // The shaders of the last warm-up are let go only now, so that they are found again.
-            self.warm_up = Some(WarmUp::new(
-                self.host,
-                &picture,
-                &table,
-                frame.host.is_using_hdr_2d(),
-            ));
+            self.warm_up = Some(WarmUp::new(self.host, &picture, &table, frame.is_hdr));
             drawn.scene |= table.needs.scene;
         }
         self.back_buffer.update(frame.host, drawn.reads_screen);
@@ -150,6 +149,8 @@ impl Layers {
                     scale: frame.host.get_scaling_3d_scale(),
                     is_linear: frame.is_linear(),
                     needs: drawn.scene,
+                    camera: frame.camera,
+                    world: frame.world,
                 };
                 stage.update(
                     &scene,
@@ -202,7 +203,9 @@ impl Layers {
         let tables: Vec<_> = tables.collect();
         let occluder_depth = tables.iter().any(|table| table.needs.has_uncut);
         let has_tints = (tables.iter()).any(|it| it.needs.scene.contains(SceneNeeds::TINTS));
-        let is_fine = settings.high_quality && 2 * size.max_element() <= largest_view(size);
+        let is_fine = settings.high_quality
+            && 2 * size.max_element() <= largest_view(size)
+            && nearest_scale(frame.host).is_none();
         let mut drawn = Drawn::default();
         for (index, (chosen, table)) in selection.layers.iter().zip(tables).enumerate() {
             if index == self.all.len() {

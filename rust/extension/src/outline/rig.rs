@@ -14,7 +14,7 @@ use super::stand_ins::StandIns;
 use crate::engine::frame::Reminder;
 use crate::engine::offscreen::{Offscreen, ViewNode};
 use crate::engine::warning::Warning;
-use crate::scene3d::camera::{camera_of, is_drawing, pixel_size};
+use crate::scene3d::camera::{camera_of, is_drawing, is_hdr, nearest_scale, pixel_size};
 use crate::scene3d::tree::{TreeWatch, in_tree};
 use crate::style::screen_unit;
 
@@ -169,6 +169,7 @@ impl Rig {
         } = self.snap.frame(&self.host, camera, settings);
         self.layers
             .set_stage(settings.in_scene.then(|| world.get_scenario()));
+        let is_hdr = is_hdr(&self.host);
         let mut layers = state.layers & settings.color_layers;
         if let Some(stage) = &mut self.layers.stage {
             layers = match settings.two_viewports {
@@ -180,7 +181,7 @@ impl Rig {
             (Some(_), Some(nodes)) => {
                 let make = || ColorView::new(self.host.clone(), nodes.color.clone(), world.clone());
                 let color = self.color.get_or_insert_with(make);
-                let picture = color.update(camera, &state, shown, layers);
+                let picture = color.update(camera, &state, shown, layers, is_hdr);
                 self.placement.place(picture, 0);
             }
             _ => self.color = None,
@@ -195,6 +196,7 @@ impl Rig {
             camera: &state,
             lens: state.lens(),
             screen_unit: screen_unit(&self.host) / settings.two_viewports.unwrap_or(1) as f32,
+            slack: nearest_scale(&self.host).map_or(0.0, f32::recip),
             settings,
             server_geometry,
         };
@@ -224,6 +226,9 @@ impl Rig {
             state: &state,
             lens: &sight.lens,
             setback,
+            is_hdr,
+            camera,
+            world,
             settings,
         };
         self.layers.draw(&selection, &frame);
@@ -240,11 +245,16 @@ impl Rig {
                 self.device =
                     Device::Testing(Probe::start(self.host.get_viewport_rid(), half_float).into());
             }
-            Device::Testing(probe) if probe.is_exact() => self.device = Device::Exact,
-            Device::Testing(_) => {
-                godot_warn!("{NOT_EXACT}");
-                self.device = Device::Inexact;
-            }
+            Device::Testing(probe) => match probe.exact_curves() {
+                Some(curves) => {
+                    self.wants_warm_up |= self.stand_ins.use_curves(curves);
+                    self.device = Device::Exact;
+                }
+                None => {
+                    godot_warn!("{NOT_EXACT}");
+                    self.device = Device::Inexact;
+                }
+            },
             Device::Exact | Device::Inexact => {}
         }
         !matches!(self.device, Device::Inexact)

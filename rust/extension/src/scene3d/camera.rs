@@ -5,6 +5,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use glam::{IVec2, Mat4};
 use godot::classes::camera_3d::{KeepAspect, ProjectionType};
+use godot::classes::image::Format;
 use godot::classes::sub_viewport::UpdateMode;
 use godot::classes::{Camera3D, Engine, RenderingServer, SubViewport, Viewport};
 use godot::prelude::*;
@@ -169,6 +170,26 @@ pub fn pixel_scales() -> MutexGuard<'static, BTreeMap<InstanceId, i32>> {
 pub fn render_scale(viewport: &Gd<Viewport>) -> f32 {
     let art_pixel = pixel_scales().get(&viewport.instance_id()).copied();
     viewport.get_scaling_3d_scale() / art_pixel.unwrap_or(1) as f32
+}
+
+/// The mode that scales a 3D picture up with no filter, from Godot 4.7.
+pub const SCALING_NEAREST: i32 = 5;
+
+/// The factor of a viewport's 3D scaling, if its picture is scaled up with no filter.
+pub fn nearest_scale(viewport: &Gd<Viewport>) -> Option<f32> {
+    let is_nearest = || viewport.get("scaling_3d_mode") == SCALING_NEAREST.to_variant();
+    Some(viewport.get_scaling_3d_scale()).filter(|&scale| scale < 1.0 && is_nearest())
+}
+
+/// Whether a viewport's picture holds floats. From Godot 4.7, a window's HDR output turns that on at the
+/// server alone.
+pub fn is_hdr(viewport: &Gd<Viewport>) -> bool {
+    let rid = viewport.get_viewport_rid();
+    viewport.is_using_hdr_2d()
+        || ask(move |server| {
+            let format = server.texture_get_format(server.viewport_get_texture(rid));
+            [Format::RGBH, Format::RGBAH].contains(&format)
+        })
 }
 
 /// The camera that a viewport draws with. While the editor previews one of the scene's cameras it

@@ -10,8 +10,7 @@ use crate::engine::rid::OwnedRid;
 use crate::scene3d::camera::{CameraState, pixel_scales};
 
 /// The properties of a viewport that shape its 3D picture.
-const PICTURE_PROPERTIES: [&str; 22] = [
-    "use_hdr_2d",
+const PICTURE_PROPERTIES: [&str; 21] = [
     "msaa_3d",
     "screen_space_aa",
     "use_taa",
@@ -73,12 +72,16 @@ impl ColorView {
         state: &CameraState,
         shown: Rectangle,
         layers: u32,
+        is_hdr: bool,
     ) -> &CanvasPass {
         // The host's canvases are not drawn here, so a Canvas background must show through.
         let is_clear =
             self.host.has_transparent_background() || canvas_background(&self.world).is_some();
         if self.node.has_transparent_background() != is_clear {
             self.node.set_transparent_background(is_clear);
+        }
+        if self.node.is_using_hdr_2d() != is_hdr {
+            self.node.set_use_hdr_2d(is_hdr);
         }
         self.picture.set("is_clear", is_clear);
         self.placement

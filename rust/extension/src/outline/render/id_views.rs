@@ -1,6 +1,8 @@
 //! The cameras that look at the stand-ins.
 
-use godot::classes::rendering_server::{EnvironmentBg, ViewportAnisotropicFiltering};
+use godot::classes::rendering_server::{
+    EnvironmentBg, ViewportAnisotropicFiltering, ViewportScaling3DMode,
+};
 use godot::classes::{RenderingServer, Viewport};
 use godot::prelude::*;
 use keyline_core::outline::snap::Setback;
@@ -8,13 +10,15 @@ use keyline_core::outline::snap::Setback;
 use super::cameras::{Cameras, ViewKind};
 use crate::engine::offscreen::{Offscreen, ViewNode};
 use crate::engine::rid::OwnedRid;
-use crate::scene3d::camera::CameraState;
+use crate::scene3d::camera::{CameraState, SCALING_NEAREST, nearest_scale};
 
-/// How a viewport filters textures, which shapes its cut-outs.
+/// How a viewport filters textures, which shapes its cut-outs, and its picture.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Sampling {
     mipmap_bias: f32,
     anisotropy: i32,
+    /// Ids are scaled up as the picture is, so that lines follow its blocks.
+    nearest_scale: Option<f32>,
 }
 
 impl Sampling {
@@ -22,6 +26,7 @@ impl Sampling {
         Self {
             mipmap_bias: viewport.get_texture_mipmap_bias(),
             anisotropy: viewport.get_anisotropic_filtering_level().ord(),
+            nearest_scale: nearest_scale(viewport),
         }
     }
 }
@@ -66,6 +71,11 @@ impl IdCamera {
                 sampling.mipmap_bias + (scale as f32).log2(),
             );
             server.viewport_set_anisotropic_filtering_level(rid, anisotropy);
+            let mode = (sampling.nearest_scale).map_or(ViewportScaling3DMode::BILINEAR, |_| {
+                ViewportScaling3DMode::from_ord(SCALING_NEAREST)
+            });
+            server.viewport_set_scaling_3d_mode(rid, mode);
+            server.viewport_set_scaling_3d_scale(rid, sampling.nearest_scale.unwrap_or(1.0));
         }
     }
 }

@@ -5,6 +5,7 @@ mod cameras;
 mod color;
 mod data_texture;
 mod edges;
+mod fog;
 mod id_views;
 mod ink;
 mod lines;

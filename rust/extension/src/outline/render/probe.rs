@@ -18,6 +18,7 @@ use crate::engine::shaders;
 
 /// A column for each level.
 const SIZE: IVec2 = IVec2::new(1024, 32);
+const CURVES: i32 = 3;
 
 pub struct Probe {
     _comparison: CanvasPass,
@@ -63,15 +64,14 @@ impl Probe {
         }
     }
 
-    /// Reads the verdict, a frame or more after [`Probe::start`].
-    pub fn is_exact(&self) -> bool {
-        let server = RenderingServer::singleton();
+    /// The `KEYLINE_CURVES` of codec.gdshaderinc with which every level is kept, if there is one. Ask a
+    /// frame or more after [`Probe::start`].
+    pub fn exact_curves(&self) -> Option<i32> {
         // Without a display there is no picture to get wrong.
         if godot::classes::DisplayServer::singleton().get_name() == "headless" {
-            return true;
+            return Some(0);
         }
-        server
-            .texture_2d_get(self.verdict.texture)
-            .is_some_and(|image| (0..SIZE.x).all(|x| image.get_pixel(x, 0).g > 0.5))
+        let image = RenderingServer::singleton().texture_2d_get(self.verdict.texture)?;
+        (0..CURVES).find(|&row| (0..SIZE.x).all(|x| image.get_pixel(x, row).g > 0.5))
     }
 }

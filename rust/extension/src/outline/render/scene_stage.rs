@@ -2,12 +2,13 @@
 
 use glam::{IVec2, Vec2};
 use godot::classes::rendering_server::{InstanceFlags, ShadowCastingSetting};
-use godot::classes::{Material, QuadMesh, RenderingServer, ShaderMaterial};
+use godot::classes::{Camera3D, Material, QuadMesh, RenderingServer, ShaderMaterial, World3D};
 use godot::prelude::*;
 use keyline_core::outline::snap::Setback;
 use keyline_core::outline::table::SceneNeeds;
 use keyline_core::shader::Assembly;
 
+use super::fog;
 use super::stage_layers::StageLayers;
 use crate::engine::offscreen::{Offscreen, Rectangle};
 use crate::engine::rid::OwnedRid;
@@ -78,6 +79,8 @@ pub struct Scene<'a> {
     pub scale: f32,
     pub is_linear: bool,
     pub needs: SceneNeeds,
+    pub camera: &'a Gd<Camera3D>,
+    pub world: &'a Gd<World3D>,
 }
 
 impl SceneStage {
@@ -167,6 +170,7 @@ impl SceneStage {
             }
             if quad.share.defines.contains(&"READS_ART") {
                 (quad.material).set_shader_parameter("tints", &self.tints.texture.to_variant());
+                fog::feed(&mut quad.material, scene.camera, scene.world);
             }
         }
     }

@@ -16,6 +16,8 @@ pub struct Sight<'a> {
     pub lens: Lens,
     /// The rendered pixels to one of the project's base resolution.
     pub screen_unit: f32,
+    /// How many pixels a shape may reach beyond its footprint, in a picture that is scaled up in blocks.
+    pub slack: f32,
     pub settings: &'a Settings,
     pub server_geometry: &'a [ServerGeometry],
 }

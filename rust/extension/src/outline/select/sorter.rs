@@ -93,7 +93,7 @@ impl<'a> Sorter<'a> {
 
     pub fn add(&mut self, piece: Rc<Piece>, claim: &Rc<Claim>, layers: u32) {
         let (outline, lens) = (&claim.silhouettes, &self.sight.lens);
-        let Some(footprint) = piece.footprint(lens) else {
+        let Some(footprint) = piece.footprint(lens).map(|it| it.grown(self.sight.slack)) else {
             return (self.unlined).extend((piece.extent() == Extent::Screen).then_some(piece));
         };
         let (pen, occludes) = (

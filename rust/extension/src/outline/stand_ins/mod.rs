@@ -113,6 +113,17 @@ impl StandIns {
         }
     }
 
+    /// Sets the `KEYLINE_CURVES` of codec.gdshaderinc. Says whether that takes new shaders.
+    pub fn use_curves(&mut self, curves: i32) -> bool {
+        let is_new = curves != self.materials.shaders.curves;
+        if is_new {
+            self.instances = FrameCache::default();
+            self.materials = Materials::new();
+            self.materials.shaders.curves = curves;
+        }
+        is_new
+    }
+
     /// Keeps the shaders that it has now for as long as it lasts.
     pub fn keep_shaders(&mut self) {
         self.materials.shaders.keep_all();

@@ -10,6 +10,8 @@ use crate::scene3d::materials::{Program, ShaderCopies};
 
 #[derive(Default)]
 pub struct Shaders {
+    /// The `KEYLINE_CURVES` of codec.gdshaderinc.
+    pub curves: i32,
     used: ShaderCopies<bool>,
     /// Holding a shader keeps it in the cache.
     kept: Vec<Gd<Shader>>,
@@ -19,7 +21,12 @@ impl Shaders {
     /// With `detail`, the shader also serves the region and normal views.
     pub fn get(&mut self, program: &Rc<Program>, detail: bool) -> &Gd<Shader> {
         let as_it_is = |head: Assembly, body: &str, textures| (head.text(body), textures);
-        (self.used).get(program, detail, || id_pass(program, detail), as_it_is)
+        (self.used).get(
+            program,
+            detail,
+            || id_pass(program, detail, self.curves),
+            as_it_is,
+        )
     }
 
     pub fn keep_all(&mut self) {
@@ -31,7 +38,7 @@ impl Shaders {
     }
 }
 
-fn id_pass(program: &Program, detail: bool) -> Assembly {
+fn id_pass(program: &Program, detail: bool, curves: i32) -> Assembly {
     let layered = program.modes.contains(&"depth_draw_never");
     let modes = (["unshaded", "fog_disabled"].into_iter())
         .chain((!layered).then_some("depth_draw_always"))
@@ -43,5 +50,6 @@ fn id_pass(program: &Program, detail: bool) -> Assembly {
         (program.paints, "PAINTS"),
     ];
     (program.define(Assembly::spatial(modes), &implied))
+        .define_as("KEYLINE_CURVES", &curves.to_string())
         .include("outline/internal/proxy/id_pass.gdshaderinc")
 }

@@ -23,6 +23,8 @@ render_mode fog_disabled;
 
 uniform sampler2D ink : filter_nearest;
 #ifdef READS_ART
+#include "art_fog.gdshaderinc"
+
 uniform sampler2D tints : filter_nearest;
 uniform sampler2D screen : hint_screen_texture, filter_nearest, repeat_disable;
 #endif
@@ -150,12 +152,19 @@ void fragment() {
 	vec3 unfogged = fogged;
 	float unfogged_share = float(found.is_unfogged);
 #ifdef READS_ART
-	// The art has its fog already. So as much of the ink as is just that art takes no more.
+	// The art has its fog already. So as much of the ink as is just that art takes no more, which is right
+	// in fog of any kind. The rest gets the colour that, once fogged, makes up the whole.
 	if (!found.is_unfogged) {
-		vec3 shares = min(for_scene(found.tint / strength), fogged / max(art, 0.0001));
+		vec3 spot = place.xyz / place.w;
+		vec4 fog = fog_at(length(spot), (INV_VIEW_MATRIX * vec4(spot, 1.0)).y);
+		vec3 bare_art = without_fog(art, fog);
+		vec3 bare_ink = for_scene((found.color.rgb + found.tint * for_ink(bare_art)) / strength);
+		vec3 whole = with_fog(bare_ink, fog);
+		vec3 darkest = with_fog(vec3(0.0), fog);
+		vec3 shares = min(for_scene(found.tint / strength), max(whole - darkest, 0.0) / max(art - darkest, 0.0001));
 		unfogged_share = min(min(shares.r, shares.g), min(shares.b, 0.99));
 		unfogged = art;
-		fogged = (fogged - unfogged_share * art) / (1.0 - unfogged_share);
+		fogged = without_fog((whole - unfogged_share * art) / (1.0 - unfogged_share), fog);
 	}
 #endif
 #if defined(UNFOGGED)

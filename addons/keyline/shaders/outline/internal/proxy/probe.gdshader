@@ -1,4 +1,5 @@
 // Writes each of the 1,024 levels into a column of its own, to test that this device keeps them.
+// Each row tries one of the codec's curves, counted from the top or the bottom, whichever is nearer.
 
 shader_type spatial;
 render_mode unshaded, cull_disabled, fog_disabled;
@@ -10,5 +11,6 @@ void vertex() {
 }
 
 void fragment() {
-	ALBEDO = keyline_store(ivec3(int(FRAGCOORD.x)));
+	int row = int(min(FRAGCOORD.y, VIEWPORT_SIZE.y - FRAGCOORD.y));
+	ALBEDO = keyline_store_through(ivec3(int(FRAGCOORD.x)), row);
 }
