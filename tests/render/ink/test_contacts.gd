@@ -34,6 +34,26 @@ func test_a_sunk_box_has_a_line_at_its_foot_while_it_rests():
 	check_eq(ink_near(await settled(), FOOT + lawn.position), 0.0, "turned off")
 
 
+func test_the_foot_of_a_box_that_slides_a_little_sunk_is_an_even_line():
+	ground()
+	var node := put(box(), Vector3(0, 0.5, 0))
+	await capture(viewport)
+	# A pixel spans about 2 cm there.
+	for sunk in [0.0, 0.005, 0.01, 0.02, 0.03, 0.04, 0.05, 0.09]:
+		node.position = Vector3(node.position.x + 0.013, 0.5 - sunk, 0)
+		var image := await capture(viewport)
+		for side in [[Vector3.BACK, Vector3.RIGHT], [Vector3.RIGHT, Vector3.BACK]]:
+			var inks := []
+			for along in range(-35, 36):
+				var point: Vector3 = node.position + 0.5 * (side[0] + Vector3.DOWN)
+				var pixel := camera.unproject_position(point + side[1] * 0.01 * along).floor()
+				inks.append(coverage(image, pixel.x, pixel.y))
+			var what := "sunk by %s, from %.2f to %.2f" % [sunk, inks.min(), inks.max()]
+			check(inks.max() - inks.min() < 0.4, what)
+			check(sunk > 0.02 or inks.min() > 0.7, what)
+			check(sunk < 0.09 or inks.max() == 0.0, what)
+
+
 func test_water_and_unseen_meshes_are_not_met():
 	put(box(), Vector3(0, 0.2, 0))
 	var lawn := ground()
@@ -54,6 +74,30 @@ func test_flush_tiles_are_one_slab():
 	for lines in [true, false]:
 		pen.contact_lines = lines
 		check_strokes(await settled(), edges_of(slab), slab, "contact lines: %s" % lines)
+
+
+func test_no_seam_shows_in_the_first_frame_after_show_or_a_cut():
+	var tile := box(Vector3(0.5, 0.3, 0.5))
+	for index in 12:
+		put(tile, Vector3(index % 4 - 1.5, 0, int(index / 4.0) - 1) * 0.5)
+	var slab := placed(box(Vector3(2, 0.3, 1.5)), Transform3D())
+	await check_faces(slab, "added")
+	level.hide()
+	await frames(3)
+	level.show()
+	await check_faces(slab, "shown")
+	var grid := GridMap.new()
+	grid.cell_size = tile.size
+	grid.mesh_library = MeshLibrary.new()
+	grid.mesh_library.create_item(0)
+	grid.mesh_library.set_item_mesh(0, tile)
+	for index in 16:
+		grid.set_cell_item(Vector3i(index % 4 + 198, -1, (index >> 2) - 2), 0)
+	level.add_child(grid)
+	await frames(3)
+	camera.position.x += 100
+	var place := Transform3D(Basis(), Vector3(100, -0.15, 0))
+	await check_faces(placed(box(Vector3(2, 0.3, 2)), place), "after a cut")
 
 
 func test_a_grid_map_follows_its_edits():

@@ -32,6 +32,39 @@ float ink_depth_at(vec2 at_, InkPixel pixel_) {
 	return textureLod(ink_scene_depth, at_ * pixel_.to_uv, 0.0).r;
 }
 
+// How far a tap lies from a contour toward its face, in pixels, and how much nearer the scene is there.
+vec2 ink_beside(InkStroke stroke_, InkPixel pixel_, vec2 tap_) {
+	vec2 offset_ = tap_ + stroke_.samples.xy - stroke_.line.xy;
+	float inward_ = stroke_.shape.z * dot(offset_, vec2(stroke_.line.w, -stroke_.line.z));
+	return vec2(inward_, ink_depth_at(tap_, pixel_) - stroke_.depths.x - stroke_.depths.y * dot(offset_, stroke_.line.zw));
+}
+
+// A contour that is sunk in a floor by about a pixel would pass the depth test at some taps and fail at
+// others. So it fades by how far off its face comes out of the floor, which is the same from any tap.
+// `outer_` is the first tap off the face, and `inward_` a step onto it. Where nothing is sunk, `shows_` stands.
+float ink_foot(InkStroke stroke_, InkPixel pixel_, vec2 outer_, vec2 inward_, float shows_) {
+	vec2 floor_ = ink_beside(stroke_, pixel_, outer_);
+	vec2 run_ = floor_ - ink_beside(stroke_, pixel_, outer_ - inward_);
+	// Near a corner only the first of these is still on the face.
+	vec4 face_ = vec4(ink_beside(stroke_, pixel_, outer_ + 2.0 * inward_), ink_beside(stroke_, pixel_, outer_ + 4.0 * inward_));
+	vec2 slopes_ = stroke_.shape.z > 0.0 ? stroke_.rises.xz : stroke_.rises.yw;
+	float rise_ = slopes_.x - slopes_.y;
+	float slack_ = stroke_.depths.z;
+	float floor_rise_ = run_.y / run_.x;
+	float fold_ = rise_ - floor_rise_;
+	// The slack is a pixel and a half, and the stroke's depth is half a pixel nearer than its edge.
+	float over_ = floor_.y - floor_rise_ * floor_.x + slack_ / 3.0;
+	// Measured along the face. On screen, an edge that is deep in a wall may be close beside it.
+	float stretch_ = sqrt(1.0 + rise_ * rise_ / (slack_ * slack_ / 2.25 + stroke_.depths.y * stroke_.depths.y));
+	float sunk_ = over_ / max(fold_, slack_) * stretch_;
+	vec2 off_face_ = abs(face_.yw + slack_ / 3.0 - rise_ * face_.xz);
+	vec2 off_floor_ = face_.yw - floor_.y - floor_rise_ * (face_.xz - floor_.x);
+	// Taps astride an edge of something else seem to lie on a very steep floor, or one behind the stroke.
+	bool is_floor_ = floor_rise_ > -10.0 * slack_ && over_ > 0.0 && fold_ > slack_;
+	bool comes_out_ = is_floor_ && any(lessThan(off_face_, 0.5 * off_floor_));
+	return comes_out_ && sunk_ < 4.0 ? 1.0 - smoothstep(1.2, 2.2, sunk_) : shows_;
+}
+
 // Whether the scene lets the stroke show. The taps are the two texels that straddle its middle in the
 // nearest row or column, and each is held against the face on its side.
 float ink_visibility(InkStroke stroke_, InkPixel pixel_) {
@@ -63,6 +96,10 @@ float ink_visibility(InkStroke stroke_, InkPixel pixel_) {
 	// A steep face is trusted no further here, or it would bring a hidden valley through a thin wall.
 	float own_ = pixel_.depth + min(max(gentle_.x * aside_, -gentle_.y * aside_), 2.0 * depths_.z) - ink_depth_at(stroke_.line.xy + pixel_.offset, pixel_);
 	float shows_ = step(0.0, max(min(max(strict_.x, strict_.y), min(loose_.x, loose_.y)), own_));
+	float side_ = stroke_.shape.z;
+	if (side_ != 0.0 && (side_ > 0.0 ? clear_.y : clear_.x) < 0.0) {
+		shows_ = ink_foot(stroke_, pixel_, side_ > 0.0 ? taps_.zw : taps_.xy, side_ * minor_, shows_);
+	}
 
 	if (ink_tests_face) {
 		// A face that a material cut away leaves the tap on its side farther than the face.
@@ -73,7 +110,6 @@ float ink_visibility(InkStroke stroke_, InkPixel pixel_) {
 			vec2 deeper_ = wanted_ - vec2(ink_depth_at(taps_.xy + minor_, pixel_), ink_depth_at(taps_.zw - minor_, pixel_));
 			present_ = max(present_, step(deeper_, slack_ + rises_.zw + abs(depths_.y)));
 		}
-		float side_ = stroke_.shape.z;
 		shows_ *= mix(1.0, side_ == 0.0 ? max(present_.x, present_.y) : (side_ > 0.0 ? present_.x : present_.y), stroke_.limits.y);
 	}
 	return shows_;
