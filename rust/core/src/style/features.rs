@@ -90,3 +90,22 @@ impl Features {
         self.iter_names().map(|(name, _)| name)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::style::{Pattern, Placement};
+
+    #[test]
+    fn layers_that_leave_no_mark_ask_nothing_of_a_shader() {
+        let idle = Style {
+            placement: Placement::Centered,
+            gap: 3.0,
+            fill_pattern: Pattern::Dots,
+            pattern_speed: 2.0,
+            shadow_size: 4.0,
+            ..Style::default()
+        };
+        assert_eq!(Features::of(&idle, false), Features::empty());
+    }
+}
