@@ -126,6 +126,8 @@ struct KeylineEdge {
 	float unit;
 	// In the style's unit, from a point that moves with the shape.
 	vec2 place;
+	// How much of that place one `unit` spans. It differs from 1 where a shape runs into the distance.
+	float spread;
 	// Of length 1, and smooth along a stair-stepped edge.
 	vec2 outward;
 	// LINE_POSITION and LINE_ART.
@@ -142,7 +144,7 @@ struct KeylineEdge {
 // The place `gap_` from an edge, of which nothing else is known yet.
 KeylineEdge keyline_edge(float gap_, float pixel_, float unit_) {
 	KeylineEnd start_ = KeylineEnd(0.0, -1.0, 0.4999);
-	return KeylineEdge(gap_, gap_, pixel_, unit_, vec2(0.0), vec2(1.0, 0.0), vec2(0.0), vec4(1.0), 0.0, 0.0, vec2(0.0), start_);
+	return KeylineEdge(gap_, gap_, pixel_, unit_, vec2(0.0), 1.0, vec2(1.0, 0.0), vec2(0.0), vec4(1.0), 0.0, 0.0, vec2(0.0), start_);
 }
 
 struct KeylinePoint {

@@ -147,3 +147,28 @@ func test_a_chain_of_four_warns_once_and_draws_three():
 	expect_log("only the first three are drawn")
 	style.next_style.next_style.next_style = styled({width = 5})
 	check_image(await picture(), three)
+
+
+func test_a_chain_stays_opaque_while_one_target_fades_into_another():
+	style.width = 3
+	style.next_style = styled({color = RED, width = 2})
+	show_subject("sprite")
+	var whole := await picture()
+	var upper := {outline_style = style.duplicate(true), priority = 1, outline_opacity = 0.5}
+	subject.add_child(WireMeshes.configured(OutlineTarget2D.new(), upper))
+	check_image(await picture(), whole, "", 1)
+
+
+func test_a_model_keeps_its_chain_on_a_floor_of_the_same_style():
+	WireMeshes.configured(style, {gap = 2, width = 2, next_style = styled({color = RED})})
+	show_subject("model")
+	subject.mesh = BoxMesh.new()
+	subject.rotation = Vector3(0.5, 0.6, 0)
+	var mask := mask_of(await bare())
+	var ground := WireMeshes.instance(PlaneMesh.new(), subject.get_active_material(0))
+	ground.transform = Transform3D(Basis.from_scale(Vector3(20, 1, 20)), Vector3(0, -0.5, 0))
+	subject.add_child(ground)
+	viewport.get_camera_3d().set_orthogonal(182.0 / 64.0, 0.1, 40)
+	viewport.get_camera_3d().position.z = 20
+	holder.split = OutlineTarget3D.SPLIT_MESHES
+	check_image(await picture(), with_lines(await bare(), mask))

@@ -59,7 +59,7 @@ func test_smooth_patterns_cover_what_the_true_ones_do_and_hold_still():
 			check_image(await picture(), image, str(kind, pattern, " a moment later"))
 
 
-func test_a_pattern_drifts_and_one_too_fine_to_see_is_its_mean():
+func test_a_pattern_drifts_and_one_too_fine_to_see_is_doubled():
 	WireMeshes.configured(style, {fill_color = Color.RED, fill_pattern = 1})
 	for kind in KINDS:
 		show_subject(kind)
@@ -69,11 +69,10 @@ func test_a_pattern_drifts_and_one_too_fine_to_see_is_its_mean():
 			seen[hash((await picture()).get_data())] = true
 			await get_tree().create_timer(0.05).timeout
 		check(seen.size() > 1, kind + " drifts")
-		style.pattern_size = 0.7
+		WireMeshes.configured(style, {pattern_size = 0.75, pattern_speed = 0})
 		var fine := await picture()
-		WireMeshes.configured(style, {fill_color = Color(1, 0, 0, 0.5), fill_pattern = 0})
-		check_image(fine, await picture(), kind, 1)
-		WireMeshes.configured(style, {fill_color = Color.RED, fill_pattern = 1})
+		style.pattern_size = 3
+		check_image(fine, await picture(), kind)
 
 
 func test_only_what_is_hidden_is_hatched():

@@ -207,3 +207,39 @@ func test_the_manual_s_sticker():
 	style = holder.outline_style
 	style.shadow_color = SHADE
 	await check_shadow("a sticker")
+
+
+func test_no_blur_coarsens_the_line():
+	WireMeshes.configured(style, {width = 1, shadow_size = 300})
+	for kind in FLAT_KINDS:
+		show_subject(kind)
+		var line: Image = bands(mask_of(await bare()))[0][0]
+		var image := await picture()
+		check_image(mask_where(func(at): return image.get_pixelv(at) == Color.WHITE), line, kind)
+
+
+func test_part_of_a_pixel_is_kept_on_a_sorted_layer():
+	WireMeshes.configured(style, {width = 0, width_unit = 2, shadow_offset = Vector2(1, 3)})
+	show_subject("tiles")
+	subject.scale *= 8
+	subject.position -= Vector2(24, 26) * 8
+	var unsorted := await picture()
+	check(BruteForce.differences(unsorted, await bare()).size() > 300, "the shadow shows")
+	subject.y_sort_enabled = true
+	check_image(await picture(), unsorted)
+
+
+func test_a_shadow_hides_nothing_from_an_x_ray():
+	WireMeshes.configured(style, {shadow_color = Color.BLACK, shadow_offset = Vector2(120, 0)})
+	var hero := sprite()
+	hero.position.x += 50
+	var x_ray = WireMeshes.configured(OutlineTarget2D.new(), {visibility = 2})
+	hero.add_child(x_ray)
+	viewport.add_child(hero)
+	for kind in FLAT_KINDS:
+		show_subject(kind)
+		subject.position.x -= 70
+		x_ray.enabled = false
+		var expected := await picture()
+		x_ray.enabled = true
+		check_image(await picture(), expected, kind)

@@ -57,3 +57,18 @@ func check_sides(what: String):
 					width += image.get_pixelv(pixel.floor()).g
 				var facts := [what, smooth, case[0], SIDES[side]]
 				check_near(width, case[1][side], 0.4, "%s, smooth %s, thin to %s, at %s" % facts)
+
+
+func test_a_sprite_s_heavy_side_fills_a_narrow_slot():
+	var is_solid := func(pixel): return pixel.x < 30 or pixel.x >= 37
+	var sprite := Sprite2D.new()
+	sprite.texture = ImageTexture.create_from_image(TileArt.image(Vector2i(64, 64), is_solid))
+	sprite.position = MIDDLE
+	sprite.add_child(WireMeshes.configured(OutlineTarget2D.new(), {outline_style = style}))
+	viewport.add_child(sprite)
+	WireMeshes.configured(style, {width = 8, weight = 0.9, weight_direction = Vector2.LEFT})
+	for smooth in [false, true]:
+		style.smooth = smooth
+		var image := await capture(viewport)
+		for x in range(159, 166):
+			check_eq(image.get_pixel(x, 91), Color.WHITE, str(smooth, x))

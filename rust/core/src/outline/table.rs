@@ -37,6 +37,8 @@ pub struct Shape {
     pub is_inked_late: bool,
     /// The shape's materials take no fog.
     pub is_unfogged: bool,
+    /// It is far larger than most of its pen's shapes, and leaves the line to any that it only touches.
+    pub is_ground: bool,
     /// The layer that [`super::overlap`] gave the shape.
     pub layer: usize,
 }
@@ -57,6 +59,7 @@ impl Shape {
             drawn_at: None,
             is_inked_late: false,
             is_unfogged: false,
+            is_ground: false,
             layer: 0,
         }
     }
@@ -82,7 +85,9 @@ bitflags! {
 const JOINS_FLUSH: u16 = 1;
 const INKED_LATE: u16 = 2;
 const UNFOGGED: u16 = 4;
-const CONTACT_RANK: u16 = 8;
+/// The lowest bit of the contact rank, under the pen's.
+const GROUND: u16 = 8;
+const CONTACT_RANK: u16 = 16;
 
 /// What a layer's shapes ask of the renderer.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -331,6 +336,10 @@ impl StyleTable {
             }
         }
         needs.has_contacts = pens.iter().any(|pen| pen.contact_rank > 0);
+        for shape in shapes.iter().filter(|shape| shape.is_ground) {
+            let flags = &mut entries[shape.id.0 as usize][3][3];
+            (*flags, needs.has_contacts) = ((*flags as u16 | GROUND).into(), true);
+        }
         // Other lines need no ranks, and without them a moving camera leaves the table as it is.
         if needs.is_wide() && !needs.is_styled {
             rank(entries, shapes, pens);

@@ -50,6 +50,8 @@ pub struct Framing {
     pub unit: f32,
     /// For [`Style::unbroken`]: a texel or a rendered pixel, whichever is larger.
     pub least_width: f32,
+    /// The greatest `shadow_size` that the search has room for. A shadow must not coarsen its line.
+    pub most_blur: f32,
     /// How many texels to search from inside the shape, and from outside.
     pub search: [i32; 2],
     /// How far under the art the line must go for no background to show between them, in texels.
@@ -103,18 +105,15 @@ impl Framing {
         };
 
         let samples = if is_smooth { 2 } else { 1 };
-        let on_screen = style.extent_with_shadow(subject.unit, 1.0);
+        let on_screen = style.extent(subject.unit, 1.0);
         let is_blurred = style.has_shadow() && style.shadow_size > 0.0;
-        let spread = if style.has_glow() || is_blurred {
-            GLOW_SEARCH
-        } else {
-            1.0
-        };
-        let farthest = on_screen.inside.max(on_screen.outside) * spread;
+        let spread_if = |is_soft: bool| if is_soft { GLOW_SEARCH } else { 1.0 };
+        let farthest = on_screen.inside.max(on_screen.outside) * spread_if(style.has_glow());
+        let spread = spread_if(style.has_glow() || is_blurred);
         let is_soft = style.any_line(|it| it.smooth) || style.has_effects() || is_blurred;
         let shown = subject.seen.map_or(subject.bounds, |seen| {
-            let shift = style.shadow_shift(subject.unit).length();
-            let margin = (farthest + shift + 2.0) / zooms.min_element();
+            let shadow = style.farthest(subject.unit, 1.0) * f32::from(style.has_shadow());
+            let margin = (farthest.max(shadow) + 2.0) / zooms.min_element();
             subject.bounds.intersection(seen.grown(margin))
         });
         if shown.is_empty() {
@@ -164,7 +163,11 @@ impl Framing {
         } else {
             1.0
         };
-        let extent = own.unbroken(least_width).extent_with_shadow(unit, density);
+        let mut style = own.unbroken(least_width);
+        let spare = (MAX_SEARCH as f32 - slack) / GLOW_SEARCH - style.reach(unit, density).outside;
+        let most_blur = spare.max(0.0) / unit * f32::from(style.has_shadow());
+        style.shadow_size = style.shadow_size.min(most_blur);
+        let extent = style.extent_with_shadow(unit, density);
         let search = [extent.inside.max(rim), extent.outside]
             .map(|reach| ((reach * spread + slack + 0.001) as i32).min(MAX_SEARCH));
 
@@ -187,6 +190,7 @@ impl Framing {
             samples,
             unit,
             least_width,
+            most_blur,
             search,
             rim,
             is_flush,

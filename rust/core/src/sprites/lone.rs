@@ -16,8 +16,8 @@ const LIMITS: [(i32, Features); 4] = [
 
 /// Names the squared distance within which the shader must look at texels, if it can draw this style.
 pub fn search_limit(style: &Style) -> Option<Features> {
-    let is_plain = !(style.smooth || style.adds || style.has_effects())
-        && !(style.is_layered() || style.has_pattern() || style.has_shadow());
+    let has_layers = style.is_layered() || style.has_pattern() || style.has_shadow();
+    let is_plain = !(style.smooth || style.adds || style.has_effects() || has_layers);
     let is_unbounded = style.min_width == 0.0 && style.max_width >= 16.0 * style.width;
     if !(is_plain && is_unbounded && style.unit == Unit::Pixels) {
         return None;

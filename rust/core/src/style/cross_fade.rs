@@ -8,15 +8,22 @@ use super::Style;
 /// made stronger by what the wider will cover of it. Returns whether that one is `top`.
 pub fn cross_fade(top: &mut Style, under: &mut Style) -> bool {
     under.opacity *= 1.0 - top.opacity;
-    let is_top_first = top.width < under.width;
+    let breadth = |it: &Style| it.lines().map(|it| it.first_gap() + it.width).sum::<f32>();
+    let is_top_first = breadth(top) < breadth(under);
     let (first, last) = if is_top_first {
         (top, under)
     } else {
         (under, top)
     };
+    let bands = |it: &Style| Vec::from_iter(it.lines().map(|it| (it.first_gap(), it.width)));
+    let has_gaps = last.any_line(|it| it.first_gap() > 0.0) && bands(first) != bands(last);
     let is_covered = first.placement == last.placement
-        && !(last.has_dashes() || last.adds || first.is_layered() || last.is_layered());
-    let [line, fill] = [last.color, last.fill_color].map(|it| last.modulated(it)[3]);
+        && !(has_gaps || last.has_dashes() || last.any_line(|it| it.adds));
+    let alphas = last.lines().map(|it| it.modulated(it.color)[3]);
+    let (line, fill) = (
+        alphas.fold(1.0, f32::min),
+        last.modulated(last.fill_color)[3],
+    );
     let fill = fill * f32::from(!last.has_pattern());
     let boosts = [line * f32::from(is_covered), fill].map(|cover| 1.0 / (1.0 - cover).max(1e-3));
     // The opacity carries the greater boost, since no colour's alpha can pass 1.

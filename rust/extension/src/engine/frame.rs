@@ -20,6 +20,8 @@ use super::singleton::Singleton;
 pub enum Phase {
     /// Work that changes what the scene shows.
     Scene,
+    /// Work on 2D figures, which notes canvas items that the work before may have replaced.
+    Figures,
     /// Work that reads what the scene shows.
     Screen,
 }

@@ -43,7 +43,7 @@ impl Outlines {
             // A texture's script may force a frame in the midst of this one.
             let update = move || drop(state.try_borrow_mut().map(|mut state| state.update()));
             Self {
-                _before_draw: BeforeDraw::new(Phase::Scene, update),
+                _before_draw: BeforeDraw::new(Phase::Figures, update),
             }
         };
         OUTLINES.with(|it| it.get_or_make(make))

@@ -127,6 +127,18 @@ void fragment() {
 	}
 	edge.soft_gap = mix(gap, sum / 8.0, smoothstep(0.0, 4.0, abs(gap)));
 	edge.outward = normalize(slope * turn);
+#ifdef WEIGHT
+	// A weighted line is an even one round a shape that is moved a little. So the distance from there
+	// tells how it thins here, even between two edges that face each other.
+	vec2 sides = keyline_reach(style, edge.unit, edge.pixel);
+	float lean = 0.5 * style.weight * (gap < 0.0 ? -sides.x : sides.y);
+	if (abs(lean) > 0.25) {
+		float rise = field_at(texel + turn * vec2(style.thin_side_x, style.thin_side_y) * lean).r - found.r;
+		vec2 side = edge.outward * clamp(rise / lean, -1.0, 1.0);
+		style.thin_side_x = side.x;
+		style.thin_side_y = side.y;
+	}
+#endif
 #ifdef DASHES
 	int eighth = int(floor(atan(edge.outward.x, -edge.outward.y) * 4.0 / PI)) + 8;
 	for (int i = 0; i < 2; i++) {

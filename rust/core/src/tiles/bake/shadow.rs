@@ -12,8 +12,8 @@ pub enum Shadow {
     /// It is drawn before all of the art.
     Whole,
     /// It is drawn among the art, and leaves out what falls on that, or within `reach` pixels of it, once
-    /// it is moved by `offset`.
-    Hollow { offset: IVec2, reach: i32 },
+    /// it is moved. A pixel that is moved by part of one falls on several, to which `offsets` lead.
+    Hollow { offsets: Area, reach: i32 },
 }
 
 impl Shadow {
@@ -24,7 +24,10 @@ impl Shadow {
     pub fn hollow(offset: Vec2, reach: f32) -> Self {
         match offset.abs().max_element() <= Self::MAX_OFFSET {
             true => Self::Hollow {
-                offset: offset.round().as_ivec2(),
+                offsets: Area {
+                    min: offset.floor().as_ivec2(),
+                    max: offset.ceil().as_ivec2() + 1,
+                },
                 reach: (reach as i32).clamp(0, Self::MAX_REACH),
             },
             false => Self::Whole,
@@ -34,18 +37,26 @@ impl Shadow {
     pub(super) fn margin(self) -> i32 {
         match self {
             Self::Whole => 0,
-            Self::Hollow { offset, reach } => offset.abs().max_element() + reach,
+            Self::Hollow { offsets, reach } => {
+                (-offsets.min).max(offsets.max - 1).max_element() + reach
+            }
         }
     }
 
     /// Disowns the samples that it leaves out. The field has `scale` of them to a pixel of the painter's,
     /// and such a pixel spans `stride` of the layer's.
     pub(super) fn cut_out(self, field: &mut Field, painter: Painter, scale: IVec2, stride: i32) {
-        let Self::Hollow { offset, reach } = self else {
+        let Self::Hollow { offsets, reach } = self else {
             return;
         };
-        let offset = (offset.as_vec2() / stride as f32).round().as_ivec2();
-        let area: Area = field.area.coarse(scale).moved(offset);
+        let (offsets, own) = (
+            offsets.coarse(IVec2::splat(stride)),
+            field.area.coarse(scale),
+        );
+        let area = Area {
+            min: own.min + offsets.min,
+            max: own.max + offsets.max - 1,
+        };
         let (reach, style) = (reach / stride, painter.style);
         let window = area.grown(reach);
         let alpha = Painter { window, ..painter }.paint(None).alpha;
@@ -57,7 +68,8 @@ impl Shadow {
             });
         }
         for (texel, sample) in field.area.points().zip(&mut field.samples) {
-            if covered[window.index(texel.div_euclid(scale) + offset)] {
+            let falls_on = offsets.moved(texel.div_euclid(scale));
+            if falls_on.points().all(|it| covered[window.index(it)]) {
                 sample.owner = Sample::UNOWNED;
             }
         }

@@ -39,6 +39,7 @@ impl Selector {
         let occluders = self.in_view.occluders(sight, &outlined);
         neighbours::simplify_uncut(&outlined, &occluders, &mut pens.list, sight);
         neighbours::rank_contacts(&outlined, &mut pens.list, sight);
+        neighbours::find_grounds(&mut outlined, &pens.list);
         if sight.settings.in_scene {
             neighbours::order_ink(&mut outlined, &occluders, sight);
         }

@@ -6,6 +6,7 @@ use glam::Vec3;
 use keyline_core::outline::coverage::Coverage;
 use keyline_core::outline::pen::{Parts, Pen, contact_ranks};
 use keyline_core::scene3d::lens::Footprint;
+use keyline_core::style::Placement;
 
 use super::sight::Sight;
 use super::sorter::Outlined;
@@ -77,6 +78,30 @@ pub fn simplify_uncut(
     }
 }
 
+fn area_of(piece: &Piece) -> f32 {
+    let rest = || Some(piece.base.mesh()?.aabb);
+    let bounds = piece.bounds.or_else(rest).unwrap_or_default();
+    (piece.transform.basis * bounds.size).length_squared()
+}
+
+/// Marks the floors and walls among the shapes of each styled pen. Else they and what stands on them would
+/// share its foot's line pixel by pixel, which shows unless the line is the same on both sides.
+pub fn find_grounds(outlined: &mut [Outlined], pens: &[Pen]) {
+    /// How many times the median area of its pen's pieces a ground has.
+    const LEAST: f32 = 9.0;
+    let is_lopsided = |pen: &Pen| {
+        pen.is_styled() && (pen.style.placement != Placement::Centered || pen.style.is_layered())
+    };
+    let is_lopsided: Vec<_> = pens.iter().map(is_lopsided).collect();
+    let counted = outlined.iter_mut().filter(|it| is_lopsided[it.pen]);
+    let mut sized: Vec<_> = counted.map(|it| (area_of(&it.piece), it)).collect();
+    sized.sort_unstable_by(|a, b| a.1.pen.cmp(&b.1.pen).then(a.0.total_cmp(&b.0)));
+    for alike in sized.chunk_by_mut(|a, b| a.1.pen == b.1.pen) {
+        let median = alike[(alike.len() - 1) / 2].0;
+        (alike.iter_mut()).for_each(|(area, it)| it.is_ground = *area > LEAST * median);
+    }
+}
+
 /// Gives pens their [`Pen::contact_rank`], if a larger shape may touch a smaller one from the front.
 pub fn rank_contacts(outlined: &[Outlined], pens: &mut [Pen], sight: &Sight) {
     if pens.len() < 2 {
@@ -84,9 +109,7 @@ pub fn rank_contacts(outlined: &[Outlined], pens: &mut [Pen], sight: &Sight) {
     }
     let mut areas = vec![0.0; pens.len()];
     for it in outlined {
-        let rest = || Some(it.piece.base.mesh()?.aabb);
-        let bounds = it.piece.bounds.or_else(rest).unwrap_or_default();
-        areas[it.pen] += (it.piece.transform.basis * bounds.size).length_squared();
+        areas[it.pen] += area_of(&it.piece);
     }
     let ranks = contact_ranks(&areas);
     let mut by_rank: Vec<_> = outlined.iter().collect();

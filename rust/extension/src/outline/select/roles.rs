@@ -140,6 +140,7 @@ impl Roles {
             opacity: piece.opacity,
             drawn_at: piece.drawn_at(lens),
             is_inked_late: it.is_inked_late,
+            is_ground: it.is_ground,
             is_unfogged: piece.surfaces.iter().all(|it| it.is_unfogged),
             layer,
             ..Shape::new(OutlineId::OCCLUDER, it.pen, depth)

@@ -10,7 +10,10 @@ use super::copies::Copies;
 use super::cover::CoverView;
 use super::pages::Pages;
 use crate::engine::offscreen::Offscreen;
-use crate::sprites::borrow::{Census, Hooks, Loans, Probes, Report, Script, Sockets, TURNS, Turn};
+use crate::scene2d::ShadowItem;
+use crate::sprites::borrow::{
+    Census, Hooks, Loans, Probes, Report, Script, Setting, Sockets, TURNS, Turn,
+};
 
 pub struct Rig {
     pub host: Rid,
@@ -85,6 +88,12 @@ impl Rig {
             loans.finish(sockets, script.during(turn));
         }
         self.covers.retain(|it| it.strong_count() > 0);
+        if !self.covers.is_empty() {
+            ShadowItem::for_each(|item, modulate| {
+                let [clear, own] = [Color::TRANSPARENT_WHITE, modulate].map(Setting::Modulate);
+                script.during(Turn::Cover).swap(item, clear, own);
+            });
+        }
         self.copies.finish();
         self.pages.finish();
         let has_new = self.hooks.run(script) | std::mem::take(&mut self.pages.has_new);

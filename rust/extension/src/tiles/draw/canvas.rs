@@ -8,6 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::page_textures::PageTextures;
 use crate::engine::rid::OwnedRid;
+use crate::scene2d::ShadowItem;
 use crate::tiles::convert::to_vector;
 
 /// Dashes and wobble start afresh after this many pixels, within which a float places a quad well.
@@ -49,6 +50,8 @@ pub struct Canvas {
     /// The item whose material, modulation and visibility all quads take. It is the parent of the
     /// others, and is freed first, which spares Godot a search for each of them.
     root: OwnedRid,
+    /// Held if that draws a shadow.
+    listed: Option<ShadowItem>,
     layer_item: Rid,
     material: Rid,
     modulate: Color,
@@ -101,6 +104,7 @@ impl Canvas {
         let mut server = RenderingServer::singleton();
         Self {
             root: new_item(&mut server, layer_item),
+            listed: None,
             layer_item,
             material: Rid::Invalid,
             modulate: Color::WHITE,
@@ -180,6 +184,9 @@ impl Canvas {
         server.canvas_item_set_transform(root, Transform2D::IDENTITY.translated(shift));
         server.canvas_item_set_material(root, self.material);
         server.canvas_item_set_modulate(root, self.modulate);
+        // The old listing must end first, or it would take the new one with it.
+        self.listed = None;
+        self.listed = (self.placing.shadow_shift).map(|_| ShadowItem::new(root, self.modulate));
         server.canvas_item_set_visible(root, self.modulate.a > 0.0 && self.placing.shows);
     }
 

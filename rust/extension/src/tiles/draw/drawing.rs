@@ -61,6 +61,7 @@ pub struct Drawing {
     shadow: Option<Sheet>,
     /// No place in the drawing order is under all of the figure and over all that lies under it.
     is_among_art: bool,
+    has_all_art: bool,
     screen_unit: f32,
     is_shown: bool,
 }
@@ -73,6 +74,7 @@ impl Drawing {
             lines: Sheet::new(layer),
             shadow: None,
             is_among_art: false,
+            has_all_art: true,
             screen_unit: 1.0,
             is_shown: false,
         }
@@ -102,7 +104,7 @@ impl Drawing {
         }
         show(&mut self.lines, (layer, map), appearance, figure);
         self.is_among_art = layer.is_y_sort_enabled() || !figure.has_all_art || !map.is_flat();
-        self.is_shown = true;
+        (self.has_all_art, self.is_shown) = (figure.has_all_art, true);
     }
 
     fn sheets(&mut self) -> impl Iterator<Item = &mut Sheet> {
@@ -148,13 +150,14 @@ impl Drawing {
     fn draw_shadow(&mut self, map: &mut Map, sight: &Sight) -> Option<Status> {
         let style = self.lines.style().filter(|it| it.has_shadow())?;
         let mut shift = self.shadow_shift(sight).as_dvec2();
+        // Over the tiles, part of a pixel would show on them. Its hollow is made of whole ones.
+        if !self.has_all_art {
+            shift = shift.signum() * (shift.abs() - 0.1).ceil();
+        }
         let shadow = match self.is_among_art {
             true => Shadow::hollow(shift.as_vec2(), solid_reach(style, sight.units)),
             false => Shadow::Whole,
         };
-        if self.is_among_art {
-            shift = shift.round();
-        }
         let sheet = self.shadow.as_mut()?;
         sheet.cast(shadow, shift);
         let views: Vec<_> = sight.views.iter().map(|it| it.of_moved(shift)).collect();

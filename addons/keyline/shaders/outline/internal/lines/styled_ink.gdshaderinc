@@ -193,6 +193,7 @@ KeylineEdge measure(ivec2 pixel, Source source, Pen pen, bool is_smooth) {
 	float at_anchor = is_in_metres ? pixels_per_metre(source.anchor.z) : pen.pixels_per_unit;
 	edge.unit = is_in_metres ? pixels_per_metre(source.z) : pen.pixels_per_unit;
 	edge.place = (edge.position - source.anchor.xy) / at_anchor;
+	edge.spread = edge.unit / at_anchor;
 	edge.radius = source.is_crease ? 0.0 : rank_or_radius_of(source.find.id) / at_anchor;
 	return edge;
 }

@@ -77,6 +77,7 @@ impl Line {
         let is_mirrored = sight.place.global.matrix2.determinant() < 0.0;
         let mut style = (look.style.unbroken(framing.least_width)).in_unit(look.style.unit, units);
         style.corners = field.corners;
+        style.shadow_size = style.shadow_size.min(framing.most_blur);
         if is_mirrored {
             style = style.with_lines(|it| it.dash_speed *= -1.0);
         }

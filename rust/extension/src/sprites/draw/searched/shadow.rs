@@ -1,15 +1,18 @@
 //! The item that shows a figure's shadow, from the search of its lines.
 
 use glam::{Affine2, Vec2};
+use godot::builtin::Color;
 use keyline_core::sprites::Lighting;
 use keyline_core::style::Style;
 
+use crate::scene2d::ShadowItem;
 use crate::sprites::draw::ink::{Field, Ink, Rim};
 use crate::sprites::draw::item::Stand;
 use crate::style::Look;
 
 pub(super) struct Shadow {
     pub ink: Ink,
+    _listed: ShadowItem,
     /// What the ink was last painted for.
     painted: Option<(Field, Rim)>,
 }
@@ -19,8 +22,10 @@ impl Shadow {
     pub const LEAD: i32 = 2;
 
     pub fn new() -> Self {
+        let ink = Ink::new();
         Self {
-            ink: Ink::new(),
+            _listed: ShadowItem::new(ink.item.rid(), Color::WHITE),
+            ink,
             painted: None,
         }
     }
