@@ -243,3 +243,21 @@ func test_a_shadow_hides_nothing_from_an_x_ray():
 		var expected := await picture()
 		x_ray.enabled = true
 		check_image(await picture(), expected, kind)
+
+
+func test_a_drawing_that_changes_has_one_shadow_beside_an_x_ray():
+	subject = Node2D.new()
+	subject.position = MIDDLE
+	var box := [Rect2(-30, -20, 60, 40)]
+	subject.draw.connect(func(): subject.draw_rect(box[0], Color.RED))
+	holder = WireMeshes.configured(OutlineTarget2D.new(), {outline_style = style, visibility = 1})
+	subject.add_child(holder)
+	viewport.add_child(subject)
+	await frames(30)
+	for place in [Vector2(-28, -20), Vector2(60, 10), Vector2(-120, -60)]:
+		box[0].position = place
+		subject.queue_redraw()
+		var image := await capture(viewport)
+		var plain := await bare()
+		check_image(image, with_shadow(plain, mask_of(plain), Vector2i(7, 4)), str(place), 1)
+		await frames(3)

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use crate::engine::singleton::Singleton;
 
-type Items = RefCell<FxHashMap<Rid, Color>>;
+type Items = RefCell<FxHashMap<Rid, u32>>;
 
 thread_local! {
     static ITEMS: Singleton<Items> = const { Singleton::new() };
@@ -18,16 +18,21 @@ thread_local! {
 pub struct ShadowItem(Rid, Rc<Items>);
 
 impl ShadowItem {
-    pub fn new(item: Rid, modulate: Color) -> Self {
+    /// The item has the first visibility layer, as a new one does.
+    pub fn new(item: Rid) -> Self {
         let all = ITEMS.with(|it| it.get_or_make(Items::default));
-        all.borrow_mut().insert(item, modulate);
+        all.borrow_mut().insert(item, 1);
         Self(item, all)
     }
 
-    /// Calls `visit` with each item and its modulation.
-    pub fn for_each(mut visit: impl FnMut(Rid, Color)) {
+    pub fn set_layers(&self, layers: u32) {
+        self.1.borrow_mut().insert(self.0, layers);
+    }
+
+    /// Calls `visit` with each item and its visibility layers.
+    pub fn for_each(mut visit: impl FnMut(Rid, u32)) {
         if let Some(all) = ITEMS.with(Singleton::get) {
-            (all.borrow().iter()).for_each(|(&item, &modulate)| visit(item, modulate));
+            (all.borrow().iter()).for_each(|(&item, &layers)| visit(item, layers));
         }
     }
 }

@@ -89,9 +89,9 @@ impl Rig {
         }
         self.covers.retain(|it| it.strong_count() > 0);
         if !self.covers.is_empty() {
-            ShadowItem::for_each(|item, modulate| {
-                let [clear, own] = [Color::TRANSPARENT_WHITE, modulate].map(Setting::Modulate);
-                script.during(Turn::Cover).swap(item, clear, own);
+            ShadowItem::for_each(|item, layers| {
+                let changes = script.during(Turn::Cover);
+                changes.swap(item, Setting::Layers(0), Setting::Layers(layers));
             });
         }
         self.copies.finish();

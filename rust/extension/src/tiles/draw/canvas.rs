@@ -186,7 +186,7 @@ impl Canvas {
         server.canvas_item_set_modulate(root, self.modulate);
         // The old listing must end first, or it would take the new one with it.
         self.listed = None;
-        self.listed = (self.placing.shadow_shift).map(|_| ShadowItem::new(root, self.modulate));
+        self.listed = (self.placing.shadow_shift).map(|_| ShadowItem::new(root));
         server.canvas_item_set_visible(root, self.modulate.a > 0.0 && self.placing.shows);
     }
 

@@ -1,7 +1,6 @@
 //! The item that shows a figure's shadow, from the search of its lines.
 
 use glam::{Affine2, Vec2};
-use godot::builtin::Color;
 use keyline_core::sprites::Lighting;
 use keyline_core::style::Style;
 
@@ -12,7 +11,7 @@ use crate::style::Look;
 
 pub(super) struct Shadow {
     pub ink: Ink,
-    _listed: ShadowItem,
+    listed: ShadowItem,
     /// What the ink was last painted for.
     painted: Option<(Field, Rim)>,
 }
@@ -24,7 +23,7 @@ impl Shadow {
     pub fn new() -> Self {
         let ink = Ink::new();
         Self {
-            _listed: ShadowItem::new(ink.item.rid(), Color::WHITE),
+            listed: ShadowItem::new(ink.item.rid()),
             ink,
             painted: None,
         }
@@ -59,6 +58,7 @@ impl Shadow {
             shift: own_shift,
             ..first
         };
+        self.listed.set_layers(stand.layers);
         self.ink.item.draw(field.framing.area(), stand);
     }
 }
