@@ -270,3 +270,23 @@ func test_particles_that_a_script_emits():
 			await check_lined(str(is_one_shot, frame))
 		check_eq((await capture(viewport)).get_pixel(136, 30), Color.YELLOW)
 		hero.free()
+
+
+func test_many_far_drawings_on_a_large_screen_take_little_memory_and_soon_have_their_lines():
+	viewport.size = Vector2i(1920, 1080)
+	var doodles := []
+	for row in 12:
+		doodles.append(dot(Vector2(20, 40 + 80 * row), Vector2(220, 40 + 80 * row)))
+	await frames(2)
+	var before := memory()
+	var most := before
+	doodles.map(yellow)
+	for frame in 3:
+		await capture(viewport)
+		most = maxf(most, memory())
+	check_growth(before, most, 200_000_000, "video memory")
+	var image := await capture(viewport)
+	var first := image.get_region(Rect2i(200, 0, 40, 80))
+	check(BruteForce.count(mask_where(first, func(it): return it == Color.YELLOW)) > 60)
+	for row in 12:
+		check_image(image.get_region(Rect2i(200, 80 * row, 40, 80)), first, str(row))

@@ -18,8 +18,8 @@ use super::Bounds;
 const RUNGS: [f32; 8] = [0.0, 0.25, 0.5, 1.25, 3.0, 7.0, 17.0, 40.0];
 /// How far a probe sees.
 const SIGHT: f32 = 4096.0;
-/// A batch that passes no more rungs than this is not worth telling apart.
-const SHARED_RUNGS: usize = 2;
+/// A batch that reaches over no more than this many boxes, in area, is not worth telling apart.
+const SHARED_AREA: f32 = 8.0;
 const LARGEST_BATCH: usize = 64;
 const SIDES: [Vec2; 4] = [Vec2::NEG_X, Vec2::NEG_Y, Vec2::X, Vec2::Y];
 
@@ -140,22 +140,20 @@ impl<Id: Copy + Eq + Hash> Queue<Id> {
         let passed: Vec<_> = (hits.chunks(hits.len() / SIDES.len()))
             .map(|side| side.iter().filter(|hit| **hit).count())
             .collect();
-        let most = passed.iter().copied().max().unwrap_or(0);
+        let [left, up, right, down] =
+            [0, 1, 2, 3].map(|it| *RUNGS.get(passed[it]).unwrap_or(&SIGHT));
+        let area = (1.0 + left + right) * (1.0 + up + down);
         let is_settled = match job.question {
-            Question::Check => most == 0,
-            Question::Measure => most <= SHARED_RUNGS || ids.len() == 1,
+            Question::Check => !hits.contains(&true),
+            Question::Measure => area <= SHARED_AREA || ids.len() == 1,
         };
         let finding = |expected: Bounds| match job.question {
             Question::Check if is_settled => Finding::Within,
             Question::Check if ids.len() == 1 => Finding::Beyond,
-            Question::Measure if is_settled => {
-                let [left, up, right, down] =
-                    [0, 1, 2, 3].map(|it| *RUNGS.get(passed[it]).unwrap_or(&SIGHT));
-                Finding::Measured(Bounds {
-                    min: expected.min - Vec2::new(left, up) * expected.size(),
-                    max: expected.max + Vec2::new(right, down) * expected.size(),
-                })
-            }
+            Question::Measure if is_settled => Finding::Measured(Bounds {
+                min: expected.min - Vec2::new(left, up) * expected.size(),
+                max: expected.max + Vec2::new(right, down) * expected.size(),
+            }),
             _ => Finding::Doubted,
         };
         let findings = job

@@ -39,6 +39,9 @@ impl Turn {
 pub const TURNS: usize = 6;
 /// The size of a spare view while it is not needed. Compatibility gives a smaller one no copy of its screen.
 const SPARE_SIDE: i32 = 41;
+/// The most texels that the views of a frame's raised alarms have, unless there is only one. It is two
+/// lines over all of a 1080p screen.
+const MOST_RAISED: i64 = 15_000_000;
 
 /// One of an item's settings on the server.
 #[derive(Clone, Copy)]
@@ -167,6 +170,13 @@ impl Script {
         }
     }
 
+    fn spare_texels(&self) -> i64 {
+        let sizes = self.spares.iter().flatten();
+        sizes
+            .map(|(_, size)| size.as_i64vec2().element_product())
+            .sum()
+    }
+
     /// Hook `index` ends the turn before it, and begins the turn of its own number.
     fn around(&self, index: usize) -> [&[(Rid, Setting, Setting)]; 2] {
         [index.wrapping_sub(1), index].map(|turn| self.turns.get(turn).map_or(&[][..], |it| &it.0))
@@ -278,8 +288,12 @@ fn step(shared: &mut Shared, index: usize) {
         Some(Turn::Census) => report.counts = script.counters.iter().map(count).collect(),
         Some(Turn::Gauge) => report.hits = script.probes.iter().map(|it| count(it) > 0).collect(),
         Some(Turn::Alarm) => {
+            let mut texels = 0;
             for alarm in std::mem::take(&mut script.alarms) {
-                if alarm.probes.iter().any(|it| count(it) > 0) {
+                let with_it = texels + alarm.script.spare_texels();
+                let has_room = texels == 0 || with_it <= MOST_RAISED;
+                if has_room && alarm.probes.iter().any(|it| count(it) > 0) {
+                    texels = with_it;
                     report.raised.push(alarm.root);
                     script.raise(alarm, &mut server);
                 }

@@ -163,7 +163,11 @@ impl Page {
         let mut passes = SHADERS.map(|shader| {
             let view = Offscreen::flat(host);
             // New video memory may hold NaN, which filtering would take from beside a slot.
-            server.viewport_set_clear_mode(view.rid, ViewportClearMode::ONLY_NEXT_FRAME);
+            let mode = match flavour.is_spare {
+                true => ViewportClearMode::ALWAYS,
+                false => ViewportClearMode::ONLY_NEXT_FRAME,
+            };
+            server.viewport_set_clear_mode(view.rid, mode);
             (CanvasPass::new(view.rid, shader), view)
         });
         let (art, viewport, columns) = (passes[0].1.texture, passes[0].1.rid, passes[1].1.texture);
