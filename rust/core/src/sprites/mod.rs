@@ -13,7 +13,7 @@ pub mod sway;
 mod ties;
 
 pub use bounds::Bounds;
-pub use fade::{Alpha, Fade};
+pub use fade::{Alpha, Fade, Role, clear_of};
 pub use framing::{Framing, MAX_SEARCH, Subject};
 pub use lone::search_limit;
 pub use pack::Packer;

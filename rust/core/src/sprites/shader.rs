@@ -64,9 +64,14 @@ impl ShaderTraits {
 
 fn sets_alpha(code: &str) -> bool {
     let tokens: Vec<_> = solid_tokens(code).collect();
-    let assigns = |token: &str| ["=", "*=", "/=", "+=", "-="].contains(&token);
+    let has_outputs = words(code).any(|word| ["out", "inout"].contains(&word));
+    let assigns = |token: &str| {
+        ["=", "*=", "/=", "+=", "-="].contains(&token)
+            || (has_outputs && [",", ")"].contains(&token))
+    };
     (0..tokens.len()).any(|at| match tokens[at..] {
         ["COLOR", ".", lanes, next, ..] => lanes.contains(['a', 'w']) && assigns(next),
+        ["COLOR", "[", lane, "]", next, ..] => !["0", "1", "2"].contains(&lane) && assigns(next),
         ["COLOR", next, ..] => assigns(next),
         _ => false,
     })
@@ -94,6 +99,17 @@ mod tests {
             "void fragment() { float blend_add = COLOR.a; COLOR.rgb = vec3(1.0); }",
         );
         assert_eq!(traits, ShaderTraits::default());
+    }
+
+    #[test]
+    fn a_fade_may_go_through_a_function_or_an_index() {
+        let fades = [
+            "void f(inout vec4 c) { c.a *= 0.3; } void fragment() { f(COLOR); }",
+            "void f(out float a, float b) { a = b; } void fragment() { f(COLOR.a, 0.3); }",
+            "void fragment() { COLOR[3] = 0.3; }",
+            "void f(inout vec3 c) { c *= 0.3; } void fragment() { f(COLOR.rgb); }",
+        ];
+        assert_eq!(fades.map(sets_alpha), [true, true, true, false]);
     }
 
     #[test]

@@ -18,16 +18,7 @@ uniform sampler2D art : filter_linear, repeat_disable;
 // How much of the art its shaders let through.
 varying flat float level;
 
-// The greatest alpha in a slot, from points that are spread evenly and in no rows.
-// It is 1 if any alpha is `enough`.
-float find_level(vec2 corner, vec2 size, float enough) {
-	float found = 0.0;
-	float count = min(0.5 * size.x * size.y, 4096.0);
-	for (float i = 0.0; i < count && found < enough; i += 1.0) {
-		found = max(found, texelFetch(art, ivec2(corner + fract(0.5 + i * vec2(0.7548777, 0.5698403)) * size), 0).a);
-	}
-	return found > 0.0 && found < enough ? found : 1.0;
-}
+#include "level.gdshaderinc"
 #endif
 
 void vertex() {
@@ -39,8 +30,13 @@ void vertex() {
 	cut = (float(bits >> 16) - 0.5) / 255.0;
 #ifdef FINDS_LEVEL
 	level = 1.0;
-	if (((bits >> 15) & 1) == 1 || COLOR.a < 0.0) {
-		level = find_level(corner, (slot.zw - slot.xy + 1.0) * task.w, COLOR.a < 0.0 ? min(1.15 * cut, 0.99) : 0.99);
+	vec4 whole = vec4(corner, (slot.zw - slot.xy + 1.0) * task.w);
+	if (COLOR.a < 0.0) {
+		float enough = min(1.15 * cut, 0.99);
+		float peak = find_peak(whole, enough);
+		level = peak > 0.0 && peak < enough ? peak : 1.0;
+	} else if (((bits >> 15) & 1) == 1) {
+		level = find_level(whole, ivec2(UV), cut);
 	}
 #endif
 }

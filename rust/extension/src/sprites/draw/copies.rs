@@ -79,6 +79,7 @@ impl Motif<'_> {
         let recipe = self.recipe;
         let clip = recipe.clip.map(|it| [it.min, it.max].map(point));
         (recipe.task(), recipe.size(), bits(recipe.to_art()), clip).hash(&mut hasher);
+        recipe.hints().hash(&mut hasher);
         (self
             .reading
             .rectangle

@@ -5,10 +5,11 @@ use std::cell::{RefCell, RefMut};
 use std::rc::Rc;
 
 use glam::{Affine2, IVec2, Vec2};
-use godot::classes::RenderingServer;
+use godot::classes::image::Format;
 use godot::classes::rendering_server::{
     CanvasItemTextureFilter, CanvasItemTextureRepeat, CanvasLightMode, ViewportClearMode,
 };
+use godot::classes::{Image, RenderingServer};
 use godot::prelude::*;
 use keyline_core::raster::Area;
 use keyline_core::sprites::{Bounds, Framing, Packer};
@@ -17,7 +18,7 @@ use keyline_core::style::Corners;
 use super::item::{Item, Pool};
 use crate::engine::offscreen::{CanvasPass, Offscreen};
 use crate::engine::rid::OwnedRid;
-use crate::scene2d::convert::{rect, transform};
+use crate::scene2d::convert::{rect, transform, vector};
 use crate::sprites::borrow::Script;
 use crate::sprites::read::views::Manner;
 
@@ -52,6 +53,10 @@ pub struct Recipe {
     pub may_fade: bool,
     /// It finds out whether all the art is too faint for the threshold.
     pub may_be_faint: bool,
+    /// The art's level, unless most of the picture is far stronger.
+    pub rival: Option<f32>,
+    /// Where the level is looked for first, in the slot's pixels.
+    pub body: Option<Bounds>,
     /// What the art must keep within, in the slot's pixels.
     pub clip: Option<Bounds>,
 }
@@ -75,6 +80,16 @@ impl Recipe {
             | i32::from(self.may_fade) << 15
             | i32::from(self.alpha_cut) << 16;
         if self.may_be_faint { -bits } else { bits }
+    }
+
+    /// The body and the rival, as level.gdshaderinc unpacks them.
+    pub fn hints(&self) -> IVec2 {
+        let shares = |at: Vec2| (at / self.size().as_vec2()).clamp(Vec2::ZERO, Vec2::ONE) * 1023.0;
+        let [min, max] = self.body.map_or([IVec2::ZERO, IVec2::splat(1023)], |it| {
+            [it.min, it.max].map(|at| shares(at).round().as_ivec2())
+        });
+        let rival = self.rival.map_or(0, |it| (it * 255.0).round() as i32);
+        min | max << 10 | IVec2::new(rival & 15, rival >> 4) << 20
     }
 }
 
@@ -152,6 +167,8 @@ struct Page {
     flavour: Flavour,
     packer: RefCell<Packer>,
     easel: RefCell<Easel>,
+    /// A texture of one texel, for the searches' rectangles.
+    texel: OwnedRid,
     _extras: (Item, Option<OwnedRid>),
     /// Of art, columns and rows.
     passes: RefCell<[(CanvasPass, Offscreen); 3]>,
@@ -201,8 +218,10 @@ impl Page {
             taken: 0,
             is_begun: false,
         };
+        let texel = Image::create_empty(1, 1, false, Format::RGBA8);
         Self {
             flavour,
+            texel: OwnedRid::new(server.texture_2d_create(&texel.expect("its size is valid"))),
             packer: Packer::new(size).into(),
             easel: easel.into(),
             _extras: (blended, light),
@@ -288,11 +307,16 @@ impl Slot {
         );
         let square =
             Affine2::from_scale_angle_translation(recipe.framing.size.as_vec2(), 0.0, corner);
+        // The hints arrive as UV, which Godot divides by the texture's size.
+        let source = Rect2::new(vector(recipe.hints().as_vec2()), Vector2::ZERO);
+        let texel = self.page.texel.rid();
         for item in [columns, rows] {
             server.canvas_item_add_set_transform(item, transform(square));
             // Only alpha reaches a shader untouched.
             let color = Color::WHITE.with_alpha(recipe.task() as f32);
-            server.canvas_item_add_rect(item, Rect2::new(Vector2::ZERO, Vector2::ONE), color);
+            let unit = Rect2::new(Vector2::ZERO, Vector2::ONE);
+            let draw = server.canvas_item_add_texture_rect_region_ex(item, unit, texel, source);
+            draw.modulate(color).clip_uv(false).done();
         }
         easel
     }

@@ -153,7 +153,7 @@ impl Searching {
             can_borrow: shared.can_borrow == Some(true),
             beside: self.plugs.of_root().filter(|_| parts.root().groups),
             is_spread: self.plugs.is_spread(),
-            open_ties: match reading.fade.level >= 1.0 {
+            open_ties: match reading.fade.level >= 1.0 && reading.fade.rival.is_none() {
                 true => OpenTies::of(parts, place, &canvas.views[0]),
                 false => OpenTies::None,
             },

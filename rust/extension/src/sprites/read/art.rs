@@ -8,6 +8,7 @@ use godot::classes::{
 use godot::prelude::*;
 use keyline_core::sprites::Bounds;
 
+use super::colors::Colors;
 use super::kind::Kind;
 use super::skin::Skin;
 use super::sprite::Quad;
@@ -34,8 +35,14 @@ pub struct Art {
     pub is_live: bool,
     /// A corner of its grid of pixels, if it is made of those.
     pub grid: Option<Vec2>,
-    /// The greatest alpha among its own colours.
-    pub alpha: f32,
+    /// The greatest alpha among its own colours, if it is known to draw with those.
+    pub alpha: Option<f32>,
+    /// It is a Control with nothing to show.
+    pub is_blank: bool,
+    /// It is a Control that shows a texture and nothing else.
+    pub is_picture: bool,
+    /// How far its bounds reach beyond its own rectangle.
+    margin: f32,
     /// It is letters, with nothing behind them.
     pub is_text: bool,
     /// It is text or a bar.
@@ -51,7 +58,10 @@ impl Art {
         is_unbounded: false,
         is_live: false,
         grid: None,
-        alpha: 1.0,
+        alpha: Some(1.0),
+        is_blank: false,
+        is_picture: false,
+        margin: 0.0,
         is_text: false,
         is_caption: false,
     };
@@ -79,11 +89,14 @@ impl Art {
         if is_scripted {
             (art.quad, art.grid, art.is_unbounded) = (None, None, true);
             art.bounds = art.bounds.union(LEAST_BOX);
-            // Its script may draw in any colour on a node that is clear, and may well draw nothing.
-            art.alpha = if art.alpha == 0.0 { 1.0 } else { art.alpha };
-            art.is_caption |= !kind.draws();
+            art.is_blank = false;
         }
         art
+    }
+
+    /// Its bounds, without the room for what a Control may draw around itself.
+    pub fn body(&self) -> Bounds {
+        self.bounds.grown(-self.margin)
     }
 
     fn built_in(node: &Gd<CanvasItem>) -> Self {
@@ -107,7 +120,7 @@ impl Art {
             Self {
                 is_live: skin.is_some(),
                 skin,
-                alpha: colors::of_polygon(&it),
+                alpha: Some(colors::of_polygon(&it)),
                 ..still(Bounds::around(points).grown(border + 1.0))
             }
         } else if let Some(it) = cast::<Line2D>(node, "Line2D") {
@@ -115,7 +128,7 @@ impl Art {
                 it.get_width() * it.get_curve().map_or(1.0, |it| it.get_max_value().max(1.0));
             let points = Bounds::around(it.get_points().as_slice().iter().copied().map(point));
             Self {
-                alpha: colors::of_line(&it),
+                alpha: Some(colors::of_line(&it)),
                 ..still(points.grown(width * (1.0 + it.get_sharp_limit()) / 2.0))
             }
         } else if let Some(it) = cast::<MeshInstance2D>(node, "MeshInstance2D") {
@@ -146,12 +159,34 @@ impl Art {
             "CheckBox",
             "CheckButton",
         ]) || (control.is_class("Button") && control.get("flat").booleanize());
+        let is_textured = is_among(&["TextureRect", "NinePatchRect", "TextureButton"]);
+        let is_empty = is_textured
+            && textures::held_by(&control.clone().upcast())
+                .next()
+                .is_none();
+        let may_be_blank = || match () {
+            () if control.is_class("Button") => {
+                let is_plain =
+                    control.get("flat").booleanize() && !control.get("icon").booleanize();
+                is_plain && control.get("text").to_string().is_empty()
+            }
+            () if control.is_class("RichTextLabel") => control.get("text").to_string().is_empty(),
+            () => is_among(&["Container", "VideoStreamPlayer"]),
+        };
+        let colors = colors::of_control(control);
+        let is_blank = is_empty || colors == Colors::Blank;
         Self {
             bounds: Bounds::new(Vec2::ZERO, point(control.get_size())).grown(CONTROL_MARGIN),
             is_unbounded: true,
             is_live: is_among(&["SubViewportContainer", "VideoStreamPlayer"]),
-            alpha: colors::of_control(control),
-            is_text,
+            margin: CONTROL_MARGIN,
+            alpha: match colors {
+                Colors::Greatest(alpha) => Some(alpha),
+                _ => (!(is_blank || may_be_blank())).then_some(1.0),
+            },
+            is_blank,
+            is_picture: is_textured,
+            is_text: is_text && !is_blank,
             is_caption: is_text || control.is_class("Range"),
             ..Self::NONE
         }

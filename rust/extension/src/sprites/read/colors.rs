@@ -24,20 +24,35 @@ fn greatest(colors: &PackedColorArray) -> f32 {
     colors.as_slice().iter().map(|it| it.a).fold(0.0, f32::max)
 }
 
-/// The greatest alpha among all that it draws, or 1 if that is not known.
-pub fn of_control(control: &Gd<Control>) -> f32 {
+/// What a Control's properties tell of its alpha.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Colors {
+    Unknown,
+    /// It draws nothing.
+    Blank,
+    Greatest(f32),
+}
+
+pub fn of_control(control: &Gd<Control>) -> Colors {
     let theme = Themed(control);
+    let text = || control.get("text").to_string();
     let layers = match &*control.get_class().to_string() {
-        "ColorRect" => [control.get("color").try_to().ok().map(alpha), None],
-        "Panel" | "PanelContainer" => [theme.of_box("panel"), None],
-        "Label" => [theme.of_box("normal"), Some(theme.of_label())],
-        "RichTextLabel" if !control.get("text").to_string().contains("color") => {
-            [theme.of_box("normal"), Some(theme.of_text("default_color"))]
+        "ColorRect" => Some([control.get("color").try_to().ok().map(alpha), None]),
+        "Panel" | "PanelContainer" => Some([theme.of_box("panel"), None]),
+        "Label" => Some([
+            theme.of_box("normal"),
+            (!text().trim().is_empty()).then(|| theme.of_label()),
+        ]),
+        // What a script appends is not in `text`.
+        "RichTextLabel" if !text().is_empty() && !text().contains("color") => {
+            Some([theme.of_box("normal"), Some(theme.of_text("default_color"))])
         }
         "Button" => theme.of_button(&control.clone().cast()),
-        _ => [None; 2],
+        _ => None,
     };
-    layers.into_iter().flatten().reduce(f32::max).unwrap_or(1.0)
+    layers.map_or(Colors::Unknown, |it| {
+        (it.into_iter().flatten().reduce(f32::max)).map_or(Colors::Blank, Colors::Greatest)
+    })
 }
 
 fn alpha(color: Color) -> f32 {
@@ -78,22 +93,22 @@ impl Themed<'_> {
         (settings.get_font_color().a.max(outline)).max(settings.get_shadow_color().a)
     }
 
-    fn of_button(&self, button: &Gd<Button>) -> [Option<f32>; 2] {
+    fn of_button(&self, button: &Gd<Button>) -> Option<[Option<f32>; 2]> {
         if button.get_button_icon().is_some() || button.has_theme_icon("icon") || button.has_focus()
         {
-            return [None; 2];
+            return None;
         }
         let (style, color) = match button.get_draw_mode() {
             DrawMode::NORMAL => ("normal", "font_color"),
             DrawMode::HOVER => ("hover", "font_hover_color"),
             DrawMode::PRESSED => ("pressed", "font_pressed_color"),
             DrawMode::DISABLED => ("disabled", "font_disabled_color"),
-            _ => return [None; 2],
+            _ => return None,
         };
-        [
+        Some([
             self.of_box(style).filter(|_| !button.is_flat()),
             (!button.get_text().is_empty()).then(|| self.of_text(color)),
-        ]
+        ])
     }
 }
 

@@ -9,6 +9,7 @@ use keyline_core::sprites::sway::Sway;
 use keyline_core::sprites::{Lighting, ShaderTraits, uniform_names};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use super::peaks::Peaks;
 use crate::engine::shaders::{self, preprocessed_code};
 use crate::engine::watch::Watch;
 
@@ -43,6 +44,8 @@ impl Default for Paint {
 
 #[derive(Default)]
 pub struct Materials {
+    /// What is known of the textures that they draw.
+    pub peaks: Peaks,
     shaders: FxHashMap<InstanceId, Known>,
     paints: FxHashMap<InstanceId, Paint>,
     /// Plain materials that animate particles, by their frames across and down and whether they loop.

@@ -6,6 +6,7 @@ pub mod kind;
 pub mod materials;
 pub mod particles;
 pub mod parts;
+pub mod peaks;
 pub mod place;
 pub mod pose;
 pub mod rectangle;

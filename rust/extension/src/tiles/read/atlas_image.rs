@@ -5,12 +5,12 @@ use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use godot::classes::image::{Format, Interpolation};
 use godot::classes::{AtlasTexture, CanvasTexture, Image, Texture2D};
-use godot::global::Error;
 use godot::prelude::*;
 use keyline_core::raster::{Bitmap, Mask};
 use keyline_core::tiles::{Rgb, Shading};
 
 use crate::engine::connection::Connection;
+use crate::engine::textures::stored;
 use crate::tiles::convert::to_glam;
 
 static IMAGES: Mutex<Vec<Weak<AtlasImage>>> = Mutex::new(Vec::new());
@@ -108,19 +108,6 @@ fn shading_of(texture: &Gd<Texture2D>, size: Vector2i, padded: bool) -> Option<B
         specular.as_slice(),
         [r, g, b, texture.get_specular_shininess()],
     ))
-}
-
-/// A texture's image, in RGBA8.
-fn stored(texture: &Gd<Texture2D>) -> Option<Gd<Image>> {
-    // Some textures hand out the image that they draw from.
-    let mut copy = Image::new_gd();
-    copy.copy_from(&texture.get_image()?);
-    if copy.is_empty() || (copy.is_compressed() && copy.decompress() != Error::OK) {
-        return None;
-    }
-    copy.clear_mipmaps();
-    copy.convert(Format::RGBA8);
-    Some(copy)
 }
 
 /// What a texture draws, in RGBA8. Its image lacks an AtlasTexture's margin, and any size override.

@@ -150,8 +150,12 @@ impl Planner {
             alpha_cut: sight.silhouette.alpha_cut(),
             may_fade: reading.may_fade,
             may_be_faint: reading.may_be_faint && !reading.may_fade,
+            rival: reading.fade.rival,
+            body: None,
             clip: None,
         };
+        let body = reading.body.filter(|_| reading.may_fade);
+        recipe.body = body.map(|it| it.through(recipe.to_art()));
         let whole = Bounds::new(Vec2::ZERO, recipe.size().as_vec2());
         // A line that leaves a list goes round what the list shows of the art.
         recipe.clip = match place.clip.filter(|_| appearance.on_top) {

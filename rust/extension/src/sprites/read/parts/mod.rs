@@ -1,5 +1,6 @@
 //! The canvas items of one figure, and whether they are still the same.
 
+mod choice;
 mod past;
 mod reading;
 

@@ -5,15 +5,14 @@ use std::sync::atomic::Ordering::Relaxed;
 use glam::{Affine2, Vec2};
 use godot::classes::canvas_item::ClipChildrenMode;
 use godot::prelude::*;
-use keyline_core::sprites::{Alpha, Bounds, Fade, Lighting};
-use smallvec::SmallVec;
+use keyline_core::sprites::{Bounds, Fade, Lighting};
 
 use super::{Part, Parts};
 use crate::scene2d::convert::{snapped, zoom};
 use crate::sprites::read::art::Art;
 use crate::sprites::read::kind::Kind;
 use crate::sprites::read::materials::Materials;
-use crate::sprites::read::particles::{self, Doubt};
+use crate::sprites::read::particles;
 use crate::sprites::read::place::{self, Place, Places};
 use crate::sprites::read::pose::{Pose, sampling_of};
 use crate::sprites::read::rectangle::Rectangle;
@@ -52,6 +51,8 @@ pub struct Reading {
     /// Some text is not on a panel.
     pub has_bare_text: bool,
     pub fade: Fade,
+    /// Where the picture shows how far the art is faded, if captions would mislead elsewhere.
+    pub body: Option<Bounds>,
     /// What the line is modulated with, beside all that the root's children inherit.
     pub tint: Color,
     /// Those of the main part.
@@ -91,6 +92,7 @@ impl Parts {
             filtered: false,
             has_bare_text: false,
             fade: Fade::NONE,
+            body: None,
             tint: Color::WHITE,
             lighting: Lighting::Normal,
             light_mask: 1,
@@ -104,7 +106,7 @@ impl Parts {
                 self.read_part(index, view, place, (materials, places), &mut reading);
             }
         }
-        self.choose_art(silhouette, &mut reading);
+        self.choose_art(silhouette, &mut materials.peaks, &mut reading);
         self.add_up(view, place, materials, &mut reading);
         self.add_spread(view, place, &mut reading);
         self.read_main_part(&mut reading);
@@ -126,6 +128,7 @@ impl Parts {
                 filtered: false,
                 has_bare_text: false,
                 fade: Fade::NONE,
+                body: None,
                 tint: Color::WHITE,
                 is_gui: true,
                 ..reading
@@ -182,7 +185,7 @@ impl Parts {
             // Its own alpha acts on all that it groups or clips.
             let is_mask = part.is_canvas_group || mode != ClipChildrenMode::DISABLED;
             if let Some(pose) = pose.as_mut().filter(|_| is_mask) {
-                pose.modulate.a = pose.color.a;
+                pose.modulate.a = pose.color.a * part.own_alpha(pose);
             }
         }
         if let (Some(old), Some(new)) = (&part.pose, &pose) {
@@ -235,42 +238,6 @@ impl Parts {
         }
     }
 
-    /// Leaves out light, and what is far fainter than the rest.
-    fn choose_art(&mut self, silhouette: Silhouette, reading: &mut Reading) {
-        let is_in_gui = self.root().control.is_some();
-        let alpha_of = |part: &Part| {
-            let pose = part.pose.as_ref().filter(|_| !part.art.bounds.is_empty())?;
-            let alpha = Alpha {
-                value: pose.color.a * part.art.alpha,
-                is_caption: part.art.is_caption && !is_in_gui,
-            };
-            Some((alpha, pose.paint.traits.adds))
-        };
-        let drawn: SmallVec<[_; 8]> = self.all.iter().filter_map(alpha_of).collect();
-        let skips_light = silhouette.skips_additive && drawn.iter().any(|(_, adds)| !adds);
-        let solid = drawn.iter().filter(|(_, adds)| !(skips_light && *adds));
-        let alphas: SmallVec<[_; 8]> = solid.map(|(alpha, _)| *alpha).collect();
-        if !alphas.is_empty() {
-            reading.fade = Fade::of(&alphas);
-        }
-        for part in &mut self.all {
-            let is_kept = alpha_of(part).map(|(alpha, adds)| {
-                !(skips_light && adds) && reading.fade.keeps(alpha, silhouette.alpha_threshold)
-            });
-            // Idle particles have no bounds to be judged by.
-            let is_light = part
-                .pose
-                .as_ref()
-                .is_some_and(|it| skips_light && it.paint.traits.adds);
-            let is_kept = is_kept.or((is_light && part.doubt != Doubt::None).then_some(false));
-            if part.pose.is_none() || is_kept == Some(false) {
-                part.doubt = Doubt::None;
-            }
-            reading.changed |= part.is_art != (is_kept == Some(true));
-            (part.is_art, part.is_muted) = (is_kept == Some(true), is_kept == Some(false));
-        }
-    }
-
     fn add_up(
         &self,
         view: Option<&View>,
@@ -307,7 +274,7 @@ impl Parts {
             reading.needs_light |= traits.is_placed && traits.lighting == Lighting::LightOnly;
             reading.may_spill |= traits.moves_vertices;
             reading.may_fade |= traits.may_fade;
-            reading.may_be_faint |= art.quad.is_none();
+            reading.may_be_faint |= art.quad.is_none() || part.groups;
             reading.filtered |= art.grid.is_some()
                 && view.is_some_and(|it| !pose.is_nearest_in(it.manner.sampling));
             reading.has_bare_text |=
@@ -323,8 +290,6 @@ impl Parts {
         }
         reading.grid = reading.grid.filter(|_| keeps_to_grid);
         reading.changed |= reading.is_live;
-        // Only the picture tells what colours a script has drawn with.
-        reading.may_fade |= reading.count > 0 && self.art().all(|(it, _)| !it.kind.draws());
     }
 
     /// Adds what groups' shaders and parallax nodes make of the art.
@@ -359,7 +324,8 @@ impl Parts {
 
     fn is_on_a_panel(&self, text: &Part, bounds: Bounds) -> bool {
         let holds = |(part, pose): (&Part, &Pose)| {
-            let is_panel = part.control.is_some() && !part.art.is_text && part.item != text.item;
+            let is_filled = !(part.art.is_text || part.art.is_blank);
+            let is_panel = part.control.is_some() && is_filled && part.item != text.item;
             is_panel
                 && part
                     .art
@@ -381,7 +347,7 @@ impl Parts {
                 .size()
                 .element_product();
             (
-                !part.art.is_caption,
+                !(part.art.is_caption || part.art.is_blank) && part.kind.draws(),
                 part.kind != Kind::Particles,
                 area as u32,
             )
