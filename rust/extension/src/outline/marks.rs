@@ -242,18 +242,20 @@ pub fn nearest(lineage: &[InstanceId], view_mask: u32) -> Claims {
         let marks = all.get(node).into_iter().flatten();
         let on = marks.filter_map(|mark| mark.outline(view_mask));
         let mut on: SmallVec<[_; 2]> = on.filter(|outline| !excludes(outline)).collect();
+        let does_pick = |it: &Outline| it.silhouettes.picks() && (level > 0 || has_parts(*node));
         on.sort_by_key(|outline| {
             let index = node_of(outline).map(|it| it.get_index_ex().include_internal(true).done());
             let pen = &outline.ink.pen;
             (
                 pen.style.opacity == 0.0,
                 std::cmp::Reverse(pen.priority),
+                !does_pick(outline),
                 index,
             )
         });
         let child = lineage[level.saturating_sub(1)].to_i64();
         found.extend(on.into_iter().map(|outline| Candidate {
-            picks: outline.silhouettes.picks() && (level > 0 || has_parts(*node)),
+            picks: does_pick(&outline),
             outline,
             child,
             level,
