@@ -3,6 +3,7 @@ extends StyleCase
 
 const RED := 1
 const GREEN := 2
+const BLUE := 4
 
 
 func count_of(color: Color) -> int:
@@ -85,6 +86,10 @@ func test_each_cell_or_instance_goes_to_the_first_target_that_picks_it():
 		everything.reparent(cards)
 		pick.call(hover, 0, false)
 		await check_cards([INK, INK, Color.RED], "beside a target on the same node")
+		cards.move_child(everything, 0)
+		await check_cards([INK, INK, Color.RED], "after it")
+		pick.call(hover, 0)
+		await check_cards([Color.BLUE, INK, Color.RED], "after it, at its priority")
 		everything.priority = 2
 		await check_cards([INK, INK, INK], "under one that outranks them")
 		level.free()
@@ -130,7 +135,7 @@ func test_a_highlight_is_whole_on_a_floor_that_has_a_line():
 	var crate := add_mesh(BoxMesh.new())
 	crate.rotation.y = 0.6
 	var highlight := outline(crate)
-	for height in [0.5, 0.2]:
+	for height in [0.5, 0.2, 0.62]:
 		crate.position.y = height
 		for width in [1, 3, 9]:
 			highlight.outline_width = width
@@ -139,6 +144,100 @@ func test_a_highlight_is_whole_on_a_floor_that_has_a_line():
 				await shoot()
 				var expected := line_of(mask_of(bare, GREEN), width)
 				check_image(where(lined, INK), expected, str([height, width, is_smooth]))
+
+
+## The pixels that a line around the green shape covers wholly.
+func core_of(width: int, is_smooth: bool) -> Image:
+	var shape := mask_of(bare, GREEN)
+	return (
+		without(line_of(shape, width - 1), line_of(shape)) if is_smooth else line_of(shape, width)
+	)
+
+
+## Checks that the green shape has all of its line on the blue one, and that no line lies on itself.
+func check_green_has_its_line(width: int, is_smooth: bool, what: String):
+	await shoot()
+	var shape := mask_of(bare, GREEN)
+	var foot := both(core_of(width, is_smooth), mask_of(bare, BLUE))
+	check(BruteForce.count(foot) > 10, what + " touches")
+	check_image(both(foot, where(lined, INK)), foot, what)
+	var inner := without(shape, BruteForce.outline(shape, 1, OutlineCompositor.PLACEMENT_INSIDE, 0))
+	check_eq(
+		BruteForce.count(both(inner if is_smooth else shape, changed())), 0, what + " is inked"
+	)
+
+
+func test_of_two_that_touch_one_has_all_of_the_line():
+	camera.look_at_from_position(Vector3(1.5, 2.4, 3.4), Vector3(0, 0.5, 0))
+	# Hidden in the green box, it sends uncut lines through the x-ray view.
+	add_card(0.1, Vector3(0, 0.5, 0), Color.BLACK)
+	var others := {
+		slab = [Vector3(2.6, 0.1, 2.6), Vector3(0, -0.05, 0)],
+		crate = [Vector3(1.2, 1.6, 1.2), Vector3(0, -0.8, 0)],
+		plinth = [Vector3(1.25, 0.1, 1.25), Vector3(0, -0.05, 0)],
+		row = [Vector3(1, 1.6, 1), Vector3(-1, 0.8, 0)],
+	}
+	for kind in others:
+		for is_first in [true, false]:
+			var boxes := [add_mesh(BoxMesh.new()), add_mesh(BoxMesh.new())]
+			var own: MeshInstance3D = boxes[int(is_first)]
+			var other: MeshInstance3D = boxes[int(not is_first)]
+			own.transform = Transform3D(Basis.from_scale(Vector3(1, 1.6, 1)), Vector3(0, 0.8, 0))
+			other.material_override = flat(Color.BLUE)
+			other.transform = Transform3D(Basis.from_scale(others[kind][0]), others[kind][1])
+			var targets := [outline(own), outline(other, INK if is_first else Color.RED)]
+			for look in [[1, false, true], [7, false, true], [3, true, true], [7, true, false]]:
+				for target in targets:
+					target.outline_width = look[0]
+					target.outline_smooth = look[1]
+					target.cut_edges = look[2]
+				await check_green_has_its_line(look[0], look[1], str(kind, is_first, look))
+			boxes.map(func(box): box.free())
+
+
+func add_lined_tiles(is_smooth: bool) -> OutlineTarget3D:
+	camera.look_at_from_position(Vector3(1.5, 2, 3), Vector3(0, 0.3, 0))
+	var grid := add_grid(Vector3.ONE)
+	grid.position.y = -0.5
+	for cell in TileArt.cells_in(Rect2i(-2, -2, 5, 5)):
+		grid.set_cell_item(Vector3i(cell.x, 0, cell.y), 0)
+	var seams := outline(grid, Color.RED, 2)
+	seams.split = OutlineTarget3D.SPLIT_MESHES
+	seams.outline_smooth = is_smooth
+	return seams
+
+
+func test_seams_stay_as_they_are_when_another_line_widens():
+	var seams := add_lined_tiles(false)
+	var far := outline(add_card(0.2, Vector3(-3, 1.5, -2)))
+	var lower := Rect2i(0, 45, SIZE.x, SIZE.y - 45)
+	for is_smooth in [false, true]:
+		seams.outline_smooth = is_smooth
+		far.outline_width = 2
+		await shoot()
+		var narrow := lined.get_region(lower)
+		check(ink_in(lower) > 500, "there are seams")
+		far.outline_width = 8
+		await shoot()
+		# Where three tiles meet, a search keeps only two.
+		var changes := BruteForce.differences(lined.get_region(lower), narrow, 64).size()
+		check(changes < 0.03 * ink_in(lower), "%s: %d of %d" % [is_smooth, changes, ink_in(lower)])
+
+
+func test_seams_do_not_cross_the_foot_of_a_highlight():
+	var seams := add_lined_tiles(false)
+	var crate := add_mesh(BoxMesh.new(), flat(), Vector3(0, 0.5, 0))
+	crate.rotation.y = 0.4
+	var highlight := outline(crate)
+	for look in [[3, false], [6, false], [3, true], [6, true]]:
+		highlight.outline_width = look[0]
+		highlight.outline_smooth = look[1]
+		seams.outline_smooth = look[1]
+		await shoot()
+		var line := core_of(look[0], look[1])
+		var lacking := BruteForce.count(without(line, where(lined, INK)))
+		var most := 0.01 * BruteForce.count(line) * int(look[1])
+		check(lacking <= most, "%s lacks %d of %d" % [look, lacking, BruteForce.count(line)])
 
 
 func test_a_larger_shape_that_stands_in_front_keeps_its_line():

@@ -59,6 +59,30 @@ func test_a_faint_line_lies_over_water_and_cuts_no_hole_in_it():
 				check(has_glass or beside_card().b < 0.75 * bare.get_pixel(0, 0).b, "it shows")
 
 
+func test_a_faint_line_stays_over_water_as_specks_pass_and_as_it_wades():
+	var water := add_mesh(quad(Vector2(20, 20)), blended(Color(0, 0, 0.5, 0.95)), Vector3(0, 0, -2))
+	var card := add_card(1.5)
+	styled(card, {width = 5, color = Color(1, 0, 0, 0.6)})
+	await shoot_apart()
+	var expected := beside_card()
+	check(expected.r > 0.5, "it shows")
+	var smoke := blended(Color(1, 1, 1, 0.3))
+	add_mesh(quad(Vector2(0.1, 0.1)), smoke, Vector3(-0.5, 0.5, 1))
+	await shoot_apart()
+	check_color(beside_card(), expected, 0.01, "behind a speck")
+	var particles := {mesh = quad(Vector2(0.1, 0.1)), material_override = smoke}
+	put(WireMeshes.configured(CPUParticles3D.new(), particles), Vector3(-0.5, 0, 1))
+	await shoot_apart()
+	check_color(beside_card(), expected, 0.01, "behind particles")
+	card.rotation.x = -0.5
+	water.position.z = -0.2
+	await shoot_apart()
+	check_color(beside_card(), expected, 0.01, "with its top in the water")
+	water.position.z = 1
+	await shoot_apart()
+	check(beside_card().r < 0.3, "and it lies under water that covers it")
+
+
 func test_a_tinted_line_takes_fog_as_a_plain_one_of_its_colour():
 	var card := add_card(1.5, Vector3.ZERO, Color(0.2, 0.8, 0.4))
 	var style := styled(card, {width = 5}).outline_style

@@ -4,8 +4,10 @@
 //! hide each other ([`overlap`]), drops the occluders that cannot matter ([`coverage`]), draws the
 //! rest in batches ([`instances`]), and inks the edges ([`search`]) in [`patches`] with each id's [`pen`] ([`table`])
 //! over the 3D picture ([`stacking`]). A low-resolution picture keeps its pixels in a pan by [`snap`].
+//! Where two silhouettes touch, [`contact`] says which has the line.
 
 pub mod bands;
+pub mod contact;
 pub mod coverage;
 pub mod ids;
 pub mod instances;

@@ -38,8 +38,6 @@ pub struct Pen {
     pub ridge_color: Rgba,
     /// No line parts it from a neighbour that carries its surface on.
     pub joins_flush: bool,
-    /// Where its shape touches one of a higher rank, it has the line, though the other is nearer.
-    pub contact_rank: u8,
     /// The pen's shapes are uncut, and may go into something that is nearer, as into a floor.
     pub is_touched: bool,
     /// The ink lies over the finished picture in either stage, since it reads what only that shows.
@@ -64,7 +62,6 @@ impl Default for Pen {
             crease_color: [0.0; 4],
             ridge_color: [0.0; 4],
             joins_flush: false,
-            contact_rank: 0,
             is_touched: false,
             stays_on_screen: false,
             screen_unit: 1.0,
@@ -131,6 +128,12 @@ impl Pen {
 
     pub fn has_effects(&self) -> bool {
         self.style.has_effects() || self.style.has_pattern() || self.painter != 0
+    }
+
+    /// Whether much of its ink lets what is behind it show.
+    pub fn is_faint(&self) -> bool {
+        let is_faint = |it: &Style| it.adds || it.opacity * it.modulated(it.color)[3] < 1.0;
+        self.style.has_glow() || self.painter != 0 || self.style.any_line(is_faint)
     }
 
     /// Whether the pen asks for more than plain_ink.gdshaderinc can draw.
@@ -252,19 +255,4 @@ impl Pen {
         texels[GpuPen::ROWS..].copy_from_slice(&GpuStyle::new(&style, is_painted).rows(convert));
         texels
     }
-}
-
-/// The [`Pen::contact_rank`] of pens whose shapes have these areas in all. Those of about the same area
-/// share a rank, so a highlight outranks a floor, and not another highlight.
-pub fn contact_ranks(areas: &[f32]) -> Vec<u8> {
-    const STEP: f32 = 1.5;
-    const LAST: u8 = 63;
-    let mut order: Vec<_> = (0..areas.len()).filter(|&pen| areas[pen] > 0.0).collect();
-    order.sort_by(|&a, &b| areas[a].total_cmp(&areas[b]));
-    let mut ranks = vec![0; areas.len()];
-    for pair in order.windows(2) {
-        let is_larger = areas[pair[1]] > STEP * areas[pair[0]];
-        ranks[pair[1]] = LAST.min(ranks[pair[0]] + u8::from(is_larger));
-    }
-    ranks
 }

@@ -37,8 +37,8 @@ pub struct Shape {
     pub is_inked_late: bool,
     /// The shape's materials take no fog.
     pub is_unfogged: bool,
-    /// It is far larger than most of its pen's shapes, and leaves the line to any that it only touches.
-    pub is_ground: bool,
+    /// Its place in [`super::contact::ranks`].
+    pub contact_rank: u16,
     /// The layer that [`super::overlap`] gave the shape.
     pub layer: usize,
 }
@@ -59,7 +59,7 @@ impl Shape {
             drawn_at: None,
             is_inked_late: false,
             is_unfogged: false,
-            is_ground: false,
+            contact_rank: 0,
             layer: 0,
         }
     }
@@ -85,9 +85,7 @@ bitflags! {
 const JOINS_FLUSH: u16 = 1;
 const INKED_LATE: u16 = 2;
 const UNFOGGED: u16 = 4;
-/// The lowest bit of the contact rank, under the pen's.
-const GROUND: u16 = 8;
-const CONTACT_RANK: u16 = 16;
+const CONTACT_RANK: u32 = 8;
 
 /// What a layer's shapes ask of the renderer.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -121,14 +119,14 @@ pub struct Needs {
     pub has_fills: bool,
     pub has_flashes: bool,
     pub has_order: bool,
-    /// Some shapes differ in their [`Pen::contact_rank`].
+    /// Some shapes may touch.
     pub has_contacts: bool,
     pub has_groups: bool,
     pub has_joins: bool,
     pub has_regions: bool,
     pub has_creases: bool,
     pub has_jumps: bool,
-    /// All lines are outside and equally wide, so the nearest shape in reach owns a pixel.
+    /// All lines are outside and equally wide, so the nearest shape in reach owns a pixel, unless they touch.
     pub is_even: bool,
     pub scene: SceneNeeds,
 }
@@ -335,10 +333,10 @@ impl StyleTable {
                 needs.scene |= SceneNeeds::UNFOGGED;
             }
         }
-        needs.has_contacts = pens.iter().any(|pen| pen.contact_rank > 0);
-        for shape in shapes.iter().filter(|shape| shape.is_ground) {
+        for shape in shapes.iter().filter(|shape| shape.contact_rank > 0) {
             let flags = &mut entries[shape.id.0 as usize][3][3];
-            (*flags, needs.has_contacts) = ((*flags as u16 | GROUND).into(), true);
+            let rank = CONTACT_RANK * u32::from(shape.contact_rank);
+            (*flags, needs.has_contacts) = ((*flags as u32 % CONTACT_RANK + rank) as f32, true);
         }
         // Other lines need no ranks, and without them a moving camera leaves the table as it is.
         if needs.is_wide() && !needs.is_styled {
@@ -346,8 +344,7 @@ impl StyleTable {
         }
         needs.has_order =
             order(entries, shapes) || pens.iter().any(|it| it.priority != pens[0].priority);
-        let has_rules =
-            needs.has_xray || needs.has_unlined || needs.has_order || needs.has_contacts;
+        let has_rules = needs.has_xray || needs.has_unlined || needs.has_order;
         needs.is_even = !(has_rules || needs.has_groups || needs.has_regions)
             && needs.limits[1] < 1.0
             && (shapes.iter()).all(|it| entries[it.id.0 as usize][0][0] == needs.limits[0]);
@@ -398,8 +395,7 @@ fn template(pens: &[Pen], index: usize, first_pen: usize) -> Entry {
             0.0,
             0.0,
             1.0,
-            (JOINS_FLUSH * u16::from(pen.joins_flush) + CONTACT_RANK * u16::from(pen.contact_rank))
-                .into(),
+            (JOINS_FLUSH * u16::from(pen.joins_flush)).into(),
         ],
     ]
 }
@@ -434,10 +430,19 @@ fn order(entries: &mut [Entry], shapes: &[Shape]) -> bool {
 }
 
 /// Numbers the groups from front to back, each by its foremost part, in whatever order those are listed.
+/// A search keeps only two shapes, so of those that touch, the narrower lines come after the widest: else
+/// a floor's seams would crowd out a highlight.
 fn rank(entries: &mut [Entry], shapes: &[Shape], pens: &[Pen]) {
+    let width = |it: &Shape| (it.contact_rank > 0).then(|| entries[it.id.0 as usize][0][0]);
+    let widest = shapes.iter().filter_map(width).fold(0.0, f32::max);
     let place = |it: &Shape| {
         let leader = entries[it.id.0 as usize][0][2] as usize;
-        (std::cmp::Reverse(pens[it.pen].priority), it.depth, leader)
+        let yields = width(it).is_some_and(|width| width < widest);
+        (
+            (std::cmp::Reverse(pens[it.pen].priority), yields),
+            it.depth,
+            leader,
+        )
     };
     let mut leaders: Vec<_> = shapes.iter().map(place).collect();
     leaders.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)).then(a.2.cmp(&b.2)));

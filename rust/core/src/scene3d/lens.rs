@@ -100,6 +100,15 @@ impl Lens {
         }
     }
 
+    pub fn eye(&self) -> Vec3 {
+        self.eye
+    }
+
+    /// The way that the camera faces.
+    pub fn ahead(&self) -> Vec3 {
+        (-self.view.matrix3.row(2)).into()
+    }
+
     /// How far in front of the camera a point of the world is.
     pub fn depth(&self, point: Vec3) -> f32 {
         -self.view.transform_point3(point).z

@@ -1,5 +1,6 @@
 //! Seeded property tests of `keyline_core::outline`.
 
+mod contact;
 mod ids;
 mod screen;
 mod search;

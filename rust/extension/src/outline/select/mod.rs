@@ -38,10 +38,8 @@ impl Selector {
         let mut outlined = self.in_view.outlined(sight, &mut pens);
         let occluders = self.in_view.occluders(sight, &outlined);
         neighbours::simplify_uncut(&outlined, &occluders, &mut pens.list, sight);
-        neighbours::rank_contacts(&outlined, &mut pens.list, sight);
-        neighbours::find_grounds(&mut outlined, &pens.list);
         if sight.settings.in_scene {
-            neighbours::order_ink(&mut outlined, &occluders, sight);
+            neighbours::order_ink(&mut outlined, &occluders, &pens.list, sight);
         }
         let mut selection =
             (self.roles).assign(outlined, occluders, pens, &sight.lens, sight.camera.size);

@@ -2,17 +2,16 @@
 
 use std::rc::Rc;
 
-use glam::Vec3;
-use keyline_core::outline::coverage::Coverage;
-use keyline_core::outline::pen::{Parts, Pen, contact_ranks};
+use glam::{Vec2, Vec3};
+use keyline_core::outline::pen::{Parts, Pen};
+use keyline_core::scene3d::boxes::PlacedBox;
 use keyline_core::scene3d::lens::Footprint;
-use keyline_core::style::Placement;
 
 use super::sight::Sight;
 use super::sorter::Outlined;
 use crate::scene3d::materials::Extent;
 use crate::scene3d::math::vec3;
-use crate::scene3d::piece::Piece;
+use crate::scene3d::piece::{Base, Piece};
 
 /// No more pairs of pieces than this are compared in a frame.
 const MOST_PAIRS: usize = 1 << 18;
@@ -78,56 +77,27 @@ pub fn simplify_uncut(
     }
 }
 
-fn area_of(piece: &Piece) -> f32 {
-    let rest = || Some(piece.base.mesh()?.aabb);
-    let bounds = piece.bounds.or_else(rest).unwrap_or_default();
-    (piece.transform.basis * bounds.size).length_squared()
-}
-
-/// Marks the floors and walls among the shapes of each styled pen. Else they and what stands on them would
-/// share its foot's line pixel by pixel, which shows unless the line is the same on both sides.
-pub fn find_grounds(outlined: &mut [Outlined], pens: &[Pen]) {
-    /// How many times the median area of its pen's pieces a ground has.
-    const LEAST: f32 = 9.0;
-    let is_lopsided = |pen: &Pen| {
-        pen.is_styled() && (pen.style.placement != Placement::Centered || pen.style.is_layered())
-    };
-    let is_lopsided: Vec<_> = pens.iter().map(is_lopsided).collect();
-    let counted = outlined.iter_mut().filter(|it| is_lopsided[it.pen]);
-    let mut sized: Vec<_> = counted.map(|it| (area_of(&it.piece), it)).collect();
-    sized.sort_unstable_by(|a, b| a.1.pen.cmp(&b.1.pen).then(a.0.total_cmp(&b.0)));
-    for alike in sized.chunk_by_mut(|a, b| a.1.pen == b.1.pen) {
-        let median = alike[(alike.len() - 1) / 2].0;
-        (alike.iter_mut()).for_each(|(area, it)| it.is_ground = *area > LEAST * median);
-    }
-}
-
-/// Gives pens their [`Pen::contact_rank`], if a larger shape may touch a smaller one from the front.
-pub fn rank_contacts(outlined: &[Outlined], pens: &mut [Pen], sight: &Sight) {
-    if pens.len() < 2 {
-        return;
-    }
-    let mut areas = vec![0.0; pens.len()];
-    for it in outlined {
-        areas[it.pen] += area_of(&it.piece);
-    }
-    let ranks = contact_ranks(&areas);
-    let mut by_rank: Vec<_> = outlined.iter().collect();
-    by_rank.sort_by_key(|it| ranks[it.pen]);
-    let mut smaller = Coverage::new(sight.camera.size);
-    for alike in by_rank.chunk_by(|a, b| ranks[a.pen] == ranks[b.pen]) {
-        if (alike.iter()).any(|it| smaller.may_be_hidden_by(&it.footprint)) {
-            return (pens.iter_mut().zip(&ranks)).for_each(|(pen, rank)| pen.contact_rank = *rank);
-        }
-        alike.iter().for_each(|it| smaller.add(&it.footprint));
-    }
+/// Whether the middle of a shape is in front of `piece`, as that of a wader is of the water.
+fn is_mostly_before(shape: &Outlined, piece: &Piece, eye: Vec3) -> bool {
+    let boxes = piece.placed_box().zip(shape.piece.placed_box());
+    boxes.is_some_and(|(other, own)| {
+        other.lies_beyond(
+            &PlacedBox {
+                half: Vec3::ZERO,
+                ..own
+            },
+            eye,
+        )
+    })
 }
 
 /// Decides for each shape whether its ink enters the scene after the blended surfaces, or before them.
 ///
 /// Ink that is not opaque can only lie over them all or under them all. So it comes late where they
-/// are all behind it, or where one would erase it by drawing the screen's picture again.
-pub fn order_ink(outlined: &mut [Outlined], occluders: &[Rc<Piece>], sight: &Sight) {
+/// are all behind it, or where one would erase it by drawing the screen's picture again. Faint ink
+/// would be lost under what is behind it, so it also comes late where that covers far more of it than
+/// what is in front.
+pub fn order_ink(outlined: &mut [Outlined], occluders: &[Rc<Piece>], pens: &[Pen], sight: &Sight) {
     let eye = vec3(sight.camera.transform.origin);
     let place = |piece: &Piece| match piece.extent() {
         Extent::Screen => Some(Footprint::EVERYWHERE),
@@ -141,11 +111,33 @@ pub fn order_ink(outlined: &mut [Outlined], occluders: &[Rc<Piece>], sight: &Sig
     }
     for shape in outlined {
         let inked = shape.footprint.grown(shape.reach);
-        let mut near = blended.iter().filter(|(_, at)| at.overlaps(&inked));
-        let is_behind = |(piece, at): &(Rc<Piece>, Footprint)| {
-            piece.key == shape.piece.key || !may_hide(piece, at, shape, eye)
+        let is_faint = pens[shape.pen].is_faint() || shape.piece.opacity < 1.0;
+        let (min, max) = (
+            inked.min.max(Vec2::ZERO),
+            inked.max.min(sight.camera.size.as_vec2()),
+        );
+        let area = |at: &Footprint| {
+            (at.max.min(max) - at.min.max(min))
+                .max(Vec2::ONE)
+                .element_product()
         };
-        shape.is_inked_late = near.clone().any(|(piece, _)| piece.erases_ink())
-            || (near.next().is_some_and(is_behind) && near.all(is_behind));
+        let (mut behind, mut before, mut is_erased) = (0.0, 0.0, false);
+        for (piece, at) in blended.iter().filter(|(_, at)| at.overlaps(&inked)) {
+            is_erased |= piece.erases_ink();
+            if piece.key == shape.piece.key
+                || !may_hide(piece, at, shape, eye)
+                || (is_faint && is_mostly_before(shape, piece, eye))
+            {
+                behind += area(at);
+            } else if !(is_faint && matches!(piece.base, Base::Other(_))) {
+                // Particles are left out above: they may be anywhere, and cover little.
+                before += area(at);
+            }
+        }
+        let outweighs = match is_faint {
+            true => area(&inked).min(behind) > 2.0 * before,
+            false => behind > 0.0 && before == 0.0,
+        };
+        shape.is_inked_late = is_erased || outweighs;
     }
 }

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use glam::{IVec2, Vec3};
 use godot::prelude::*;
+use keyline_core::outline::contact::{self, Body};
 use keyline_core::outline::coverage::Coverage;
 use keyline_core::outline::ids::{IdPool, OutlineId};
 use keyline_core::outline::overlap::{self, Item};
@@ -59,6 +60,8 @@ pub struct Selection {
 #[derive(Default)]
 pub struct Roles {
     ids: IdPool<Silhouette>,
+    /// The parts of this frame's silhouettes.
+    bodies: Vec<Body>,
     overflowed: bool,
     too_many: Warning,
 }
@@ -104,6 +107,11 @@ impl Roles {
             let painted = it.claim.silhouettes.mask.is_some() || painters.contains(&it.owner);
             self.add_outlined(it, home, painted, lens, &mut selection);
         }
+        let ranks = contact::ranks(&self.bodies, lens);
+        self.bodies.clear();
+        for shape in &mut selection.shapes {
+            shape.contact_rank = ranks.get(shape.id.0 as usize).copied().unwrap_or(0);
+        }
         selection.add_occluders(occluders, lens, size, widest);
 
         // Ids that have just come free will serve the rest on the next frame.
@@ -140,7 +148,6 @@ impl Roles {
             opacity: piece.opacity,
             drawn_at: piece.drawn_at(lens),
             is_inked_late: it.is_inked_late,
-            is_ground: it.is_ground,
             is_unfogged: piece.surfaces.iter().all(|it| it.is_unfogged),
             layer,
             ..Shape::new(OutlineId::OCCLUDER, it.pen, depth)
@@ -160,6 +167,27 @@ impl Roles {
         }
         let is_split = matches!(outline.split, Split::Meshes | Split::Surfaces);
         let seen = is_split.then(|| instances_in_view(&piece, lens)).flatten();
+        let rest = piece.base.mesh().map(|mesh| mesh.aabb);
+        let copies = is_split.then(|| piece.base.copies()).flatten();
+        let places: Vec<_> = copies.iter().flat_map(|it| it.transforms()).collect();
+        let body_of = |id, surface, instance: usize| {
+            let bounds = match places.get(instance).zip(rest) {
+                Some((&place, rest)) => piece.transform * place * rest,
+                None => piece.transform * piece.bounds.or(rest).unwrap_or_default(),
+            };
+            Body {
+                id,
+                pen: it.pen,
+                reach: it.reach,
+                surface: if outline.split == Split::Surfaces {
+                    surface
+                } else {
+                    0
+                },
+                min: math::vec3(bounds.position),
+                max: math::vec3(bounds.end()),
+            }
+        };
         // Each piece lists its own shapes, so that the order of the pieces does not matter.
         let mut last = None;
         let mut id_of = |surface: usize, instance: usize| {
@@ -188,6 +216,8 @@ impl Roles {
             };
             if last.replace(id) != Some(id) {
                 selection.shapes.push(Shape { id, ..shape });
+                self.bodies
+                    .extend(is_seen.then(|| body_of(id, surface, instance)));
             }
             id
         };

@@ -28,7 +28,6 @@ pub struct Outlined {
     pub skips_additive: bool,
     /// In the scene, its ink is drawn after the blended surfaces.
     pub is_inked_late: bool,
-    pub is_ground: bool,
 }
 
 pub struct Sorter<'a> {
@@ -126,7 +125,6 @@ impl<'a> Sorter<'a> {
             occludes,
             skips_additive: outline.skips_additive,
             is_inked_late: false,
-            is_ground: false,
         });
     }
 }

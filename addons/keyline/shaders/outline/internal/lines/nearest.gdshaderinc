@@ -29,7 +29,7 @@ void try_edge(inout Finds finds, Spot here, ivec2 offset, int layer) {
 	bool xray = layer == 1;
 	Spot there = spot_at(here.at + offset, xray);
 	if (there.id != here.id || has_regions) {
-		bool inside = there.id == 0 || (here.id != 0 && (there.id == here.id ? differ(here, there, xray) : lies_over(here, there, xray)));
+		bool inside = is_inside(here, there, xray);
 		Spot owner = there;
 		Spot other = here;
 		if (inside) {

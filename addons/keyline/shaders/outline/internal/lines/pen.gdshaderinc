@@ -132,7 +132,7 @@ ivec2 scene_flags_of(int id) {
 	return ivec2(flags_of(id) >> 1, flags_of(id) >> 2) & ivec2(1);
 }
 
-// Where two shapes touch, the one of the lower rank has the line.
+// Where two shapes touch, the one of the lower rank has the line. 0 for a shape that touches nothing.
 int contact_rank_of(int id) {
 	return flags_of(id) >> 3;
 }

@@ -21,12 +21,6 @@ vec4 ink_of(int id, int color) {
 	return ink;
 }
 
-// `own`, if its line reaches this far from its edge and lies over the best so far.
-Spot better(Spot best, Spot own, float gap, bool inside) {
-	bool wins = gap <= limit_of(own.id, inside) && (best.id == 0 || is_in_front(own, best));
-	return Spot(own.at, wins ? own.id : best.id, wins ? own.depth : best.depth);
-}
-
 // Orders shapes from the front, and ends with the background.
 uint order_of(ivec2 seen) {
 	return seen.x == 0 ? NO_SHAPE : uint((seen.y << 14) | seen.x);
@@ -47,10 +41,11 @@ uint order_around(Spot here, ivec2 offset) {
 	return span(vec2(offset), corners) <= even_limit ? least : NO_SHAPE;
 }
 
-// What line_at() gives with an `even_limit`, for a fraction of the work.
+// What line_at() gives with an `even_limit`, for a fraction of the work. Where the pixel's shape may
+// touch another, the id is -1.
 Spot even_line_at(Spot here) {
 	uint own = order_of(ivec2(here.id, here.depth));
-	uint first = own;
+	uint first = NO_SHAPE;
 	// The nearest twelve have a loop of their own, since one to a constant is unrolled.
 	for (int i = 0; i < 12; i += 4) {
 		if (i < neighbor_count) {
@@ -67,8 +62,12 @@ Spot even_line_at(Spot here) {
 		first = min(first, order_beside(here, plain_offset_of(pair.x)));
 		first = min(first, order_beside(here, plain_offset_of(pair.y)));
 	}
-	int key = first == own ? 0 : int(first);
-	return Spot(here.at, key & 16383, key >> 14);
+	int key = first >= own ? 0 : int(first);
+	Spot line = Spot(here.at, key & 16383, key >> 14);
+	if (has_contacts && first != NO_SHAPE && contact_rank_of(here.id) > 0) {
+		line.id = -1;
+	}
+	return line;
 }
 
 // The shape whose line is here, if any.
@@ -89,12 +88,18 @@ Spot line_at(Spot here, bool xray) {
 		}
 		Spot there = spot_at(here.at + offset, xray);
 		if (there.id != here.id || has_regions) {
-			float gap = span(vec2(offset), corners);
-			if (has_outside && owns(there, here, xray)) {
-				best = better(best, there, gap, false);
+			bool inside = is_inside(here, there, xray);
+			Spot owner = there;
+			Spot other = here;
+			if (inside) {
+				owner = here;
+				other = there;
 			}
-			if (has_inside && owns(here, there, xray)) {
-				best = better(best, here, gap, true);
+			if ((inside ? has_inside : has_outside) && owner.id != 0
+					&& span(vec2(offset), corners) <= limit_of(owner.id, inside) && differ(owner, other, xray)) {
+				if (best.id == 0 || lies_over(owner, best, xray)) {
+					best = owner;
+				}
 			}
 		}
 	}
@@ -117,10 +122,11 @@ void fragment() {
 	int text = text_depth(pixel);
 	// What is drawn: a shape, and which of its colours.
 	Spot top = spot_at(pixel, false);
-	Spot line;
+	Spot line = Spot(pixel, -1, 0);
 	if (even_limit > 0.0) {
 		line = even_line_at(top);
-	} else {
+	}
+	if (line.id < 0) {
 		line = line_at(top, false);
 	}
 	int color = PEN_FILL;

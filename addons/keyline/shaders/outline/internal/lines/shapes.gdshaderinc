@@ -159,12 +159,12 @@ bool are_flush(Spot own, Spot other) {
 	return is_flush;
 }
 
-// Whether something stands in front of the edge at `seed`, at this pixel. Ground that leads up to
-// the edge does not, though it is nearer.
-bool is_covered(ivec2 pixel, ivec2 seed, int depth) {
+// By how many pixels something stands in front of the edge at `seed`, at this pixel. Ground that leads up
+// to the edge does not, though it is nearer.
+float clearance(ivec2 pixel, ivec2 seed, int depth) {
 	ivec2 shown = visible_at(pixel);
 	if (shown == ivec2(0) || shown.y >= depth) {
-		return false;
+		return 0.0;
 	}
 	ivec2 offset = seed - pixel;
 	float explained = 0.0;
@@ -175,22 +175,28 @@ bool is_covered(ivec2 pixel, ivec2 seed, int depth) {
 	}
 	float steps = float(depth - shown.y) * QUANTUM;
 	float behind = (lens.y > 0.0 ? exp(steps) - 1.0 : 1.0 - exp(-steps)) - 1.25 * max(explained, 0.0);
-	return (behind - 4.0 * QUANTUM) * span_of(shown.y) * pixels_per_metre(view_depth(shown.y)) > 3.0;
+	return (behind - 4.0 * QUANTUM) * span_of(shown.y) * pixels_per_metre(view_depth(shown.y));
+}
+
+bool is_covered(ivec2 pixel, ivec2 seed, int depth) {
+	return clearance(pixel, seed, depth) > 3.0;
 }
 
 // Whether the surface at `ground` only touches the shape at `standing`, where the two meet on the way
-// from one pixel to the other.
+// from one pixel to the other. If a third shape lies between, as the next tile may, it must lead up to it.
 bool only_touches(Spot ground, Spot standing) {
-	while (any(greaterThan(abs(standing.at - ground.at), ivec2(1)))) {
-		ivec2 middle = (ground.at + standing.at) >> 1;
+	ivec2 last = ground.at;
+	while (any(greaterThan(abs(standing.at - last), ivec2(1)))) {
+		ivec2 middle = (last + standing.at) >> 1;
 		ivec2 found = visible_at(middle);
 		if (found.x == standing.id) {
 			standing = Spot(middle, found.x, found.y);
 		} else {
-			ground.at = middle;
+			last = middle;
 		}
 	}
-	return visible_at(ground.at).x == ground.id && !is_covered(ground.at, standing.at, standing.depth);
+	int beside = visible_at(last).x;
+	return beside != 0 && clearance(beside == ground.id ? last : ground.at, standing.at, standing.depth) <= 1.5;
 }
 
 // Whether an edge parts the two pixels, whoever owns it.
@@ -246,24 +252,30 @@ bool is_in_front(Spot own, Spot other) {
 	return in_front;
 }
 
-// Whether `own` has the line, of two pixels beside an edge. A floor is nearer than the foot of what
-// stands on it, but leaves that its line.
+// Whether `own` has the line, of two pixels near an edge. Where their shapes only touch, either may be
+// the nearer, so their ranks decide. In the x-ray layer that holds for what is in sight.
 bool lies_over(Spot own, Spot other, bool xray) {
 	bool in_front = is_in_front(own, other);
-	if (has_contacts && !xray && own.id != 0 && other.id != 0) {
+	if (has_contacts && own.id != 0 && other.id != 0 && own.id != other.id) {
 		Spot front = other;
 		Spot back = own;
 		if (in_front) {
 			front = own;
 			back = other;
 		}
-		bool is_by_depth = front.depth <= back.depth && priority_of(own.id) == priority_of(other.id)
-				&& min(turn_of(own.id), turn_of(other.id)) == 0.0;
-		if (is_by_depth && contact_rank_of(front.id) > contact_rank_of(back.id)) {
+		int rank = contact_rank_of(back.id);
+		if (rank > 0 && rank < contact_rank_of(front.id) && front.depth <= back.depth
+				&& priority_of(own.id) == priority_of(other.id) && min(turn_of(own.id), turn_of(other.id)) == 0.0
+				&& (!xray || (visible_at(own.at).x == own.id && visible_at(other.at).x == other.id))) {
 			in_front = in_front != only_touches(front, back);
 		}
 	}
 	return in_front;
+}
+
+// Whether an edge between the two pixels would be that of the shape at `here`.
+bool is_inside(Spot here, Spot there, bool xray) {
+	return there.id == 0 || (here.id != 0 && (there.id == here.id ? differ(here, there, xray) : lies_over(here, there, xray)));
 }
 
 // Whether the line between the two pixels is that of `own`.

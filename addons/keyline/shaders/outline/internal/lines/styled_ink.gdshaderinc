@@ -100,6 +100,10 @@ Source source_of(ivec2 pixel, Spot shown, Find find, int layer, int turn) {
 	source.is_gone = false;
 	if (layer == 1 && parts_of(find.id) == UNCUT_PARTS) {
 		source.is_gone = source.inside ? is_hidden(source.owner) : is_covered(pixel, find.seed, find.depth);
+		// The side of a plinth is nearer than the foot on its top, and does not lead up to it.
+		if (has_contacts && source.is_gone && shown.id != 0 && shown.id != find.id && !is_hidden(source.owner)) {
+			source.is_gone = !only_touches(shown, source.owner);
+		}
 	} else if (layer == 1) {
 		source.hidden = is_hidden(source.owner) || (!source.inside && shown.id != 0 && is_in_front(shown, source.owner));
 	}
@@ -313,7 +317,7 @@ void weigh(inout Pile pile, vec4 line, vec4 beneath, Spot spot) {
 void stack(inout Pile pile, Source source, Mark mark) {
 	Spot owner = source.owner;
 	bool is_over = source.hidden == pile.is_top_hidden
-			? owner.id == pile.top.id || is_in_front(owner, pile.top)
+			? owner.id == pile.top.id || lies_over(owner, pile.top, source.hidden)
 			: pile.is_top_hidden;
 	if (has_order && priority_of(owner.id) != priority_of(pile.top.id)) {
 		is_over = priority_of(owner.id) > priority_of(pile.top.id);
