@@ -1,6 +1,9 @@
 extends TestCase
 ## The video memory of lines at 1080p.
 
+## The megabytes of a half-float 3D view on Mobile: 8 bytes a pixel twice, and 4 of depth.
+const MOBILE_VIEW := 1920 * 1080 * 20 / 1048576.0
+
 var view := VideoMemory.new()
 
 
@@ -8,14 +11,14 @@ func before_each():
 	add_child(view)
 
 
-## The megabytes that Godot gives any half-float 3D view beyond Mobile's 40: on Forward+, and once
+## The megabytes that Godot gives any half-float 3D view beyond Mobile's: on Forward+, and once
 ## any material in the process has read the screen.
 func surplus_of_a_view() -> float:
 	var before := await view.megabytes()
 	var other := VideoMemory.new()
 	other.use_hdr_2d = true
 	add_child(other)
-	var surplus := await view.megabytes() - before - 40.0
+	var surplus := await view.megabytes() - before - MOBILE_VIEW
 	other.compositor.free()
 	other.free()
 	return maxf(surplus, 0.0)

@@ -314,7 +314,7 @@ func test_every_preset_draws():
 	environment.background_color = Color.GRAY
 	var target := outline(add_box())
 	var files := ResourceLoader.list_directory("res://addons/keyline/styles")
-	check_eq(files.size(), 7)
+	check_eq(files.size(), 12)
 	for file in files:
 		target.outline_style = load("res://addons/keyline/styles".path_join(file))
 		await shoot()
