@@ -134,6 +134,16 @@ func at_every_call(build: Callable, work: Callable, deed: Callable) -> int:
 
 func test_models_that_are_freed_while_they_are_read():
 	var deeds := [func(level): level.free(), func(level): level.get_parent().remove_child(level)]
+	# Copies of shaders last while any node uses them, so this spares each scene compiling some.
+	var keeper := add_viewport(Vector2i(48, 48))
+	for node in [Camera3D.new(), OutlineCompositor.new(), model_of("surfaces")]:
+		keeper.add_child(node)
+	keeper.get_child(0).position.z = 9
+	for node in [OutlineTarget3D.new(), OutlineInk3D.new(), WireframeOverlay3D.new()]:
+		keeper.get_child(2).add_child(node)
+	await frames(3)
+	keeper.process_mode = Node.PROCESS_MODE_DISABLED
+	keeper.render_target_update_mode = SubViewport.UPDATE_DISABLED
 	for kind in ["surfaces", "mesh", "sprite", "multimesh", "grid"]:
 		for feature in ["outline", "wires", "reveal", "ink"]:
 			if feature != "outline" and kind == "sprite":

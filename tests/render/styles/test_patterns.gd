@@ -16,9 +16,12 @@ func is_inked(pattern: int, at: Vector2) -> bool:
 func cover(pixel: Vector2i, origin: Vector2) -> float:
 	var steps := 6 if style.smooth else 1
 	var sum := 0.0
-	for step in TileArt.cells_in(Rect2i(0, 0, steps, steps)):
-		var at := Vector2(pixel) + (Vector2(step) + Vector2(0.51, 0.51)) / steps - origin
-		sum += float(is_inked(style.fill_pattern, at / style.pattern_size))
+	var pattern := style.fill_pattern
+	var period := style.pattern_size
+	for y in steps:
+		for x in steps:
+			var at := Vector2(pixel) + Vector2(x + 0.51, y + 0.51) / steps - origin
+			sum += float(is_inked(pattern, at / period))
 	return sum / (steps * steps)
 
 
@@ -52,7 +55,7 @@ func test_smooth_patterns_cover_what_the_true_ones_do_and_hold_still():
 			style.fill_pattern = pattern
 			var image := await picture()
 			var worst := 0.0
-			for pixel in inner.slice(0, 1500):
+			for pixel in inner.slice(0, inner.size(), 7):
 				var expected := plain.get_pixelv(pixel).lerp(Color.RED, cover(pixel, MIDDLE))
 				worst = maxf(worst, absf(image.get_pixelv(pixel).r - expected.r))
 			check(worst < 0.12, "%s %d is off by %f" % [kind, pattern, worst])
