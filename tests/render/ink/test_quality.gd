@@ -71,11 +71,16 @@ func test_strokes_keep_their_width_under_taa_and_3d_scaling():
 		settings.append({scaling_3d_scale = 1.0, use_taa = true})
 	for setting in settings:
 		WireMeshes.configured(viewport, setting)
-		await frames(12 if "use_taa" in setting else 0)
-		var image := await capture(viewport)
-		check_near(width_of(image, edges.foot[0], edges.foot[1]), expected, 0.3, str(setting))
-		var crease := width_of(image, edges.crease[0], edges.crease[1])
-		check_near(crease, 1.0, 0.25, "a crease with %s" % setting)
+		await frames(36 if "use_taa" in setting else 0)
+		# TAA settles slowly, and its jitter goes by the frame's number, so this takes a whole cycle.
+		var phases := 16 if "use_taa" in setting else 1
+		var widths := Vector2.ZERO
+		for phase in phases:
+			var image := await capture(viewport)
+			widths.x += width_of(image, edges.foot[0], edges.foot[1]) / phases
+			widths.y += width_of(image, edges.crease[0], edges.crease[1]) / phases
+		check_near(widths.x, expected, 0.3, str(setting))
+		check_near(widths.y, 1.0, 0.25, "a crease with %s" % setting)
 
 
 func test_a_hidden_line_on_a_steep_face_stays_behind_a_thin_wall():
