@@ -76,30 +76,6 @@ func test_flush_tiles_are_one_slab():
 		check_strokes(await settled(), edges_of(slab), slab, "contact lines: %s" % lines)
 
 
-func test_no_seam_shows_in_the_first_frame_after_show_or_a_cut():
-	var tile := box(Vector3(0.5, 0.3, 0.5))
-	for index in 12:
-		put(tile, Vector3(index % 4 - 1.5, 0, int(index / 4.0) - 1) * 0.5)
-	var slab := placed(box(Vector3(2, 0.3, 1.5)), Transform3D())
-	await check_faces(slab, "added")
-	level.hide()
-	await frames(3)
-	level.show()
-	await check_faces(slab, "shown")
-	var grid := GridMap.new()
-	grid.cell_size = tile.size
-	grid.mesh_library = MeshLibrary.new()
-	grid.mesh_library.create_item(0)
-	grid.mesh_library.set_item_mesh(0, tile)
-	for index in 16:
-		grid.set_cell_item(Vector3i(index % 4 + 198, -1, (index >> 2) - 2), 0)
-	level.add_child(grid)
-	await frames(3)
-	camera.position.x += 100
-	var place := Transform3D(Basis(), Vector3(100, -0.15, 0))
-	await check_faces(placed(box(Vector3(2, 0.3, 2)), place), "after a cut")
-
-
 func test_a_grid_map_follows_its_edits():
 	var grid := GridMap.new()
 	grid.cell_size = Vector3.ONE * 0.5

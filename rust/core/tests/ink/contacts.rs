@@ -7,7 +7,6 @@ use glam::{Affine3A, IVec3, Quat, Vec3};
 use keyline_core::ink::contact::{Body, BodyKey, Fitter, Region, Rules, Site};
 use keyline_core::ink::{Kind, Prepared, Treatment};
 use keyline_core::mesh::Bounds;
-use keyline_core::scene3d::lens::Frustum;
 use proptest::prelude::*;
 
 use crate::shapes::{Read, Soup, assert_lengths, length, read, recipe};
@@ -69,11 +68,6 @@ impl Level {
         fitted
     }
 
-    fn fit_arrivals(&mut self, views: &[Frustum]) {
-        let solid_of = &mut |source| Some(self.meshes[source as usize].0.solid.clone());
-        (self.site).fit_arrivals((views, Vec3::ZERO), &mut self.fitter, solid_of);
-    }
-
     /// All that is drawn now, in the world.
     fn drawn(&mut self) -> Vec<Read> {
         self.regions.extend(self.site.take_changes().regions);
@@ -125,37 +119,6 @@ fn a_box_meets_the_ground_whether_it_is_sunk_or_rests_or_is_mirrored() {
             );
         }
     }
-}
-
-#[test]
-fn what_comes_into_view_is_fitted_at_once_and_an_older_answer_does_not_undo_that() {
-    let mut level = Level::default();
-    let cube = level.cube();
-    let [first, middle] = [0.0, 1.0].map(|x| level.at(cube, [x, 0.0, 0.0]));
-    level.fit_arrivals(&[]);
-    assert!(level.site.hidden(first).is_empty(), "no view sees it");
-    let solid_of = &mut |source| Some(level.meshes[source as usize].0.solid.clone());
-    let older = level.site.requests((Vec3::ZERO, 500), solid_of);
-    level.at(cube, [2.0, 0.0, 0.0]);
-    level.fit_arrivals(&[Frustum::EVERYWHERE]);
-    let hidden = level.site.hidden(middle).to_vec();
-    assert_eq!(hidden.len(), 8, "the edges at both of its ends");
-    level.site.accept(level.fitter.answer(older, Duration::MAX));
-    assert_eq!(level.site.hidden(middle), hidden);
-    assert_lengths(&level.settled(), [20.0, 0.0, 0.0]);
-}
-
-#[test]
-fn a_frame_fits_the_nearest_of_a_large_floor_and_leaves_the_rest() {
-    let mut level = Level::default();
-    let cube = level.cube();
-    let place = |index: i32| [index % 60, 0, index / 60].map(|it| it as f32);
-    let keys = Vec::from_iter((0..3600).map(|index| level.at(cube, place(index))));
-    level.fit_arrivals(&[Frustum::EVERYWHERE]);
-    let is_fitted = |key: &&BodyKey| !level.site.hidden(**key).is_empty();
-    assert!(is_fitted(&&keys[0]) && !is_fitted(&&keys[3599]));
-    assert!((1700..2000).contains(&keys.iter().filter(is_fitted).count()));
-    assert_lengths(&level.settled(), [484.0, 0.0, 0.0]);
 }
 
 #[test]

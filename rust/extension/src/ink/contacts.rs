@@ -95,19 +95,16 @@ impl Contacts {
         self.take_changes();
     }
 
-    /// Returns whether some resident has other seams.
-    fn take_changes(&mut self) -> bool {
-        let (changes, mut has_changed) = (self.site.take_changes(), false);
+    fn take_changes(&mut self) {
+        let changes = self.site.take_changes();
         for key in changes
             .sources
             .iter()
             .filter_map(|it| self.by_source.get(it))
         {
             self.residents.entry(*key).and_modify(|it| it.hidden = None);
-            has_changed = true;
         }
         self.changed_regions.extend(changes.regions);
-        has_changed
     }
 
     /// Whether a piece with no ink must be read in every frame.
@@ -233,9 +230,8 @@ impl Contacts {
         self.residents.insert(piece.key, resident);
     }
 
-    /// Drops the residents that should have been seen and were not, fits what has come into `views` if
-    /// those `are_known`, and begins the next turn. Returns whether seams have changed since [`Self::see`].
-    pub fn end_frame(&mut self, views: &[Frustum], are_known: bool, eye: Vector3) -> bool {
+    /// Drops the residents that should have been seen and were not, and begins the next turn.
+    pub fn end_frame(&mut self, views: &[Frustum], eye: Vector3) {
         let is_gone = |_: &PieceKey, it: &mut Resident| {
             let (centre, half) = (it.bounds.centre(), it.bounds.size() / 2.0);
             let is_in_view = || {
@@ -261,15 +257,14 @@ impl Contacts {
             self.groups.retain(|_, it| it.strong_count() > 0);
             self.seams.retain(|_, it| it.strong_count() > 0);
         }
-        let mut solid_of = |source| {
-            let resident = self.residents.get_mut(self.by_source.get(&source)?)?;
-            resident.is_met = true;
-            Some(resident.slot.made()?.solid.clone())
-        };
-        let (urgent, eye) = (if are_known { views } else { &[] }, vec3(eye));
-        (self.site).fit_arrivals((urgent, eye), &mut self.fitter, &mut solid_of);
         if self.task.is_none() && !self.site.is_settled() {
-            let requests = self.site.requests((eye, MOST_GATHERED), &mut solid_of);
+            let requests = self
+                .site
+                .requests((vec3(eye), MOST_GATHERED), &mut |source| {
+                    let resident = self.residents.get_mut(self.by_source.get(&source)?)?;
+                    resident.is_met = true;
+                    Some(resident.slot.made()?.solid.clone())
+                });
             self.task = (!requests.is_empty()).then(|| {
                 let mut fitter = std::mem::take(&mut self.fitter);
                 Task::start(move || {
@@ -278,7 +273,7 @@ impl Contacts {
                 })
             });
         }
-        self.take_changes()
+        self.take_changes();
     }
 
     pub fn inks(&self) -> impl Iterator<Item = InstanceId> {

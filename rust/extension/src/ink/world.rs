@@ -121,7 +121,12 @@ impl World {
             cameras: sight.cameras,
             has_still_ink: false,
         };
-        frame.draw_all(members, sight.inks, reports);
+        for (_, member) in members.iter_mut() {
+            let ink = member.ink().and_then(|id| sight.inks.get(&id));
+            if let Some(ink) = ink.filter(|ink| ink.shows()) {
+                frame.draw(member, ink, reports.entry(ink.id).or_default());
+            }
+        }
         let has_still_ink = frame.has_still_ink;
         for (_, member) in members.iter_mut().filter(|_| has_still_ink) {
             let is_inked = member
@@ -133,9 +138,7 @@ impl World {
             }
         }
         let eye = sight.cameras.first().map_or(Vector3::ZERO, |it| it.eye);
-        if (frame.contacts).end_frame(sight.views, !sight.cameras.is_empty(), eye) {
-            frame.draw_all(members, sight.inks, reports);
-        }
+        self.contacts.end_frame(sight.views, eye);
         self.contact_lines.draw(
             &mut self.contacts,
             sight.inks,
@@ -226,20 +229,6 @@ struct Frame<'a> {
 }
 
 impl Frame<'_> {
-    fn draw_all(
-        &mut self,
-        members: &mut [(InstanceId, Member)],
-        inks: &FxHashMap<InstanceId, Rc<Ink>>,
-        reports: &mut FxHashMap<InstanceId, Report>,
-    ) {
-        for (_, member) in members {
-            let ink = member.ink().and_then(|id| inks.get(&id));
-            if let Some(ink) = ink.filter(|ink| ink.shows()) {
-                self.draw(member, ink, reports.entry(ink.id).or_default());
-            }
-        }
-    }
-
     fn draw(&mut self, member: &mut Member, ink: &Ink, report: &mut Report) {
         let are_whole = self.is_whole(member);
         let instance = match &member.kind {

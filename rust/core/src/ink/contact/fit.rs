@@ -69,34 +69,15 @@ impl Fitter {
 
     /// Fits new patterns until `time` has passed, and at least one.
     pub fn answer(&mut self, requests: Vec<Request>, time: Duration) -> Vec<Answer> {
-        let (began, mut has_fitted) = (Instant::now(), false);
-        self.answer_if(requests, |_| {
-            !std::mem::replace(&mut has_fitted, true) || began.elapsed() < time
-        })
-    }
-
-    /// Fits new patterns of at most this many faces in all, neighbours' included. Unlike a time, that
-    /// bounds the work of the first too.
-    pub fn answer_small(&mut self, requests: Vec<Request>, mut faces: usize) -> Vec<Answer> {
-        self.answer_if(requests, |request| {
-            let needed = request.members.iter().map(|it| it.solid.faces.len());
-            let left = faces.checked_sub(needed.sum());
-            left.inspect(|left| faces = *left).is_some()
-        })
-    }
-
-    fn answer_if(
-        &mut self,
-        requests: Vec<Request>,
-        mut may_fit: impl FnMut(&Request) -> bool,
-    ) -> Vec<Answer> {
         if self.size > Self::MOST_KNOWN {
             *self = Self::default();
         }
+        let (began, mut has_fitted) = (Instant::now(), false);
         let answer = |mut request: Request| {
             let pattern = request.sort_into_pattern();
             let fit = self.known.get(&pattern).cloned().or_else(|| {
-                let fit = may_fit(&request).then(|| Arc::new(request.fit()))?;
+                let has_time = !std::mem::replace(&mut has_fitted, true) || began.elapsed() < time;
+                let fit = has_time.then(|| Arc::new(request.fit()))?;
                 self.size += pattern.len() + fit.strokes.len() + fit.hidden.len() / 16;
                 self.known.insert(pattern, fit.clone());
                 Some(fit)

@@ -9,19 +9,16 @@ use std::sync::Arc;
 use glam::{Affine3A, IVec3, Vec3};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::fit::{Answer, Fit, Fitter, Member, Request};
+use super::fit::{Answer, Fit, Member, Request};
 use super::grid::Grid;
 use super::scene::{Partner, Rules, Stroke};
 use crate::ink::decals;
 use crate::ink::solid::Solid;
 use crate::ink::tables::{Strokes, pack_loose};
 use crate::mesh::Bounds;
-use crate::scene3d::lens::{Frustum, Overlap};
 
 /// A body among more than this many others of at least half its size is in a pile, and is not fitted.
 const MOST_PEERS: usize = 256;
-/// How many bodies, neighbours included, are gathered within a frame, and how many of their faces fitted.
-const MOST_AT_ONCE: usize = 16_384;
 /// The side, in metres, of the cubes whose bodies' added strokes are drawn together.
 const REGION: f32 = 16.0;
 
@@ -54,11 +51,6 @@ impl Body {
     /// The part of the world in which another body can change its strokes.
     fn reach(&self) -> Bounds {
         self.bounds.placed(&self.place).grown(decals::GAP / 2.0)
-    }
-
-    fn is_in(&self, views: &[Frustum]) -> bool {
-        let reach = self.reach();
-        (views.iter()).any(|it| it.overlap(reach.centre(), reach.size() / 2.0) != Overlap::None)
     }
 
     fn region(&self) -> Region {
@@ -119,8 +111,6 @@ pub struct Site {
     regions: FxHashMap<Region, FxHashSet<BodyKey>>,
     /// The bodies that were too crowded to fit.
     piled: FxHashSet<BodyKey>,
-    /// The bodies that have come since the last [`Self::fit_arrivals`].
-    arrivals: Vec<BodyKey>,
     changes: Changes,
 }
 
@@ -129,7 +119,6 @@ impl Site {
         if self.bodies.insert(key, body).is_none() {
             self.unsettle_around(key, &body);
             self.grid.insert(key, body.reach());
-            self.arrivals.push(key);
             self.stale.extend(body.rules.map(|_| key));
         }
     }
@@ -184,43 +173,7 @@ impl Site {
         (eye, most): (Vec3, usize),
         solid_of: &mut dyn FnMut(u64) -> Option<Arc<Solid>>,
     ) -> Vec<Request> {
-        let requests = self.requests_in(&[Frustum::EVERYWHERE], (eye, most), solid_of);
-        for own in requests.iter().map(|request| &request.members[0]) {
-            self.asked.insert(own.key, own.solid.clone());
-        }
-        requests
-    }
-
-    /// If a body has come straight into view, as after a cut, fits what is stale there at once, so that no
-    /// seam shows meanwhile. The nearest come first, and what is too much stays stale. Call it once a frame.
-    pub fn fit_arrivals(
-        &mut self,
-        (views, eye): (&[Frustum], Vec3),
-        fitter: &mut Fitter,
-        solid_of: &mut dyn FnMut(u64) -> Option<Arc<Solid>>,
-    ) {
-        let arrivals = std::mem::take(&mut self.arrivals);
-        if !(arrivals.iter().filter_map(|key| self.bodies.get(key))).any(|it| it.is_in(views)) {
-            return;
-        }
-        let requests = self.requests_in(views, (eye, MOST_AT_ONCE), solid_of);
-        let solids = Vec::from_iter(requests.iter().map(|it| it.members[0].solid.clone()));
-        let answers = fitter.answer_small(requests, MOST_AT_ONCE);
-        for (answer, solid) in answers.into_iter().zip(solids) {
-            // A request that is out for it is older, and must not have the last word.
-            self.asked.remove(&answer.bodies[0]);
-            self.accept_one(answer, Some(solid));
-        }
-    }
-
-    /// Those bodies are stale no longer.
-    fn requests_in(
-        &mut self,
-        views: &[Frustum],
-        (eye, most): (Vec3, usize),
-        solid_of: &mut dyn FnMut(u64) -> Option<Arc<Solid>>,
-    ) -> Vec<Request> {
-        let (mut requests, mut alone, mut spent) = (Vec::<Request>::new(), Vec::new(), 0);
+        let (mut requests, mut alone, mut spent) = (Vec::new(), Vec::new(), 0);
         let away = |key: &BodyKey| {
             let place = Vec3::from(self.bodies[key].place.translation);
             (place.distance_squared(eye).to_bits(), *key)
@@ -231,9 +184,6 @@ impl Site {
                 break;
             }
             let body = &self.bodies[&key];
-            if !body.is_in(views) {
-                continue;
-            }
             let (around, is_whole) = self.neighbours(key, body);
             spent += around.len() + 1;
             let Some(rules) = body.rules.filter(|_| is_whole && !around.is_empty()) else {
@@ -260,26 +210,24 @@ impl Site {
             self.set_fit(key, None);
             self.piled.extend((!is_whole).then_some(key));
         }
-        for request in &requests {
-            self.stale.remove(&request.members[0].key);
+        for own in requests.iter().map(|request: &Request| &request.members[0]) {
+            self.stale.remove(&own.key);
+            self.asked.insert(own.key, own.solid.clone());
         }
         requests
     }
 
     pub fn accept(&mut self, answers: Vec<Answer>) {
         let mut asked = std::mem::take(&mut self.asked);
-        for answer in answers {
-            let solid = asked.remove(&answer.bodies[0]);
-            self.accept_one(answer, solid);
-        }
-    }
-
-    fn accept_one(&mut self, Answer { bodies, fit }: Answer, solid: Option<Arc<Solid>>) {
-        let key = bodies[0];
-        match fit.zip(solid) {
-            _ if !self.bodies.contains_key(&key) => {}
-            Some((fit, solid)) => self.set_fit(key, Some(Fitted { fit, bodies, solid })),
-            None => _ = self.stale.insert(key),
+        for Answer { bodies, fit } in answers {
+            let key = bodies[0];
+            match (fit, asked.remove(&key)) {
+                _ if !self.bodies.contains_key(&key) => {}
+                (Some(fit), Some(solid)) => {
+                    self.set_fit(key, Some(Fitted { fit, bodies, solid }));
+                }
+                _ => _ = self.stale.insert(key),
+            }
         }
     }
 
