@@ -61,7 +61,7 @@ unsafe extern "C" fn gdext_rust_init(
 }
 
 static ENGINE: OnceLock<Functions> = OnceLock::new();
-/// Whether [`Engine`] can be called. Every build has the core classes, which gdext loads first.
+/// Whether [`Engine`] can be called. It is among the core classes, which gdext loads first.
 static CORE_IS_LOADED: AtomicBool = AtomicBool::new(false);
 /// The names of the missing methods. Each one's bind is its index here, times two, plus one: the
 /// engine's own binds are aligned, so none is odd.
@@ -121,7 +121,17 @@ unsafe extern "C" fn get_method_bind(
     hash: sys::GDExtensionInt,
 ) -> MethodBind {
     // SAFETY: the arguments are gdext's, for this very function.
-    let bind = quietly(|| unsafe { (Functions::get().get_method_bind)(class, method, hash) });
+    let look_up = || unsafe { (Functions::get().get_method_bind)(class, method, hash) };
+    // SAFETY: `class` points to a live StringName.
+    let has_class = || unsafe { !sys::interface_fn!(classdb_get_class_tag)(class).is_null() };
+    let bind = if CORE_IS_LOADED.load(Ordering::Relaxed) {
+        quietly(look_up)
+    } else if has_class() {
+        look_up()
+    } else {
+        // gdext counts a class of OpenXR among the core's, and no error can be silenced yet.
+        ptr::null()
+    };
     if !bind.is_null() {
         return bind;
     }
@@ -136,9 +146,6 @@ unsafe extern "C" fn get_method_bind(
 /// Keeps the engine from logging an error for each method that it lacks. Asking ClassDB first would
 /// not do: it hides the methods that a newer Godot keeps only for older extensions.
 fn quietly(look_up: impl FnOnce() -> MethodBind) -> MethodBind {
-    if !CORE_IS_LOADED.load(Ordering::Relaxed) {
-        return look_up();
-    }
     let mut engine = Engine::singleton();
     let printing = engine.is_printing_error_messages();
     engine.set_print_error_messages(false);
