@@ -1,7 +1,7 @@
 class_name BenchCase
 extends TestCase
 ## The base of benchmarks. `bench_*` methods run headless, `frame_*` methods on each renderer.
-## A missed target is reported. Only a failed check, such as for missing lines, fails the run.
+## No time fails a run: only a failed check does, such as for missing lines.
 
 const FRAME_SIZE := Vector2i(640, 360)
 
@@ -65,23 +65,15 @@ func measure_alone(script: String, arguments: Array) -> float:
 	return printed.strip_edges().split("\n")[-1].to_float()
 
 
-## Adds a row to the table. `limit` is the largest `ours / theirs` that meets the target: 1.1 for
-## "at most 1.1x", 0.05 for "at least 20x faster", and 0 where there is no target.
-func report(work: String, beside: String, ours: float, theirs: float, limit := 0.0, unit := "ms"):
+## Adds a row to the table.
+func report(work: String, beside: String, ours: float, theirs: float, unit := "ms"):
 	check(ours > 0.0 and theirs > 0.0, work + ": nothing was measured")
-	var ratio := ours / theirs
-	var shown := "%.2fx" % ratio
-	var target := "at most %sx" % limit if limit > 0.0 else ""
-	if limit > 0.0 and limit < 1.0:
-		shown = "%.1fx faster" % (1.0 / ratio)
-		target = "at least %dx faster" % roundi(1.0 / limit)
-	if target:
-		target += ": met" if ratio <= limit else ": **missed**"
 	var cells := [work, beside, TestRunner.option("renderer")]
-	cells += [_figure(ours, unit), _figure(theirs, unit), shown, target]
+	cells += [_figure(ours, " " + unit), _figure(theirs, " " + unit), _figure(ours / theirs, "x")]
 	print("@@row | %s |" % " | ".join(cells))
 
 
-func _figure(value: float, unit: String) -> String:
+## To three significant digits.
+func _figure(value: float, suffix: String) -> String:
 	var decimals := maxi(0, 2 - floori(log(value) / log(10.0)))
-	return "%.*f %s" % [decimals, value, unit]
+	return "%.*f%s" % [decimals, value, suffix]

@@ -12,8 +12,8 @@ use crate::verdict::Tally;
 use crate::{project, tools, workspace};
 
 const HEADER: &str = "\
-| Work | Beside | Renderer | Keyline | The other | Ratio | Target |
-|---|---|---|---|---|---|---|
+| Work | Beside | Renderer | Keyline | The other | Ratio |
+|---|---|---|---|---|---|
 ";
 
 #[derive(Args)]

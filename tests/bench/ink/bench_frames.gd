@@ -5,15 +5,15 @@ const LOOK := {outline_color = OutlineCrowd.INK, min_width = 2.0, max_width = 2.
 
 
 func frame_the_town():
-	await _race("the demo's town", _town, 1.3)
+	await _race("the demo's town", _town)
 
 
 func frame_props():
-	await _race("1,000 props", OutlineCrowd.new.bind(1000), 2.4)
+	await _race("1,000 props", OutlineCrowd.new.bind(1000))
 
 
 func frame_characters():
-	await _race("50 skinned characters", _characters, 3.0)
+	await _race("50 skinned characters", _characters)
 
 
 ## Every copy shares its mesh's strokes, so a hundred take no more than one.
@@ -31,7 +31,7 @@ func frame_memory():
 		var before := await _memory_with(crowd, {enabled = false}, crowd.props[0], ball)
 		var after := await _memory_with(crowd, {}, crowd.props[0], ball)
 		var work := "Video memory of strokes for each edge, %d of one mesh" % count
-		report(work, "100 bytes", (after - before) / edges, 100.0, 1.0, "bytes")
+		report(work, "100 bytes", (after - before) / edges, 100.0, "bytes")
 		check_eq(crowd.find_children("*", "Viewport", true, false), [], "viewports")
 		crowd.free()
 
@@ -56,7 +56,7 @@ func _memory_with(crowd: OutlineCrowd, look: Dictionary, first: MeshInstance3D, 
 
 
 ## `make` returns a scene with no lines.
-func _race(work: String, make: Callable, aim: float):
+func _race(work: String, make: Callable):
 	var scenes := {plain = make.call(), strokes = make.call(), target = make.call().ink_all()}
 	# No other renderer gives a shader the scene's normals.
 	if TestRunner.option("renderer") == "forward_plus":
@@ -79,7 +79,7 @@ func _race(work: String, make: Callable, aim: float):
 		var inked: int = scenes[key].inked()
 		check(inked == 0 if key == "plain" else inked > 200, "%s has %d line pixels" % [key, inked])
 		save_image(scenes[key].get_texture().get_image(), key)
-	report("Pen strokes on " + work, "the plain frame", ms.strokes, ms.plain, aim)
+	report("Pen strokes on " + work, "the plain frame", ms.strokes, ms.plain)
 	report("A target's toon ink on " + work, "the plain frame", ms.target, ms.plain)
 	if "shader" in ms:
 		report("A depth-and-normal shader on " + work, "the plain frame", ms.shader, ms.plain)

@@ -13,8 +13,8 @@ func frame_few_outlined():
 		},
 		60
 	)
-	report("3D frame, 1,000 objects, none outlined", "no compositor", ms.none, ms.plain, 1.02)
-	report("3D frame, 1,000 objects, one outlined", "no compositor", ms.one, ms.plain, 1.15)
+	report("3D frame, 1,000 objects, none outlined", "no compositor", ms.none, ms.plain)
+	report("3D frame, 1,000 objects, one outlined", "no compositor", ms.one, ms.plain)
 
 
 func frame_all_outlined():
@@ -34,12 +34,12 @@ func frame_all_outlined():
 		10
 	)
 	var work := "3D frame, 1,000 objects, all outlined"
-	report(work, "no compositor", ms.all, ms.plain, 1.9)
+	report(work, "no compositor", ms.all, ms.plain)
 	report(work, "stencil outline", ms.all, ms.stencil)
-	report(work + ", width 2", "stencil outline", ms.two, ms.stencil_2, 1.05)
-	report(work + ", width 16", "stencil outline", ms.sixteen, ms.stencil_16, 1.05)
-	report(work, "hand-built two-viewport rig", ms.all, ms.hand, 1.0)
-	report(work + ", meshes with LODs", "no compositor", ms.lods, ms.plain_lods, 1.9)
+	report(work + ", width 2", "stencil outline", ms.two, ms.stencil_2)
+	report(work + ", width 16", "stencil outline", ms.sixteen, ms.stencil_16)
+	report(work, "hand-built two-viewport rig", ms.all, ms.hand)
+	report(work + ", meshes with LODs", "no compositor", ms.lods, ms.plain_lods)
 
 
 func frame_the_editor_actions_line():
@@ -49,8 +49,8 @@ func frame_the_editor_actions_line():
 		for target in crowds[count][0].find_children("*", "OutlineTarget3D", true, false):
 			WireMeshes.configured(target, {outline_smooth = true, cut_edges = false})
 	var ms := await _race(crowds, 12)
-	report("Add 3D Outline's line, one outlined", "no compositor", ms[1], ms.plain, 1.1)
-	report("Add 3D Outline's line, all outlined", "no compositor", ms[COUNT], ms.plain, 2.5)
+	report("Add 3D Outline's line, one outlined", "no compositor", ms[1], ms.plain)
+	report("Add 3D Outline's line, all outlined", "no compositor", ms[COUNT], ms.plain)
 
 
 func frame_wide_lines():
@@ -62,8 +62,8 @@ func frame_wide_lines():
 			all_wide = [OutlineCrowd.new(COUNT).outline(COUNT, 32), 100000],
 		}
 	)
-	report("3D width 32, one outlined", "width 1", ms.one_wide, ms.one_thin, 2.0)
-	report("3D width 32, all outlined", "width 1", ms.all_wide, ms.all_thin, 2.0)
+	report("3D width 32, one outlined", "width 1", ms.one_wide, ms.one_thin)
+	report("3D width 32, all outlined", "width 1", ms.all_wide, ms.all_thin)
 
 
 func frame_ten_times_the_targets():
@@ -74,7 +74,7 @@ func frame_ten_times_the_targets():
 		},
 		7
 	)
-	report("3D frame, 10,000 targets", "1,000 targets", ms.large, ms.usual, 10.0)
+	report("3D frame, 10,000 targets", "1,000 targets", ms.large, ms.usual)
 
 
 func frame_two_viewports():
@@ -115,10 +115,10 @@ func frame_styles():
 			crowds[key] = [OutlineCrowd.new(COUNT).outline(count, 2).restyle(looks[key]), count]
 		var ms := await _race(crowds, 9)
 		var of := ", %s outlined" % ("all" if count == COUNT else "ten")
-		report("3D plain style" + of, "the target's own properties", ms.plain, ms.own, 1.05)
-		report("3D smooth, width 2" + of, "hard", ms.smooth, ms.plain, 1.3)
-		report("3D smooth, width 16" + of, "hard", ms.wide_smooth, ms.wide, 1.3)
-		report("3D glow of 16 px" + of, "a line of 16 px", ms.glow, ms.wide, 1.15)
+		report("3D plain style" + of, "the target's own properties", ms.plain, ms.own)
+		report("3D smooth, width 2" + of, "hard", ms.smooth, ms.plain)
+		report("3D smooth, width 16" + of, "hard", ms.wide_smooth, ms.wide)
+		report("3D glow of 16 px" + of, "a line of 16 px", ms.glow, ms.wide)
 
 
 func frame_editing_a_shared_colour():
@@ -133,7 +133,7 @@ func frame_editing_a_shared_colour():
 	add_child(crowd)
 	var ms := await medians({edited = edited, still = frame_time.bind(crowd, 3)}, 12)
 	check(crowd.inked() > 10000, "lines")
-	report("3D frame, a colour of 1,000 targets edited", "not edited", ms.edited, ms.still, 1.05)
+	report("3D frame, a colour of 1,000 targets edited", "not edited", ms.edited, ms.still)
 
 
 func frame_the_scene_stage():
@@ -144,7 +144,7 @@ func frame_the_scene_stage():
 			crowds[stage][0].compositor.draw_stage = stage
 		var ms := await _race(crowds, 12)
 		var work := "3D scene stage, %s outlined" % ("all" if count == COUNT else "ten")
-		report(work, "the screen stage", ms[1], ms[0], 1.15)
+		report(work, "the screen stage", ms[1], ms[0])
 
 
 ## Each kind of target is shown once, since only its first frame could compile anything.
@@ -174,9 +174,7 @@ func frame_first_after_warming_up():
 		target.enabled = false
 		if times[0] / median(times) > worst[0] / worst[1]:
 			worst = [times[0], median(times)]
-	report(
-		"3D first frame after the warm-up, worst of five", "a steady one", worst[0], worst[1], 2.0
-	)
+	report("3D first frame after the warm-up, worst of five", "a steady one", worst[0], worst[1])
 
 
 func bench_memory_of_ten_times_the_targets():
@@ -185,7 +183,7 @@ func bench_memory_of_ten_times_the_targets():
 	var memory := [COUNT * 10, COUNT].map(
 		func(count): return measure_alone("res://support/outline/crowd_alone.gd", [count])
 	)
-	report("Our memory for 10,000 targets", "1,000 targets", memory[0], memory[1], 0.0, "MB")
+	report("Our memory for 10,000 targets", "1,000 targets", memory[0], memory[1], "MB")
 
 
 ## Races crowds, each with the least number of line pixels that it must draw.

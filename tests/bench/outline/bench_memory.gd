@@ -21,7 +21,7 @@ func frame_video_memory():
 			var work := (
 				"3D video memory, %s, %s" % ["whole screen" if fills_screen else "one box", look]
 			)
-			report(work, "the plain frame", memory.y, memory.x, 0.0, "MB")
+			report(work, "the plain frame", memory.y, memory.x, "MB")
 
 
 ## The megabytes of the plain frame, and those that the lines add.

@@ -29,7 +29,7 @@ func frame_levels_off_screen():
 		_added_level(level)
 		var ms := await medians({level = _added.bind(level), empty = _added.bind(empty)}, 9)
 		check(level.inked() > 20, what)
-		report("CPU added, off screen: " + what, "an empty level", ms.level, ms.empty, 2.0)
+		report("CPU added, off screen: " + what, "an empty level", ms.level, ms.empty)
 		level.free()
 
 
@@ -43,7 +43,7 @@ func frame_an_overlay_off_screen():
 		var ms := await medians({level = _before_draw.bind(level), box = _added.bind(empty)}, 9)
 		check(level.inked() > 20, count)
 		var work := "CPU added, off screen: an overlay on %s meshes" % count
-		report(work, "one outlined box in an empty level", ms.level, ms.box, 2.0)
+		report(work, "one outlined box in an empty level", ms.level, ms.box)
 		level.free()
 
 
@@ -63,7 +63,7 @@ func frame_ink_off_screen():
 				return await _before_draw(level, FRAMES, 12)
 		var ms := await medians(contenders, 9)
 		check(get_children().all(func(level): return level.inked() > 20), kind)
-		report("CPU of ink, 200,000 %s off screen" % kind, "20,000", ms[200000], ms[20000], 1.2)
+		report("CPU of ink, 200,000 %s off screen" % kind, "20,000", ms[200000], ms[20000])
 		get_children().map(func(level): level.free())
 
 
@@ -83,8 +83,8 @@ func frame_levels_in_view():
 		return
 	var one := func(level): level.show_rest().outline_hero()
 	var each := func(level): level.show_rest().rest.get_children().map(Level3D.mark)
-	await _race("2,000 meshes, one outlined", func(level): level.props(2000), one, 1.3)
-	await _race("1,000 meshes, all outlined", func(level): level.props(1000), each, 2.0)
+	await _race("2,000 meshes, one outlined", func(level): level.props(2000), one)
+	await _race("1,000 meshes, all outlined", func(level): level.props(1000), each)
 	await _race("1,000 wind-shaded, one outlined", func(level): level.windy_props(1000), one)
 	await _race("1,000 wind-shaded, all outlined", func(level): level.windy_props(1000), each)
 	await _race("1,000 sprites, one outlined", func(level): level.sprites(1000), one)
@@ -101,10 +101,8 @@ func frame_lit_levels_in_view():
 		return
 	var one := func(level): level.show_rest().outline_hero()
 	var each := func(level): level.show_rest().rest.get_children().map(Level3D.mark)
-	await _race("2,000 lit, varied meshes, one outlined", func(level): level.street(2000), one, 1.3)
-	await _race(
-		"1,000 lit, varied meshes, all outlined", func(level): level.street(1000), each, 2.0
-	)
+	await _race("2,000 lit, varied meshes, one outlined", func(level): level.street(2000), one)
+	await _race("1,000 lit, varied meshes, all outlined", func(level): level.street(1000), each)
 
 
 ## The part of that cost which is the engine's, with no Keyline: listing the nodes in view, and
@@ -127,7 +125,7 @@ func frame_a_grid_map_under_foot():
 		get_tree().process_frame.connect(edit)
 		level.tree_exited.connect(get_tree().process_frame.disconnect.bind(edit))
 	var work := "on a GridMap of 100,000 cells, one edit a frame"
-	await _race(work, edited, func(level): level.outline_hero(), 2.0)
+	await _race(work, edited, func(level): level.outline_hero())
 	var cells := func(level):
 		level.camera.far = 50
 		Level3D.mark(level.rest).split = OutlineTarget3D.SPLIT_MESHES
@@ -150,7 +148,7 @@ func frame_enabling_the_compositor():
 
 
 ## Times whole frames of a level that `fill` makes, plain and after `mark`.
-func _race(work: String, fill: Callable, mark: Callable, limit := 0.0):
+func _race(work: String, fill: Callable, mark: Callable):
 	var level := Level3D.new()
 	fill.call(level)
 	mark.call(level)
@@ -162,7 +160,7 @@ func _race(work: String, fill: Callable, mark: Callable, limit := 0.0):
 		return await _frame_cpu(level)
 	var ms := await medians({plain = timed.bind(false), lined = timed.bind(true)}, 7)
 	check(level.inked() > 20, work)
-	report("CPU of a frame, " + work, "the plain frame", ms.lined, ms.plain, limit)
+	report("CPU of a frame, " + work, "the plain frame", ms.lined, ms.plain)
 	level.free()
 
 

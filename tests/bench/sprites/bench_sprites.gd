@@ -22,14 +22,14 @@ func animated_time(stage: SubViewport) -> float:
 	return ms
 
 
-func race(work: String, beside: String, ours: SubViewport, theirs: SubViewport, limit := 0.0):
+func race(work: String, beside: String, ours: SubViewport, theirs: SubViewport):
 	var ms := await medians({ours = animated_time.bind(ours), theirs = animated_time.bind(theirs)})
 	ours.render_target_update_mode = SubViewport.UPDATE_ALWAYS
 	var lined := await capture(ours)
 	for target in ours.find_children("*", "OutlineTarget2D", true, false):
 		target.enabled = false
 	check(BruteForce.differences(lined, await capture(ours)).size() > 1000, work + ": no lines")
-	report(work, beside, ms.ours, ms.theirs, limit)
+	report(work, beside, ms.ours, ms.theirs)
 	ours.free()
 	theirs.free()
 
@@ -83,15 +83,15 @@ func frame_animated_sprites():
 	smooth.smooth = true
 	var flash := SpriteArt.shaded("uniform float flash; void fragment() { COLOR.rgb += flash; }")
 	for case in [
-		["width 1", outline, 1.3],
-		["width 2", outline.bind({outline_width = 2}), 1.3],
-		["smooth", outline.bind({outline_style = smooth}), 2.5],
-		["with a shader of their own", func(node): return outline(shaded(node, flash)), 0.0],
+		["width 1", outline],
+		["width 2", outline.bind({outline_width = 2})],
+		["smooth", outline.bind({outline_style = smooth})],
+		["with a shader of their own", func(node): return outline(shaded(node, flash))],
 	]:
 		var work: String = "500 animated sprites, " + case[0]
 		var width := 2 if case[0] == "width 2" else 1
 		var theirs := crowd(shaded.bind(rival(USUAL, width)), width)
-		await race(work, "the usual shader, on padded art", crowd(case[1]), theirs, case[2])
+		await race(work, "the usual shader, on padded art", crowd(case[1]), theirs)
 
 
 func frame_characters():
@@ -106,7 +106,7 @@ func frame_characters():
 	]:
 		var ours := troop(case[1], case[2], outline)
 		var theirs := troop(case[1], case[2], grouped)
-		await race("50 moving characters of " + case[0], "a CanvasGroup each", ours, theirs, 1.0)
+		await race("50 moving characters of " + case[0], "a CanvasGroup each", ours, theirs)
 
 
 func frame_a_plain_layer():
@@ -117,7 +117,7 @@ func frame_a_plain_layer():
 	stages[1].add_child(Cave.layer(plain.tile_set, cells, OutlineTileMapLayer.SHAPE_SILHOUETTE))
 	stages[1].get_child(0).outline_color = Color.WHITE
 	await Cave.idle(get_tree())
-	await race("A plain 1000x1000 layer", "OutlineTileMapLayer", stages[0], stages[1], 1.1)
+	await race("A plain 1000x1000 layer", "OutlineTileMapLayer", stages[0], stages[1])
 
 
 ## The CPU time of the work just before a frame, which is all that targets do.
@@ -151,7 +151,7 @@ func frame_idle_targets():
 		var work := (
 			"CPU a frame: 10,000 2D targets " + ("off screen" if enabled else "that are off")
 		)
-		report(work, "200 of them", ms[1], ms[0], 1.5)
+		report(work, "200 of them", ms[1], ms[0])
 		contenders.keys().map(func(stage): stage.free())
 
 
@@ -177,7 +177,7 @@ func party(dress: Callable) -> SubViewport:
 
 func frame_a_party():
 	var work := "60 overlapping, changing characters with a label and a bar"
-	await race(work, "the plain frame", party(outline), party(func(hero): return hero), 3.0)
+	await race(work, "the plain frame", party(outline), party(func(hero): return hero))
 
 
 func frame_memory_of_a_smooth_crowd():

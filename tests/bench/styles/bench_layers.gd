@@ -56,7 +56,7 @@ func frame_layers():
 			for picture in pictures.slice(1):
 				check(BruteForce.differences(picture, pictures[0]).size() > 500, "each look shows")
 			var what := "%s, %s" % [scene, "smooth" if smooth else "hard"]
-			report("A chain of three on " + what, "one line", times.chain, times.line, 1.3)
+			report("A chain of three on " + what, "one line", times.chain, times.line)
 			if "shadow" in times:
-				report("A shadow on " + what, "no shadow", times.shadow, times.line, 1.5)
+				report("A shadow on " + what, "no shadow", times.shadow, times.line)
 			get_children().map(func(each): each.free())

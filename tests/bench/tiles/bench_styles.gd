@@ -45,15 +45,15 @@ func frame_styles():
 	for picture in pictures.slice(2):
 		check(BruteForce.differences(picture, pictures[0]).size() > 500, "each look shows")
 	for row in [
-		["a plain style", "plain", "the node's own properties", "own", 1.05],
-		["smooth", "smooth", "the hard line", "plain", 1.3],
-		["a 16 px glow", "glow", "a 16 px line", "wide", 1.15],
-		["a smooth 16 px glow", "smooth glow", "a smooth 16 px line", "wide smooth", 1.15],
-		["dashes", "dashes", "the plain line", "plain", 0.0],
-		["wobble", "wobble", "the smooth line", "smooth", 0.0],
-		["a fill", "fill", "the plain line", "plain", 0.0],
+		["a plain style", "plain", "the node's own properties", "own"],
+		["smooth", "smooth", "the hard line", "plain"],
+		["a 16 px glow", "glow", "a 16 px line", "wide"],
+		["a smooth 16 px glow", "smooth glow", "a smooth 16 px line", "wide smooth"],
+		["dashes", "dashes", "the plain line", "plain"],
+		["wobble", "wobble", "the smooth line", "smooth"],
+		["a fill", "fill", "the plain line", "plain"],
 	]:
-		report("Tile frame, " + row[0], row[2], times[row[1]], times[row[3]], row[4])
+		report("Tile frame, " + row[0], row[2], times[row[1]], times[row[3]])
 
 
 func first_frame(look: String, cells: PackedByteArray) -> float:

@@ -81,9 +81,9 @@ func bench_load():
 	var plain_memory := load_memory(PLAIN)
 	for shape in SHAPES:
 		var work := "Load a 1024x1024 cave, %s shape" % shape
-		report(work, "plain TileMapLayer", times[shape], times.plain, 1.1)
+		report(work, "plain TileMapLayer", times[shape], times.plain)
 		if plain_memory > 0.0:
-			report(work, "plain TileMapLayer", load_memory(SHAPES[shape]), plain_memory, 1.1, "MB")
+			report(work, "plain TileMapLayer", load_memory(SHAPES[shape]), plain_memory, "MB")
 		else:
 			skip("memory is measured only on Linux")
 
@@ -92,7 +92,7 @@ func bench_ten_million_cells():
 	if OS.get_name() != "Linux":
 		return skip("memory is measured only on Linux")
 	var ours := func(side): return load_memory(SHAPES.silhouette, side) - load_memory(PLAIN, side)
-	report("Our memory for 10M cells", "1M cells", ours.call(3238), ours.call(1024), 0.0, "MB")
+	report("Our memory for 10M cells", "1M cells", ours.call(3238), ours.call(1024), "MB")
 
 
 func bench_share_of_load():
@@ -105,7 +105,7 @@ func bench_share_of_load():
 	var times := await medians(contenders, 9)
 	for key in contenders.keys().slice(2):
 		var work: String = "Our share of that load, " + key
-		report(work, "side codes in GDScript", times[key] - times.plain, times.script, 0.1)
+		report(work, "side codes in GDScript", times[key] - times.plain, times.script)
 	var ours := Cave.layer(tile_set, cells, SHAPES.cell)
 	check_eq(ours.get_chunk_sides(Vector2i(3, 5)), codes_in_gdscript(plain)[Vector2i(3, 5)])
 	ours.free()
@@ -132,13 +132,7 @@ func bench_edit():
 	signals[0] = 0
 	var times := await medians(contenders, 101)
 	check_eq(signals[0], 2 * 102, "every edit was applied")
-	report(
-		"Our share of a one-cell edit at 2048x2048",
-		"the same at 64x64",
-		times[2048],
-		times[64],
-		1.2
-	)
+	report("Our share of a one-cell edit at 2048x2048", "the same at 64x64", times[2048], times[64])
 
 
 func bench_tween():
@@ -182,7 +176,7 @@ func frame_tiles():
 		check(inked >= 1000 * key.to_int(), "%s inks %d pixels" % [key, inked])
 	for width in [1, 8]:
 		var work := "Tile frame, width %d" % width
-		report(work, "plain TileMapLayer", times["ours %d" % width], times.plain, 1.25)
+		report(work, "plain TileMapLayer", times["ours %d" % width], times.plain)
 		report(
 			work, "CanvasGroup with a shader", times["ours %d" % width], times["group %d" % width]
 		)

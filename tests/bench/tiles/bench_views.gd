@@ -47,7 +47,7 @@ func bench_budget():
 	}
 	for scene in scenes:
 		var times := await medians({scene: longest_frame.bindv(scenes[scene])}, 3)
-		report("Longest frame after the first, " + scene, "the budget", times[scene], BUDGET, 2.0)
+		report("Longest frame after the first, " + scene, "the budget", times[scene], BUDGET)
 
 
 func bench_panning_memory():
@@ -56,4 +56,4 @@ func bench_panning_memory():
 	var memory := func(shape): return measure_alone("res://support/tiles/pan_alone.gd", [shape])
 	var ours: float = memory.call(SILHOUETTE) - memory.call(-1)
 	var work := "Our memory, panning 1920x1080 across 1000x1000 varied 64 px tiles"
-	report(work, "64 MiB", ours, (64 << 20) / 1e6, 1.0, "MB")
+	report(work, "64 MiB", ours, (64 << 20) / 1e6, "MB")

@@ -50,12 +50,12 @@ func bench_a_million_triangles():
 	var times := await medians(contenders, 11)
 	for edges in 3:
 		var work: String = "Unwrap 1M triangles, " + NAMES[edges]
-		report(work, "SurfaceTool de-indexing", times[edges], times.tool, [0.05, 0.2, 0.2][edges])
+		report(work, "SurfaceTool de-indexing", times[edges], times.tool)
 	var sizes := [WireframeUnwrapper.new().unwrap(mesh), mesh, deindex(mesh)].map(
 		func(each): return WireData.byte_count(each) / 1e6
 	)
-	report("Size unwrapped, all edges", "the input", sizes[0], sizes[1], 1.15, "MB")
-	report("Size unwrapped, all edges", "SurfaceTool de-indexing", sizes[0], sizes[2], 0.0, "MB")
+	report("Size unwrapped, all edges", "the input", sizes[0], sizes[1], "MB")
+	report("Size unwrapped, all edges", "SurfaceTool de-indexing", sizes[0], sizes[2], "MB")
 
 
 func bench_two_threads():
@@ -75,7 +75,7 @@ func bench_ten_million_triangles():
 		report(work, "1M triangles", times.large, times.small)
 		if OS.get_name() == "Linux":
 			var peaks := [TEN_MILLION, MILLION].map(peak_memory.bind(edges))
-			report(work + ", peak memory", "1M triangles", peaks[0], peaks[1], 0.0, "MB")
+			report(work + ", peak memory", "1M triangles", peaks[0], peaks[1], "MB")
 		else:
 			skip("memory is measured only on Linux")
 
@@ -112,6 +112,6 @@ func frame_a_thousand_models():
 	)
 	check(BruteForce.differences(pictures[0], pictures[1], 20).size() > 20000, "wires were drawn")
 	var work := "Frame, 1,000 models with wires"
-	report(work, "no wires", times.overlay, times.plain, 1.7)
+	report(work, "no wires", times.overlay, times.plain)
 	report(work, "de-indexed, with a wire texture", times.overlay, times["by hand"])
 	report("Frame, 1,000 models with a flat tint", "no wires", times.tinted, times.plain)
