@@ -186,7 +186,10 @@ impl Standard {
         (self.modes).set(Modes::REPEAT, material.get_flag(Flags::USE_TEXTURE_REPEAT));
         self.set("uv_scale", material.get_uv1_scale());
         self.set("uv_offset", material.get_uv1_offset());
-        if material.get_billboard_mode() == BillboardMode::PARTICLES {
+        // Godot 4.8 can play a particle's frames under any billboard mode.
+        if material.get_billboard_mode() == BillboardMode::PARTICLES
+            || material.get("particles_anim_enabled").booleanize()
+        {
             let columns = material.get_particles_anim_h_frames() as f32;
             let rows = material.get_particles_anim_v_frames() as f32;
             let looped = material.get_particles_anim_loop().into();

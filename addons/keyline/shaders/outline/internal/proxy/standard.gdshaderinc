@@ -43,8 +43,8 @@ void vertex() {
 	KEYLINE_VERTEX_BEGIN
 #ifdef KEYLINE_CUTS
 	UV = UV * uv_scale.xy + uv_offset.xy;
-	if (billboard == 3) {
-		float total = particle_frames.x * particle_frames.y;
+	float total = particle_frames.x * particle_frames.y;
+	if (total > 1.0) {
 		float frame = floor(INSTANCE_CUSTOM.z * total);
 		frame = particle_frames.z > 0.0 ? mod(frame, total) : clamp(frame, 0.0, total - 1.0);
 		UV /= particle_frames.xy;
