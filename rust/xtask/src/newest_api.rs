@@ -125,3 +125,35 @@ fn whatever_is_named_in_a_string_is_still_in_the_newest_api() {
         ["Control.offset_transform_enabled", "DrawableTexture2D"]
     );
 }
+
+/// Such a script would not parse there, and its tests would fail the release workflow.
+#[test]
+fn no_script_declares_a_property_that_its_class_has_in_the_newest_api() {
+    let clashes = |code: &str| {
+        let (mut class, mut member, mut found) = ("", String::new(), Vec::new());
+        for line in code.lines() {
+            if let Some((indent, base)) = line.split_once("extends ")
+                && indent.trim().is_empty()
+            {
+                (class, member) = (base, format!("{indent}var "));
+            } else if let Some(rest) = line.strip_prefix(&member) {
+                let name = rest.split([' ', ':']).next().unwrap();
+                let clash = APIS[1].member(class, "properties", name);
+                found.extend(clash.map(|_| format!("{class}.{name}")));
+            }
+        }
+        found
+    };
+    assert_eq!(
+        clashes("class Block:\n\textends ColorRect\n\tvar offset_transform_enabled := true"),
+        ["ColorRect.offset_transform_enabled"]
+    );
+    for folder in ["tests", "godot_project"].map(|name| workspace::root().join(name)) {
+        for file in workspace::files(&folder).unwrap() {
+            if file.extension().is_some_and(|ending| ending == "gd") {
+                let code = fs::read_to_string(folder.join(&file)).unwrap();
+                assert_eq!(clashes(&code), [""; 0], "{}", file.display());
+            }
+        }
+    }
+}

@@ -1,17 +1,24 @@
 extends SpriteCase
 ## What Godot 4.7 adds, with scripts standing in for its properties.
 
+const OFFSET := {
+	offset_transform_enabled = true,
+	offset_transform_visual_only = true,
+	offset_transform_position = Vector2(12, -6),
+	offset_transform_position_ratio = Vector2(0.5, 0),
+	offset_transform_pivot = Vector2(1, 2),
+	offset_transform_pivot_ratio = Vector2(0.5, 0.5),
+	offset_transform_scale = Vector2(1, 1),
+	offset_transform_rotation = PI / 2,
+}
 
+
+## Variables of these names would not parse in a Godot that has the properties.
 class OffsetBlock:
 	extends ColorRect
-	var offset_transform_enabled := true
-	var offset_transform_visual_only := true
-	var offset_transform_position := Vector2(12, -6)
-	var offset_transform_position_ratio := Vector2(0.5, 0)
-	var offset_transform_pivot := Vector2(1, 2)
-	var offset_transform_pivot_ratio := Vector2(0.5, 0.5)
-	var offset_transform_scale := Vector2(1, 1)
-	var offset_transform_rotation := PI / 2
+
+	func _get(property):
+		return OFFSET.get(property)
 
 
 class InheritingViewport:
@@ -22,8 +29,6 @@ class InheritingViewport:
 
 
 func test_a_control_that_is_drawn_at_an_offset():
-	if ClassDB.class_has_method("Control", "is_offset_transform_enabled"):
-		return skip("this Godot has the properties itself")
 	for is_root in [true, false]:
 		var block := add(
 			world, OffsetBlock.new(), {position = Vector2(40, 40), size = Vector2(60, 20)}
