@@ -183,3 +183,22 @@ func test_the_line_is_lit_as_its_art_is():
 			var pixel := (await capture(viewport)).get_pixelv(CENTRE + Vector2(11, 0))
 			check_near(pixel.r, case[3], 0.02, str(art.get_class(), case))
 		body.free()
+
+
+func test_a_notifier_off_screen_stays_silent_while_art_under_it_has_its_line():
+	for place in ["above", "root", "between"]:
+		var body := add(world, Node2D.new(), {position = Vector2(-40, 50)})
+		var notifier := add(body, VisibleOnScreenNotifier2D.new(), {rotation = PI / 2})
+		var art := SpriteArt.character() if place == "above" else SpriteArt.polygon()
+		add(notifier, art, {position = Vector2(0, -80)})
+		var heard := []
+		notifier.screen_entered.connect(heard.append.bind(place))
+		var target := outline({above = art, root = notifier, between = body}[place])
+		for step in 3:
+			art.position.x += 1
+			await check_exact([target], place)
+		check_eq(heard, [])
+		body.position.x = 20
+		await check_exact([target], place + " on screen")
+		check_eq(heard, [place])
+		body.free()

@@ -4,6 +4,7 @@
 //! is faded instead. A part that is far fainter, such as a shadow, is left out whole: were it only
 //! thresholded, the places where two faint parts overlap would get a line. Only a part that is known to
 //! draw strongly may have another left out. The rest is left to the search, which sees the picture.
+//! The part that bears the others is never left out, or the line would run round eyes and labels inside it.
 
 use glam::Vec2;
 
@@ -49,6 +50,8 @@ impl Alpha {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Fade {
     /// The alpha of the strongest part, and so of the line.
+    pub strength: f32,
+    /// The alpha that the search takes as opaque. It is less only for a faint bearer.
     pub level: f32,
     /// The level that holds instead, as a share of that, unless unknown parts draw most of the picture.
     pub rival: Option<f32>,
@@ -62,6 +65,7 @@ pub struct Fade {
 
 impl Fade {
     pub const NONE: Self = Self {
+        strength: 1.0,
         level: 1.0,
         rival: None,
         is_doubted: false,
@@ -79,6 +83,7 @@ impl Fade {
         let lit = greatest(known().filter(|it| !it.is_dark));
         let likely = known().filter(|it| !it.is_sure);
         Self {
+            strength: level,
             level,
             rival: (is_doubted && lit > CLEAR).then(|| lit / level),
             is_doubted,
@@ -92,7 +97,32 @@ impl Fade {
     pub fn keeps(self, part: Alpha, threshold: f32) -> bool {
         let (likely, girth) = self.likely;
         let strongest = self.sure.max(likely * f32::from(girth > part.girth));
-        self.level > CLEAR && part.value > 0.0 && part.value >= threshold * strongest - 1e-6
+        let is_borne =
+            self.level < self.strength && !part.is_dark && part.value >= 0.99 * self.level;
+        let is_strong = part.value > 0.0 && part.value >= threshold * strongest - 1e-6;
+        self.level > CLEAR && (is_strong || is_borne)
+    }
+
+    /// The thickest part, if that would be left out. Its place among the others tells whether it bears
+    /// them, or is a halo or a shadow.
+    pub fn possible_bearer(self, parts: &[Alpha], threshold: f32) -> Option<usize> {
+        let shown = (0..parts.len()).filter(|it| parts[*it].shows());
+        let is_kept = |it: usize| self.keeps(parts[it], threshold);
+        let rank = |it: usize| (parts[it].girth, is_kept(it));
+        let bodies = shown.filter(|it| parts[*it].role != Role::Caption);
+        let thickest = bodies.reduce(|best, it| if rank(it) > rank(best) { it } else { best })?;
+        let part = parts[thickest];
+        (part.role == Role::Body && !part.is_dark && !is_kept(thickest)).then_some(thickest)
+    }
+
+    /// The same with a faint part, and those that are faded with it, in the silhouette.
+    pub fn borne_by(self, bearer: Alpha) -> Self {
+        Self {
+            level: bearer.value,
+            rival: None,
+            is_doubted: false,
+            ..self
+        }
     }
 }
 
@@ -117,6 +147,14 @@ fn settle_roles(parts: &mut [Alpha]) {
     if !(parts.iter()).any(|it| it.shows() && it.role != Role::Caption) {
         parts.iter_mut().for_each(|it| it.role = Role::Body);
     }
+}
+
+/// Whether the solid ones among RGBA pixels differ much in brightness.
+pub fn is_shaded(pixels: &[u8]) -> bool {
+    let solid = pixels.chunks_exact(4).filter(|it| it[3] >= 128);
+    let brightness = solid.map(|it| it[0].max(it[1]).max(it[2]));
+    let (least, most) = brightness.fold((255, 0), |all, it| (all.0.min(it), all.1.max(it)));
+    most.saturating_sub(least) >= 80
 }
 
 /// The largest side of `body` that `caption` leaves free, or all of it if that is under half.
@@ -190,6 +228,41 @@ mod tests {
         let mut parts = [shaded, body(0.3), part(0.3, Role::Body, 8.0)];
         let fade = Fade::of(&mut parts);
         assert_eq!(parts.map(|it| fade.keeps(it, 0.5)), [true, true, false]);
+    }
+
+    #[test]
+    fn a_faint_bearer_keeps_its_limbs_and_the_strongest_parts_line() {
+        let thin = |value| part(value, Role::Body, 8.0);
+        let shadow = Alpha {
+            is_dark: true,
+            ..thin(0.3)
+        };
+        let mut parts = [thin(1.0), body(0.3), thin(0.3), thin(0.1), shadow];
+        let fade = Fade::of(&mut parts);
+        assert_eq!(fade.possible_bearer(&parts, 0.5), Some(1));
+        let borne = fade.borne_by(parts[1]);
+        assert_eq!((borne.strength, borne.level), (1.0, 0.3));
+        let kept = parts.map(|it| borne.keeps(it, 0.5));
+        assert_eq!(kept, [true, true, true, false, false]);
+    }
+
+    #[test]
+    fn a_trail_as_thick_as_its_body_and_a_large_shadow_bear_nothing() {
+        let shadow = Alpha {
+            is_dark: true,
+            ..part(0.3, Role::Body, 60.0)
+        };
+        for faint in [body(0.3), shadow] {
+            let mut parts = [faint, body(1.0)];
+            assert_eq!(Fade::of(&mut parts).possible_bearer(&parts, 0.5), None);
+        }
+    }
+
+    #[test]
+    fn a_beam_that_changes_only_its_hue_is_not_shaded() {
+        let beam = [[255, 255, 255, 255], [255, 200, 0, 200], [0, 0, 0, 0]];
+        assert!(!is_shaded(beam.as_flattened()) && !is_shaded(&[]));
+        assert!(is_shaded(&[220, 20, 60, 255, 90, 10, 30, 255]));
     }
 
     #[test]

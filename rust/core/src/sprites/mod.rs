@@ -13,10 +13,10 @@ pub mod sway;
 mod ties;
 
 pub use bounds::Bounds;
-pub use fade::{Alpha, Fade, Role, clear_of};
+pub use fade::{Alpha, Fade, Role, clear_of, is_shaded};
 pub use framing::{Framing, MAX_SEARCH, Subject};
 pub use lone::search_limit;
-pub use pack::Packer;
+pub use pack::{Packer, surplus};
 pub use particles::{Flight, Trail};
 pub use shader::{Lighting, ShaderTraits, uniform_names};
 pub use ties::{NUDGE, has_ties, is_upright};

@@ -39,6 +39,11 @@ impl Packer {
         Some(area)
     }
 
+    /// The share of its texture that is lent out.
+    pub fn load(&self) -> f32 {
+        self.taken.iter().map(|it| it.count_ones()).sum::<u32>() as f32 / (CELLS * CELLS) as f32
+    }
+
     pub fn give_back(&mut self, area: Area) {
         self.flip(area);
     }
@@ -51,9 +56,27 @@ impl Packer {
     }
 }
 
+/// Of textures of one size with these loads, those whose rectangles are worth moving into the others.
+/// The others are then two thirds full at most, so rectangles of any usual shape find room.
+pub fn surplus(loads: &[f32]) -> Vec<usize> {
+    let needed = (1.5 * loads.iter().sum::<f32>()).ceil().max(1.0) as usize;
+    let mut fullest_first = Vec::from_iter(0..loads.len());
+    fullest_first.sort_by(|a, b| loads[*b].total_cmp(&loads[*a]));
+    fullest_first.split_off(needed.min(loads.len()))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn only_textures_that_the_others_have_ample_room_for_are_surplus() {
+        assert_eq!(surplus(&[0.1, 0.25, 0.05]), [0, 2]);
+        assert_eq!(surplus(&[0.1, 0.5, 0.3]), [0]);
+        for loads in [&[][..], &[0.01], &[0.4, 0.4]] {
+            assert!(surplus(loads).is_empty());
+        }
+    }
 
     #[test]
     fn rectangles_never_overlap_and_all_room_comes_back() {
@@ -74,5 +97,6 @@ mod tests {
         lent.into_iter().for_each(|area| packer.give_back(area));
         assert_eq!(packer.take(ivec2(513, 1)), None);
         assert_eq!(packer.take(whole.size()), Some(whole));
+        assert_eq!(packer.load(), 1.0);
     }
 }

@@ -88,6 +88,11 @@ impl Style {
         all
     }
 
+    /// The widths of all its lines and gaps together.
+    pub fn breadth(&self) -> f32 {
+        self.lines().map(|it| it.first_gap() + it.width).sum()
+    }
+
     pub fn has_one_unit(&self) -> bool {
         !self.any_line(|it| it.unit != self.unit)
     }

@@ -8,8 +8,7 @@ use super::Style;
 /// made stronger by what the wider will cover of it. Returns whether that one is `top`.
 pub fn cross_fade(top: &mut Style, under: &mut Style) -> bool {
     under.opacity *= 1.0 - top.opacity;
-    let breadth = |it: &Style| it.lines().map(|it| it.first_gap() + it.width).sum::<f32>();
-    let is_top_first = breadth(top) < breadth(under);
+    let is_top_first = top.breadth() < under.breadth();
     let (first, last) = if is_top_first {
         (top, under)
     } else {

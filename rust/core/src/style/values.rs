@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::chain::Link;
+use super::chain::{Link, MAX_LINES};
 use super::{Corners, Placement, Reach, bounded};
 
 /// Red, green, blue and straight alpha, in sRGB. A channel may be above 1.
@@ -100,7 +100,7 @@ pub struct Style {
     pub shadow_offset: Vec2,
     pub shadow_size: f32,
     /// The further lines of its chain, from the shape outward.
-    pub next: [Option<Link>; 2],
+    pub next: [Option<Link>; MAX_LINES - 1],
     /// Whether the chain's material, if it has one, colours this line.
     pub takes_material: bool,
     /// It is what [`Self::shadow`] made.
@@ -150,7 +150,7 @@ impl Default for Style {
             shadow_color: [0.0; 4],
             shadow_offset: Vec2::ZERO,
             shadow_size: 0.0,
-            next: [None; 2],
+            next: [None; MAX_LINES - 1],
             takes_material: true,
             is_shadow: false,
             opacity: 1.0,

@@ -12,9 +12,8 @@ use super::canvases::Canvases;
 use super::figure::Shared;
 use super::inbox;
 use super::targets::Targets;
-use crate::engine::connection::closure;
 use crate::engine::exclusion::GroupWatch;
-use crate::engine::frame::{self, BeforeDraw, Phase};
+use crate::engine::frame::{BeforeDraw, Phase, Reminder};
 use crate::engine::singleton::Singleton;
 use crate::scene3d::tree::{in_tree, lineage};
 
@@ -57,6 +56,8 @@ struct State {
     shared: Shared,
     groups: GroupWatch,
     has_warned: bool,
+    /// Godot forgets a request for a frame that is made just before one.
+    reminder: Option<Reminder>,
     /// Dropped last.
     _settle: Settle,
 }
@@ -95,7 +96,7 @@ impl State {
             .places
             .begin_frame(self.canvases.viewports.interpolates, teleported);
         shared.materials.begin_frame();
-        (shared.can_borrow, shared.waiting) = (None, 0);
+        (shared.can_borrow, shared.waiting) = (None, [0; 2]);
         self.hear_hooks();
         self.wake_those_in_view();
 
@@ -103,7 +104,7 @@ impl State {
             figure.visit(&mut self.canvases, &mut self.shared, is_claimed)
         });
 
-        self.ask_gauges();
+        self.ask_gauges(&tree);
         self.take_census();
         let Shared { rigs, sockets, .. } = &mut self.shared;
         sockets.follow_nodes(&renumbered);
@@ -155,7 +156,7 @@ impl State {
         }
     }
 
-    fn ask_gauges(&mut self) {
+    fn ask_gauges(&mut self, tree: &Gd<SceneTree>) {
         let mut is_waiting = false;
         for rig in self
             .shared
@@ -168,7 +169,7 @@ impl State {
                 searching.box_for(question, parts)
             });
             let Some(job) = job else { continue };
-            rig.script.probes = rig.probes.ask(job.question, Affine2::IDENTITY);
+            rig.script.probes = rig.probes.ask(job.question(), Affine2::IDENTITY);
             for &(root, expected) in &job.figures {
                 if let Some((searching, parts, target)) =
                     self.targets.figure(root).and_then(|it| it.gauged(rig.host))
@@ -180,8 +181,9 @@ impl State {
             rig.job = Some(job);
         }
         if is_waiting {
-            // Godot forgets a request for a frame that is made just before one.
-            closure("request", |_| frame::request()).call_deferred(&[]);
+            self.reminder
+                .get_or_insert_with(|| Reminder::new(tree))
+                .set(0);
         }
     }
 

@@ -51,7 +51,7 @@ bool outweighs(vec4 area, float rival, float least) {
 	return lead >= 0.0;
 }
 
-// `hints` are as pages.rs packs them, and `least` is the share of the level that is solid.
+// `hints` are as recipe.rs packs them, and `least` is the share of the level that is solid.
 float find_level(vec4 whole, ivec2 hints, float least) {
 	vec2 from = vec2(hints & ivec2(1023)) / 1023.0;
 	vec2 to = vec2((hints >> 10) & ivec2(1023)) / 1023.0;

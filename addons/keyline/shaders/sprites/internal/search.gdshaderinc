@@ -1,5 +1,5 @@
 // What both passes of the search for the nearest edge share. Each figure is a unit square, which
-// its transform puts on the figure's texels. Its alpha holds the numbers that pages.rs packs.
+// its transform puts on the figure's texels. Its alpha holds the numbers that recipe.rs packs.
 
 const float NO_EDGE = 999.0;
 

@@ -181,7 +181,8 @@ fn lend_layers(node: &Gd<CanvasItem>, layers: u32, changes: &mut Changes) {
 fn lay_open(node: &Gd<CanvasItem>, changes: &mut Changes) -> Option<f32> {
     // Godot would pose a skin for these views, and keep that for the game's.
     let is_skin = node.is_class("Polygon2D") && node.get("skeleton").booleanize();
-    if is_skin || (place::is_parallax(node) && place::repeats(node)) {
+    let would_report = node.is_class("VisibleOnScreenNotifier2D");
+    if is_skin || would_report || (place::is_parallax(node) && place::repeats(node)) {
         return None;
     }
     lend_layers(node, ABOVE, changes);

@@ -2,19 +2,21 @@
 
 use godot::classes::canvas_item::ClipChildrenMode;
 use godot::classes::rendering_server::CanvasGroupMode;
-use godot::classes::{CanvasGroup, CanvasItem};
+use godot::classes::{CanvasGroup, CanvasItem, RenderingServer};
 use godot::prelude::*;
 
 use super::script::{Changes, Setting};
 use super::socket::Sockets;
+use crate::sprites::draw::item::Pool;
 use crate::sprites::read::kind::Kind;
-use crate::sprites::read::parts::Parts;
+use crate::sprites::read::parts::{Part, Parts};
 use crate::sprites::read::place;
 
 /// Gathers one turn's loans. A figure may lie within another, so what is left out is settled last.
 #[derive(Default)]
 pub struct Loans {
     left_out: Vec<Gd<CanvasItem>>,
+    stand_ins: Pool,
 }
 
 impl Loans {
@@ -27,13 +29,23 @@ impl Loans {
         changes: &mut Changes,
         mut holder_of: impl FnMut(Rid) -> Rid,
     ) {
-        for part in parts.tops() {
-            if let Some(socket) = sockets.of(part.node.instance_id()) {
-                changes.swap(
-                    part.item,
-                    Setting::Parent(holder_of(part.item)),
-                    Setting::Parent(socket.rid()),
-                );
+        // The items that parts' children hang under, where those are not the parts' own.
+        let mut stand_ins = Vec::new();
+        for (index, part) in parts.all.iter().enumerate().filter(|it| it.1.matters) {
+            let above = part.parent.map(|it| parts.all[it].item);
+            let parents = match part.parent {
+                Some(parent) => (stand_ins.iter().find(|(it, _)| *it == parent))
+                    .map(|&(_, stand_in)| (stand_in, parts.all[parent].item)),
+                None => (sockets.of(part.node.instance_id()))
+                    .map(|socket| (holder_of(part.item), socket.rid())),
+            };
+            if let Some((during, after)) = parents {
+                changes.swap(part.item, Setting::Parent(during), Setting::Parent(after));
+            }
+            let parent = parents.map(|it| it.0).or(above);
+            if let Some(parent) = parent.filter(|_| part.is_notifier && part.pose.is_some()) {
+                stand_ins.push((index, self.stand_in_for(part, index == 0, parent)));
+                hide(&part.node, changes);
             }
         }
         for &(ink, socket) in inks {
@@ -76,10 +88,26 @@ impl Loans {
         }
     }
 
+    /// A VisibleOnScreenNotifier2D would report our view, so its children hang under this instead.
+    fn stand_in_for(&mut self, part: &Part, is_root: bool, parent: Rid) -> Rid {
+        let (node, mut server) = (&part.node, RenderingServer::singleton());
+        let item = self.stand_ins.take(parent, part.local);
+        let modulate = if is_root {
+            Color::WHITE
+        } else {
+            node.get_modulate()
+        };
+        let material = part.pose.as_ref().and_then(|it| it.material.as_ref());
+        let material = material.map_or(Rid::Invalid, |it| it.get_rid());
+        Setting::Modulate(modulate).apply(item, &mut server);
+        Setting::Material(material, false).apply(item, &mut server);
+        item
+    }
+
     /// A node that has a socket may be on loan itself, so it is the socket that hides.
-    pub fn finish(self, sockets: &Sockets, changes: &mut Changes) {
-        for node in self
-            .left_out
+    pub fn finish(&mut self, sockets: &Sockets, changes: &mut Changes) {
+        self.stand_ins.reset();
+        for node in std::mem::take(&mut self.left_out)
             .iter()
             .filter(|it| it.is_instance_valid() && !it.is_set_as_top_level())
         {

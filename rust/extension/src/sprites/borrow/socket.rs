@@ -7,7 +7,7 @@
 use std::cell::Cell;
 use std::rc::{Rc, Weak};
 
-use godot::classes::{CanvasItem, RenderingServer};
+use godot::classes::{CanvasItem, Engine, RenderingServer};
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -88,7 +88,8 @@ impl Drop for Socket {
             .map_or_else(|| node.get_canvas(), |it| it.get_canvas_item());
         server.canvas_item_set_parent(item, parent);
         // A first child came before the server items that share its index, so it does for one frame.
-        if is_first(node) {
+        // The editor may be unloading this library, and would call the closure afterwards.
+        if is_first(node) && !Engine::singleton().is_editor_hint() {
             server.canvas_item_set_draw_index(item, -1);
             let id = node.instance_id();
             let restore = move |_: &[&Variant]| {

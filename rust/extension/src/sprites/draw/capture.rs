@@ -5,7 +5,8 @@ use godot::classes::RenderingServer;
 use godot::prelude::*;
 use keyline_core::sprites::Bounds;
 
-use super::pages::{Recipe, Slot};
+use super::page::Slot;
+use super::recipe::Recipe;
 use crate::sprites::borrow::Script;
 use crate::sprites::read::parts::Reading;
 use crate::sprites::read::place::Place;

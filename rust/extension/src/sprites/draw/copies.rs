@@ -11,7 +11,9 @@ use godot::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::nudge::Nudges;
-use super::pages::{Pages, Recipe, Slot};
+use super::page::Slot;
+use super::pages::Pages;
+use super::recipe::Recipe;
 use crate::sprites::borrow::Script;
 use crate::sprites::read::parts::{Part, Parts, Reading};
 use crate::sprites::read::pose::Pose;
@@ -163,6 +165,9 @@ impl Copies {
         }) {
             self.all.remove(&old.key);
         }
+        if self.all.get(&key).is_some_and(|it| it.slot.must_move()) {
+            self.all.remove(&key);
+        }
         let picture = self.all.entry(key).or_insert_with(|| {
             let slot = pages.take(motif.recipe);
             Rc::new(Picture {
@@ -186,6 +191,7 @@ impl Copies {
     }
 
     pub fn finish(&mut self) {
+        self.all.retain(|_, it| !it.slot.must_move());
         let spares = self.all.values().filter(|it| Rc::strong_count(it) == 1);
         let mut spares: Vec<_> = spares
             .map(|it| (self.frame - it.shown_at.get(), it.slot.texels(), it.key))

@@ -10,6 +10,8 @@ mod ink;
 pub mod item;
 pub mod lone;
 pub mod nudge;
+mod page;
 mod pages;
+mod recipe;
 pub mod rig;
 pub mod searched;

@@ -1,338 +1,25 @@
-//! Textures that many figures share. Each figure has a slot, in which its art is drawn and then
-//! searched for edges. A slot keeps its picture until it is drawn again.
+//! Finds each figure a slot, in as few pages as will do.
 
-use std::cell::{RefCell, RefMut};
 use std::rc::Rc;
 
-use glam::{Affine2, IVec2, Vec2};
-use godot::classes::image::Format;
-use godot::classes::rendering_server::{
-    CanvasItemTextureFilter, CanvasItemTextureRepeat, CanvasLightMode, ViewportClearMode,
-};
-use godot::classes::{Image, RenderingServer};
+use glam::IVec2;
 use godot::prelude::*;
-use keyline_core::raster::Area;
-use keyline_core::sprites::{Bounds, Framing, Packer};
-use keyline_core::style::Corners;
+use keyline_core::sprites::surplus;
 
-use super::item::{Item, Pool};
-use crate::engine::offscreen::{CanvasPass, Offscreen};
-use crate::engine::rid::OwnedRid;
-use crate::scene2d::convert::{rect, transform, vector};
-use crate::sprites::borrow::Script;
-use crate::sprites::read::views::Manner;
+use super::page::{Page, Slot};
+use super::recipe::{Flavour, Recipe};
 
-/// The side of a page. A figure that needs more gets one of its own size.
+/// The side of a usual page. A figure that needs more gets one of its own size.
 const SIDE: i32 = 512;
-const SHADERS: [&str; 3] = [
-    "sprites/internal/clear",
-    "sprites/internal/columns",
-    "sprites/internal/rows",
-];
-
-/// What all the art in one page has in common.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub struct Flavour {
-    pub manner: Manner,
-    /// It holds figures' second lines.
-    pub is_second: bool,
-    /// A black light shines on it, for shaders that draw nothing unlit.
-    pub is_lit: bool,
-    /// It holds one line of an alarm's.
-    pub is_spare: bool,
-}
-
-/// How a slot's art is placed and searched.
-#[derive(Clone, Copy, PartialEq)]
-pub struct Recipe {
-    pub flavour: Flavour,
-    pub framing: Framing,
-    pub corners: Corners,
-    pub alpha_cut: u8,
-    /// The search finds out how far a shader has faded the art.
-    pub may_fade: bool,
-    /// It finds out whether all the art is too faint for the threshold.
-    pub may_be_faint: bool,
-    /// The art's level, unless most of the picture is far stronger.
-    pub rival: Option<f32>,
-    /// Where the level is looked for first, in the slot's pixels.
-    pub body: Option<Bounds>,
-    /// What the art must keep within, in the slot's pixels.
-    pub clip: Option<Bounds>,
-}
-
-impl Recipe {
-    /// From the root's pixels to the slot's.
-    pub fn to_art(self) -> Affine2 {
-        Affine2::from_scale(Vec2::splat(self.framing.samples as f32)) * self.framing.to_texels
-    }
-
-    pub fn size(&self) -> IVec2 {
-        self.framing.size * self.framing.samples
-    }
-
-    /// As search.gdshaderinc unpacks it.
-    pub fn task(&self) -> i32 {
-        let bits = self.framing.search[0]
-            | self.framing.search[1] << 6
-            | (self.corners as i32) << 12
-            | (self.framing.samples - 1) << 14
-            | i32::from(self.may_fade) << 15
-            | i32::from(self.alpha_cut) << 16;
-        if self.may_be_faint { -bits } else { bits }
-    }
-
-    /// The body and the rival, as level.gdshaderinc unpacks them.
-    pub fn hints(&self) -> IVec2 {
-        let shares = |at: Vec2| (at / self.size().as_vec2()).clamp(Vec2::ZERO, Vec2::ONE) * 1023.0;
-        let [min, max] = self.body.map_or([IVec2::ZERO, IVec2::splat(1023)], |it| {
-            [it.min, it.max].map(|at| shares(at).round().as_ivec2())
-        });
-        let rival = self.rival.map_or(0, |it| (it * 255.0).round() as i32);
-        min | max << 10 | IVec2::new(rival & 15, rival >> 4) << 20
-    }
-}
-
-/// The items that draw a page's art in one frame.
-pub struct Easel {
-    pub holders: Pool,
-    pub copies: Pool,
-    frames: Pool,
-    viewport: Rid,
-    canvas: OwnedRid,
-    /// For art that must know where it is in the world.
-    own_canvases: Vec<OwnedRid>,
-    taken: usize,
-    is_begun: bool,
-}
-
-impl Easel {
-    fn add_canvas(viewport: Rid) -> OwnedRid {
-        let mut server = RenderingServer::singleton();
-        let canvas = server.canvas_create();
-        server.viewport_attach_canvas(viewport, canvas);
-        server.viewport_set_canvas_stacking(viewport, canvas, 1, 0);
-        OwnedRid::new(canvas)
-    }
-
-    fn frame(&mut self, canvas: Rid, to_canvas: Affine2, clip: Option<Bounds>) -> Rid {
-        let (mut server, frame) = (
-            RenderingServer::singleton(),
-            self.frames.take(canvas, to_canvas),
-        );
-        server.canvas_item_set_modulate(frame, Color::WHITE);
-        // Clipping ends a batch.
-        server.canvas_item_set_clip(frame, clip.is_some());
-        let area = clip
-            .filter(|it| !it.is_empty())
-            .map_or_else(Rect2::default, rect);
-        server
-            .canvas_item_set_custom_rect_ex(frame, clip.is_some())
-            .rect(area)
-            .done();
-        frame
-    }
-
-    /// An item whose pixels are the slot's.
-    pub fn in_slot(&mut self, slot: &Slot, clip: Option<Bounds>) -> Rid {
-        self.frame(
-            self.canvas.rid(),
-            Affine2::from_translation(slot.corner().as_vec2()),
-            clip,
-        )
-    }
-
-    /// An item whose pixels are the world's, to shaders too. No item above it has a place that snapping
-    /// would move.
-    pub fn in_world(&mut self, slot: &Slot, clip: Bounds, to_slot: Affine2) -> Rid {
-        if self.taken == self.own_canvases.len() {
-            self.own_canvases.push(Self::add_canvas(self.viewport));
-        }
-        let canvas = self.own_canvases[self.taken].rid();
-        self.taken += 1;
-        let to_page = Affine2::from_translation(slot.corner().as_vec2()) * to_slot;
-        RenderingServer::singleton().viewport_set_canvas_transform(
-            self.viewport,
-            canvas,
-            transform(to_page),
-        );
-        let axes = Affine2::from_mat2(to_slot.matrix2);
-        let clip = clip.through(Affine2::from_translation(-to_slot.translation));
-        let frame = self.frame(canvas, axes.inverse(), Some(clip));
-        self.frame(frame, axes, None)
-    }
-}
-
-struct Page {
-    flavour: Flavour,
-    packer: RefCell<Packer>,
-    easel: RefCell<Easel>,
-    /// A texture of one texel, for the searches' rectangles.
-    texel: OwnedRid,
-    _extras: (Item, Option<OwnedRid>),
-    /// Of art, columns and rows.
-    passes: RefCell<[(CanvasPass, Offscreen); 3]>,
-}
-
-impl Page {
-    fn new(host: Rid, size: IVec2, flavour: Flavour) -> Self {
-        let mut server = RenderingServer::singleton();
-        let mut passes = SHADERS.map(|shader| {
-            let view = Offscreen::flat(host);
-            // New video memory may hold NaN, which filtering would take from beside a slot.
-            let mode = match flavour.is_spare {
-                true => ViewportClearMode::ALWAYS,
-                false => ViewportClearMode::ONLY_NEXT_FRAME,
-            };
-            server.viewport_set_clear_mode(view.rid, mode);
-            (CanvasPass::new(view.rid, shader), view)
-        });
-        let (art, viewport, columns) = (passes[0].1.texture, passes[0].1.rid, passes[1].1.texture);
-        passes[0].1.use_eight_bits();
-        passes[1].0.set("art", art);
-        passes[2].0.set("columns", columns);
-        flavour.manner.apply(viewport);
-        let canvas = Easel::add_canvas(viewport);
-        // Compatibility begins a canvas unblended if the last one ended so.
-        let blended = Item::under(passes[0].0.item());
-        server.canvas_item_add_rect(
-            blended.rid(),
-            Rect2::new(Vector2::ZERO, Vector2::ONE),
-            Color::TRANSPARENT_BLACK,
-        );
-        let light = flavour.is_lit.then(|| {
-            let light = server.canvas_light_create();
-            server.canvas_light_set_mode(light, CanvasLightMode::DIRECTIONAL);
-            server.canvas_light_set_color(light, Color::BLACK);
-            server.canvas_light_set_layer_range(light, 1, 1);
-            server.canvas_light_attach_to_canvas(light, canvas.rid());
-            OwnedRid::new(light)
-        });
-        let easel = Easel {
-            holders: Pool::default(),
-            copies: Pool::default(),
-            frames: Pool::default(),
-            viewport,
-            canvas,
-            own_canvases: Vec::new(),
-            taken: 0,
-            is_begun: false,
-        };
-        let texel = Image::create_empty(1, 1, false, Format::RGBA8);
-        Self {
-            flavour,
-            texel: OwnedRid::new(server.texture_2d_create(&texel.expect("its size is valid"))),
-            packer: Packer::new(size).into(),
-            easel: easel.into(),
-            _extras: (blended, light),
-            passes: passes.into(),
-        }
-    }
-
-    fn finish(&self) {
-        let easel = &mut *self.easel.borrow_mut();
-        if std::mem::take(&mut easel.is_begun) {
-            [&mut easel.copies, &mut easel.holders, &mut easel.frames]
-                .into_iter()
-                .for_each(Pool::reset);
-            easel
-                .own_canvases
-                .truncate(std::mem::take(&mut easel.taken));
-        }
-    }
-}
-
-impl Manner {
-    /// Has one of our viewports draw as the game's does.
-    pub fn apply(self, viewport: Rid) {
-        let mut server = RenderingServer::singleton();
-        server.viewport_set_canvas_cull_mask(viewport, !self.culled);
-        server.viewport_set_snap_2d_transforms_to_pixel(viewport, self.snaps_transforms);
-        server.viewport_set_snap_2d_vertices_to_pixel(viewport, self.snaps_vertices);
-        let [filter, repeat] = self.sampling.map(|it| it.max(1));
-        server.viewport_set_default_canvas_item_texture_filter(
-            viewport,
-            CanvasItemTextureFilter::from_ord(filter),
-        );
-        server.viewport_set_default_canvas_item_texture_repeat(
-            viewport,
-            CanvasItemTextureRepeat::from_ord(repeat),
-        );
-    }
-}
-
-pub struct Slot {
-    page: Rc<Page>,
-    area: Area,
-}
-
-impl Slot {
-    pub fn corner(&self) -> IVec2 {
-        self.area.min
-    }
-
-    pub fn texels(&self) -> i32 {
-        self.area.size().element_product()
-    }
-
-    /// Whether it holds this, and not far more.
-    pub fn suits(&self, recipe: &Recipe) -> bool {
-        let (own, size) = (self.area.size(), recipe.size());
-        self.page.flavour == recipe.flavour
-            && own.cmpge(size).all()
-            && own.cmple(size * 2 + 32).all()
-    }
-
-    /// The textures of art and of distances.
-    pub fn textures(&self) -> [Rid; 2] {
-        [0, 2].map(|pass| self.page.passes.borrow()[pass].1.texture)
-    }
-
-    /// Has it cleared and searched in this frame. The art is for the caller to add.
-    pub fn redraw(&self, recipe: &Recipe, script: &mut Script) -> RefMut<'_, Easel> {
-        let (mut server, mut easel) = (RenderingServer::singleton(), self.page.easel.borrow_mut());
-        let mut passes = self.page.passes.borrow_mut();
-        if !std::mem::replace(&mut easel.is_begun, true) {
-            for (pass, view) in passes.iter_mut() {
-                pass.start_over();
-                script.draw_once(view, self.page.packer.borrow().size());
-            }
-        }
-        let [art, columns, rows] = passes.each_ref().map(|it| it.0.item());
-        let corner = self.corner().as_vec2();
-        server.canvas_item_add_rect(
-            art,
-            rect(Bounds::new(corner, recipe.size().as_vec2())),
-            Color::WHITE,
-        );
-        let square =
-            Affine2::from_scale_angle_translation(recipe.framing.size.as_vec2(), 0.0, corner);
-        // The hints arrive as UV, which Godot divides by the texture's size.
-        let source = Rect2::new(vector(recipe.hints().as_vec2()), Vector2::ZERO);
-        let texel = self.page.texel.rid();
-        for item in [columns, rows] {
-            server.canvas_item_add_set_transform(item, transform(square));
-            // Only alpha reaches a shader untouched.
-            let color = Color::WHITE.with_alpha(recipe.task() as f32);
-            let unit = Rect2::new(Vector2::ZERO, Vector2::ONE);
-            let draw = server.canvas_item_add_texture_rect_region_ex(item, unit, texel, source);
-            draw.modulate(color).clip_uv(false).done();
-        }
-        easel
-    }
-}
-
-impl Drop for Slot {
-    fn drop(&mut self) {
-        self.page.packer.borrow_mut().give_back(self.area);
-    }
-}
+/// No page is closed for this many frames, once the slots of one have found no room in the others.
+const PAUSE: u32 = 16;
 
 pub struct Pages {
     host: Rid,
     all: Vec<Rc<Page>>,
     /// It has made viewports, which are yet to be put in order.
     pub has_new: bool,
+    pause: u32,
 }
 
 impl Pages {
@@ -341,42 +28,47 @@ impl Pages {
             host,
             all: Vec::new(),
             has_new: false,
+            pause: 0,
         }
     }
 
     pub fn take(&mut self, recipe: &Recipe) -> Slot {
-        let size = recipe.size();
-        let slot = |page: &Rc<Page>| {
-            let area = page.packer.borrow_mut().take(size)?;
-            Some(Slot {
-                page: page.clone(),
-                area,
-            })
+        let (size, flavour) = (recipe.size(), recipe.flavour);
+        let is_large = size.max_element() > SIDE || flavour.is_spare;
+        // With room for what a pan adds.
+        let wanted = match is_large {
+            true => (size + 64).min(IVec2::splat(4096)),
+            false => IVec2::splat(SIDE),
         };
-        let alike = self
-            .all
-            .iter()
-            .filter(|it| it.flavour == recipe.flavour && !it.flavour.is_spare);
-        alike
-            .filter_map(slot)
-            .find(|it| it.suits(recipe))
-            .unwrap_or_else(|| {
-                // With room for what a pan adds.
-                let size = match size.max_element() > SIDE || recipe.flavour.is_spare {
-                    true => (size + 64).min(IVec2::splat(4096)),
-                    false => IVec2::splat(SIDE),
+        // A small slot would keep a large page from being freed.
+        let fits = |page: &&Rc<Page>| {
+            let is_alike = page.flavour == flavour && is_usual(page) != is_large;
+            is_alike && !flavour.is_spare && page.packer.borrow().size().cmple(2 * wanted).all()
+        };
+        for is_closing in [false, true] {
+            let pages = self.all.iter().filter(fits);
+            for page in pages.filter(|it| it.is_closing.get() == is_closing) {
+                let Some(slot) = page.take(size) else {
+                    continue;
                 };
-                let page = Rc::new(Page::new(self.host, size, recipe.flavour));
-                self.all.push(page.clone());
-                self.has_new = true;
-                slot(&page).expect("a new page has the room")
-            })
+                if page.is_closing.take() {
+                    self.pause = PAUSE;
+                }
+                if slot.suits(recipe) {
+                    return slot;
+                }
+            }
+        }
+        let page = Rc::new(Page::new(self.host, wanted, flavour));
+        self.all.push(page.clone());
+        self.has_new = true;
+        page.take(size).expect("a new page has the room")
     }
 
     /// The viewports of one pass, in the pages whose flavour is `wanted`.
     pub fn viewports(&self, pass: usize, wanted: impl Fn(Flavour) -> bool) -> Vec<Rid> {
         let pages = self.all.iter().filter(|it| wanted(it.flavour));
-        pages.map(|it| it.passes.borrow()[pass].1.rid).collect()
+        pages.map(|it| it.viewport(pass)).collect()
     }
 
     /// Ends a frame. One empty page is kept.
@@ -384,9 +76,27 @@ impl Pages {
         let mut has_empty = false;
         self.all.retain(|page| {
             page.finish();
-            let is_usual =
-                page.packer.borrow().size() == IVec2::splat(SIDE) && !page.flavour.is_spare;
-            Rc::strong_count(page) > 1 || (is_usual && !std::mem::replace(&mut has_empty, true))
+            let may_stay_empty = !page.is_closing.take() && is_usual(page);
+            Rc::strong_count(page) > 1
+                || (may_stay_empty && !std::mem::replace(&mut has_empty, true))
         });
+        self.pause = self.pause.saturating_sub(1);
+        if self.pause == 0 {
+            self.close_surplus();
+        }
     }
+
+    fn close_surplus(&self) {
+        let in_use = (self.all.iter()).filter(|it| is_usual(it) && Rc::strong_count(it) > 1);
+        let mut rest: Vec<_> = in_use.collect();
+        while let Some(flavour) = rest.first().map(|it| it.flavour) {
+            let alike: Vec<_> = rest.extract_if(.., |it| it.flavour == flavour).collect();
+            let loads: Vec<_> = alike.iter().map(|it| it.packer.borrow().load()).collect();
+            (surplus(&loads).into_iter()).for_each(|it| alike[it].is_closing.set(true));
+        }
+    }
+}
+
+fn is_usual(page: &Page) -> bool {
+    page.packer.borrow().size() == IVec2::splat(SIDE) && !page.flavour.is_spare
 }

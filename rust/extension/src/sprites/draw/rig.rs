@@ -84,7 +84,7 @@ impl Rig {
     /// Hands the frame's work to Godot.
     pub fn finish(&mut self, sockets: &Sockets, viewport_count: usize) {
         let mut script = std::mem::take(&mut self.script);
-        for (loans, turn) in std::mem::take(&mut self.loans).into_iter().zip(Turn::ALL) {
+        for (loans, turn) in self.loans.iter_mut().zip(Turn::ALL) {
             loans.finish(sockets, script.during(turn));
         }
         self.covers.retain(|it| it.strong_count() > 0);

@@ -121,13 +121,7 @@ impl Tiles {
         let lighting = pose.paint.traits.lighting;
         let is_plain = line.visibility == Visibility::Visible
             && !line.on_top
-            && line
-                .look
-                .style
-                .lines()
-                .map(|it| it.gap + it.width)
-                .sum::<f32>()
-                <= TILE_WIDTH;
+            && line.look.style.breadth() <= TILE_WIDTH;
         (is_plain && parts.is_single() && lighting != Lighting::LightOnly).then(|| Self {
             layer: layer.clone(),
             is_unshaded: lighting == Lighting::Unshaded,

@@ -8,9 +8,9 @@ use crate::sprites::read::parts::{Part, Parts, Reading};
 
 /// An idle particle system is looked at once in this many frames.
 const POLL: u32 = 4;
-/// The room that a figure gets until the gauge has answered, in screen pixels. Figures that wait in the
-/// same frame share it.
-const ROOM: f32 = 256.0;
+/// The room that a figure gets until the gauge has answered, in screen pixels. The second to wait in a
+/// frame gets half of that area, the third a third, and so on. A Control gets a quarter of the room.
+const ROOM: f32 = 224.0;
 /// The room for what a script's redraw may have added since the last answer.
 const GROWTH: f32 = 24.0;
 /// Drawing on the server tells nobody, so it is looked for once in this many frames. What was measured is
@@ -32,13 +32,13 @@ impl Extent {
     }
 
     /// Adds to a reading, and returns what to ask. `pixel` is a screen pixel in the root's, and `waiting`
-    /// counts the figures that took room in this frame.
+    /// counts the Controls and the other figures that took room in this frame.
     pub fn widen(
         &mut self,
         parts: &Parts,
         reading: &mut Reading,
         pixel: f32,
-        waiting: &mut u32,
+        waiting: &mut [u32; 2],
     ) -> Option<Question> {
         let unbounded = || {
             parts
@@ -63,26 +63,26 @@ impl Extent {
         };
         reading.bounds = reading.bounds.union(self.found.unwrap_or(Bounds::EMPTY));
         if has_unbounded && !self.is_settled {
-            *waiting += 1;
-            let room = ROOM / *waiting as f32 / if is_wild { 1.0 } else { 4.0 };
+            let rank = &mut waiting[usize::from(is_wild)];
+            *rank += 1;
+            let room = ROOM / (*rank as f32).sqrt() / if is_wild { 1.0 } else { 4.0 };
             reading.bounds = reading.bounds.grown(room * pixel);
         } else if is_wild && self.calm < AUDIT {
             reading.bounds = reading.bounds.grown(GROWTH * pixel);
         }
+        let reaches_out = self.found.is_some_and(|it| !it.is_empty());
+        let may_have_grown =
+            has_redrawn || is_audit || (reading.stirred && (is_wild || reaches_out));
         match self.found {
             None if is_wild => Some(Question::Measure),
-            Some(_) if self.age.is_multiple_of(8 * AUDIT) => Some(Question::Measure),
-            _ => (has_redrawn
-                || is_audit
-                || (reading.stirred && (is_wild || self.found.is_some()))
-                || !self.is_settled)
-                .then_some(Question::Check),
+            _ if reaches_out && self.age.is_multiple_of(8 * AUDIT) => Some(Question::Trim),
+            _ => (may_have_grown || !self.is_settled).then_some(Question::Check),
         }
     }
 
     /// The box to ask about, for parts that are thought to fill `expected`.
     pub fn box_for(&self, question: Question, expected: Bounds) -> Bounds {
-        let found = self.found.filter(|_| question == Question::Check);
+        let found = (self.found).filter(|_| matches!(question, Question::Check | Question::Extend));
         let expected = if expected.is_empty() {
             LEAST_BOX
         } else {

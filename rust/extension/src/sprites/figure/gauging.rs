@@ -16,8 +16,8 @@ use crate::sprites::read::views::View;
 #[derive(Default)]
 pub struct Gauging {
     extent: Extent,
-    /// From the root's parent and from the canvas to the root's pixels.
-    to_root: [Affine2; 2],
+    /// From the root's pixels to its parent's, and to the canvas.
+    from_root: [Affine2; 2],
     /// Held from [`Self::box_for`] until [`Self::expose`].
     exposure: Option<Exposure>,
 }
@@ -28,14 +28,15 @@ impl Gauging {
         &mut self,
         reading: &mut Reading,
         (parts, place, view): (&Parts, &Place, &View),
-        waiting: &mut u32,
+        waiting: &mut [u32; 2],
         rig: &mut Rig,
     ) {
         let pixel = 1.0 / zoom(view.to_screen * place.global).max(1e-3);
         if let Some(question) = self.extent.widen(parts, reading, pixel, waiting) {
             rig.queue.ask(parts.root().node.instance_id(), question);
-            self.to_root = [place.local.inverse(), place.global.inverse()];
         }
+        // The answer to an earlier question may be sought in this frame.
+        self.from_root = [place.local, place.global];
     }
 
     pub fn is_settled(&self) -> bool {
@@ -62,8 +63,8 @@ impl Gauging {
     ) -> bool {
         let (changes, probes) = (rig.script.during(Turn::Gauge), &mut rig.probes);
         let holder_of = |item| {
-            probes
-                .holder(to_square(expected) * self.to_root[usize::from(item != parts.root().item)])
+            let from_root = self.from_root[usize::from(item != parts.root().item)];
+            probes.holder(to_square(expected) * from_root.inverse())
         };
         rig.loans[Turn::Gauge as usize].lend((parts, inks), sockets, changes, holder_of);
         if let Some(exposure) = self.exposure.take() {

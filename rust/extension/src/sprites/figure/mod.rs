@@ -55,7 +55,7 @@ pub struct Shared {
     /// Some line of this frame is wrong for want of that.
     pub misses_hooks: bool,
     /// How many figures wait for the gauge with room to spare.
-    pub waiting: u32,
+    pub waiting: [u32; 2],
     seats: Seats,
 }
 

@@ -1,9 +1,9 @@
-//! The greatest alpha in a part of a texture. Each texture is read back once, and again if it changes.
+//! The greatest alpha in a part of a texture, and whether it is shaded. Each texture is read back once, and again if it changes.
 
 use glam::{IVec2, Vec2};
 use godot::classes::{AtlasTexture, CanvasTexture, Texture2D};
 use godot::prelude::*;
-use keyline_core::sprites::Bounds;
+use keyline_core::sprites::{Bounds, is_shaded};
 use rustc_hash::FxHashMap;
 
 use crate::engine::textures::stored;
@@ -30,6 +30,7 @@ const MOST_REGIONS: usize = 4096;
 struct Plane {
     size: IVec2,
     alphas: Vec<u8>,
+    is_shaded: bool,
     /// By the corners of the regions that were asked about.
     found: FxHashMap<[IVec2; 2], u8>,
 }
@@ -42,6 +43,7 @@ impl Plane {
         Some(Self {
             size: IVec2::new(image.get_width(), image.get_height()),
             alphas: bytes.as_slice().chunks_exact(4).map(|it| it[3]).collect(),
+            is_shaded: is_shaded(bytes.as_slice()),
             found: FxHashMap::default(),
         })
     }
@@ -86,6 +88,16 @@ impl Peaks {
             it @ CanvasTexture => self.of(&it.get_diffuse_texture()?, uv),
             _ => self.plane_of(texture).map(|it| it.peak(uv)),
         }
+    }
+
+    /// Whether it has darks and lights, as a painted body has and a halo or a beam has not.
+    pub fn is_shaded(&mut self, texture: &Gd<Texture2D>) -> bool {
+        let inner = match_class! { texture.clone(),
+            it @ AtlasTexture => it.get_atlas(),
+            it @ CanvasTexture => it.get_diffuse_texture(),
+            _ => return self.plane_of(texture).is_some_and(|it| it.is_shaded),
+        };
+        inner.is_some_and(|it| self.is_shaded(&it))
     }
 
     fn plane_of(&mut self, texture: &Gd<Texture2D>) -> Option<&mut Plane> {

@@ -246,7 +246,9 @@ impl Line {
     /// Just before all of the figure's art, and just after it.
     fn stands(&self, sight: &Sight) -> [Stand; 2] {
         let (reading, root) = (sight.reading, sight.parts.root());
-        let tint = reading.tint.with_alpha(reading.tint.a * reading.fade.level);
+        let tint = reading
+            .tint
+            .with_alpha(reading.tint.a * reading.fade.strength);
         let after_all = i32::MAX - 1 + self.rank;
         let base = Stand {
             tint,

@@ -10,7 +10,7 @@ use rustc_hash::FxBuildHasher;
 use super::Sight;
 use crate::scene2d::convert::snapped;
 use crate::sprites::draw::nudge::OpenTies;
-use crate::sprites::draw::pages::{Flavour, Recipe};
+use crate::sprites::draw::recipe::{Flavour, Recipe};
 use crate::sprites::settings::Appearance;
 
 #[derive(Clone, Copy)]
@@ -143,10 +143,9 @@ impl Planner {
                 Flavour::default()
             },
             framing,
-            corners: sight.open_ties.corners(
-                style,
-                style.lines().map(|it| it.gap + it.width).sum::<f32>() * framing.unit,
-            ),
+            corners: sight
+                .open_ties
+                .corners(style, style.breadth() * framing.unit),
             alpha_cut: sight.silhouette.alpha_cut(),
             may_fade: reading.may_fade,
             may_be_faint: reading.may_be_faint && !reading.may_fade,

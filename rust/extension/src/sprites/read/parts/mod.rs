@@ -8,7 +8,7 @@ use std::cell::Cell;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use glam::Vec2;
+use glam::{Affine2, Vec2};
 use godot::classes::canvas_item::ClipChildrenMode;
 use godot::classes::{CanvasItem, Control};
 use godot::prelude::*;
@@ -33,6 +33,10 @@ pub struct Part {
     pub control: Option<Gd<Control>>,
     pub is_canvas_group: bool,
     pub is_parallax: bool,
+    /// It reports any view that it is in, and draws nothing.
+    pub is_notifier: bool,
+    /// From its pixels to its parent's, as it is drawn. It is kept only for a notifier.
+    pub local: Affine2,
     /// The part that it is drawn under, unless it is the root or stands alone on the canvas.
     pub parent: Option<usize>,
     /// The index among the root's children of the one that it is, or lies under.
@@ -166,6 +170,8 @@ impl Parts {
             control: node.clone().try_cast().ok(),
             is_canvas_group,
             is_parallax,
+            is_notifier: !is_scripted && node.is_class("VisibleOnScreenNotifier2D"),
+            local: Affine2::IDENTITY,
             node,
             kind,
             is_scripted,

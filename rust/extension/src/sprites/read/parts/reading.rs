@@ -175,6 +175,9 @@ impl Parts {
         let mut pose = self.pose_of(index, view, place, places);
         let is_whole = index == 0 && self.is_tinted_whole();
         let part = &mut self.all[index];
+        if part.is_notifier {
+            part.local = places.of(&part.node).local;
+        }
         let mode = part.node.get_clip_children_mode();
         if part.draws() || part.is_canvas_group {
             let mut own = part.node.get_self_modulate();
