@@ -1,33 +1,62 @@
 //! Lets a copy of a shader ask what it would do at other pixels.
 //!
 //! A screen-door dither and a cut-out both discard. They differ in that a dither decides otherwise
-//! for the same point of the surface at the next pixel. id_pass.gdshaderinc therefore runs the
-//! fragment function in a loop, with only its place on screen changed.
+//! for the same point of the surface at the next pixel. id_pass.gdshaderinc and screen.gdshaderinc
+//! therefore run the fragment function in a loop, with only its place on screen changed.
 
+use super::part::Part;
 use super::text::{replace_words, solid_tokens};
+
+/// Whether a shader reads its fragment's place on screen.
+pub fn reads_place(code: &str) -> bool {
+    let all: Vec<_> = solid_tokens(code).collect();
+    (0..all.len()).any(|at| match all[at..] {
+        ["FRAGCOORD", ".", lanes, ..] => lanes.contains(['x', 'y', 'r', 'g', 's', 't']),
+        ["FRAGCOORD" | "SCREEN_UV", ..] => true,
+        _ => false,
+    })
+}
 
 /// Whether a shader that cuts may do so by its place on screen, and is cheap and safe to repeat. A
 /// ray marcher is neither: its loop may end only by a discard, which the copy runs past.
 pub fn is_likely(code: &str) -> bool {
     let all: Vec<_> = solid_tokens(code).collect();
-    let reads_place = |at: usize| match all[at..] {
-        ["FRAGCOORD", ".", lanes, ..] => lanes.contains(['x', 'y', 'r', 'g', 's', 't']),
-        ["FRAGCOORD" | "SCREEN_UV", ..] => true,
-        _ => false,
-    };
     let may_not_end = |at: usize| matches!(all[at..], ["while" | "break", ..] | [";", ";", ..]);
-    (0..all.len()).any(reads_place) && !(0..all.len()).any(may_not_end)
+    reads_place(code) && !(0..all.len()).any(may_not_end)
+}
+
+/// The variable that a copy reads in place of a built-in.
+pub fn variable_for(word: &str) -> Option<String> {
+    match word {
+        "FRAGCOORD" => Some("keyline_coord".to_owned()),
+        "SCREEN_UV" => Some("keyline_screen_uv".to_owned()),
+        _ => None,
+    }
+}
+
+/// Makes the parts of a shader repeatable, in their order.
+#[derive(Default)]
+pub struct Repeater<'a> {
+    discarding: Vec<&'a str>,
+}
+
+impl<'a> Repeater<'a> {
+    /// `text` is the part's, with any edits.
+    pub fn rewrite(&mut self, part: &Part<'a>, text: &str) -> String {
+        let name = part.function().filter(|_| part.stage().is_none());
+        let discards = part.uses(&["discard"]) || part.uses(&self.discarding);
+        self.discarding.extend(name.filter(|_| discards));
+        repeatable(text, &self.discarding, name)
+    }
 }
 
 /// Rewrites code to read its place from variables, and to set a flag where it would discard.
 ///
 /// The `discarding` functions take that flag as their first argument. `declared` is the name of
 /// the function that the code is, if any.
-pub fn repeatable(code: &str, discarding: &[&str], declared: Option<&str>) -> String {
+fn repeatable(code: &str, discarding: &[&str], declared: Option<&str>) -> String {
     const OPENED: &str = "\u{0}(";
     let marked = replace_words(code, |word, rest| match word {
-        "FRAGCOORD" => Some("keyline_coord".to_owned()),
-        "SCREEN_UV" => Some("keyline_screen_uv".to_owned()),
         "discard" => Some("keyline_gone = true".to_owned()),
         _ if discarding.contains(&word) && rest.trim_start().starts_with('(') => {
             let kind = if declared == Some(word) {
@@ -37,7 +66,7 @@ pub fn repeatable(code: &str, discarding: &[&str], declared: Option<&str>) -> St
             };
             Some(format!("{word}({kind}keyline_gone{OPENED}"))
         }
-        _ => None,
+        _ => variable_for(word),
     });
     let mut pieces = marked.split(OPENED);
     let mut new = pieces.next().unwrap_or_default().to_owned();

@@ -4,9 +4,8 @@
 //! input is preprocessed code, which has no comments, macros or includes left.
 
 use super::dither;
-use super::text::{
-    may_write, overwrites, replace_words, statements, tokens, uniform_name, without_include, words,
-};
+use super::part::Part;
+use super::text::{may_write, overwrites, replace_words, tokens, uniform_name, without_include};
 
 /// The render modes that decide which pixels a surface covers.
 const SHAPING_MODES: [&str; 8] = [
@@ -92,9 +91,7 @@ impl ShaderSource {
     pub fn parse(code: &str) -> Option<Self> {
         // The copy includes our codec by itself.
         let code = without_include(code, "keyline/shaders/outline/codec.gdshaderinc");
-        let parts: Vec<Part> = (statements(&code).into_iter())
-            .map(|range| Part::new(&code[range]))
-            .collect();
+        let parts = Part::all_of(&code);
         parts
             .iter()
             .find(|part| part.words == ["shader_type", "spatial"])?;
@@ -183,48 +180,17 @@ impl ShaderSource {
     }
 }
 
-/// A top-level declaration or function.
-struct Part<'a> {
-    text: &'a str,
-    words: Vec<&'a str>,
-}
-
-impl<'a> Part<'a> {
-    fn new(text: &'a str) -> Self {
-        let words = words(text).collect();
-        Self { text, words }
-    }
-
-    fn uses(&self, names: &[&str]) -> bool {
-        self.words.iter().any(|word| names.contains(word))
-    }
-
-    /// Its name, if it is a function.
-    fn function(&self) -> Option<&'a str> {
-        let is_past = |token: &&str| ["(", "=", ":", "{"].contains(token);
-        let head = tokens(self.text).take_while(|token| !is_past(token));
-        let is_function = tokens(self.text).find(is_past) == Some("(") && self.text.ends_with('}');
-        head.flat_map(words).last().filter(|_| is_function)
-    }
-
-    fn stage(&self) -> Option<&'a str> {
-        (self.function()).filter(|name| ["vertex", "fragment", "light"].contains(name))
-    }
-}
-
 /// The copy is unshaded, so it has no use for `light`.
 fn copy(parts: &[Part], dithers: bool) -> String {
     let mut body = String::new();
     let mut missing = vec!["vertex", "fragment"];
-    let mut discarding = Vec::new();
+    let mut repeater = dither::Repeater::default();
     for part in parts {
         let mut text = replace_words(part.text, |word, _| {
             (word == "CAMERA_VISIBLE_LAYERS").then(|| "KEYLINE_ID_LAYER".to_owned())
         });
         if dithers && part.stage() != Some("vertex") {
-            let name = part.function().filter(|_| part.stage().is_none());
-            discarding.extend(name.filter(|_| part.uses(&["discard"]) || part.uses(&discarding)));
-            text = dither::repeatable(&text, &discarding, name);
+            text = repeater.rewrite(part, &text);
         }
         match (part.words.first(), part.stage()) {
             (Some(&("shader_type" | "render_mode" | "stencil_mode")), _) | (_, Some("light")) => {}

@@ -1,5 +1,6 @@
 //! What a user's canvas shader may do to a silhouette.
 
+use crate::shader::canvas;
 use crate::shader::text::{may_write, solid_tokens, statements, uniform_name, words};
 
 /// A shader that has any of these draws differently on another item, or in another place.
@@ -35,6 +36,8 @@ pub struct ShaderTraits {
     pub is_placed: bool,
     /// It may draw differently while its uniforms keep their values.
     pub is_live: bool,
+    /// Its shape may depend on its place on screen, so only a copy draws that in a capture.
+    pub cuts_on_screen: bool,
 }
 
 impl ShaderTraits {
@@ -43,6 +46,9 @@ impl ShaderTraits {
         let all = statements(code).into_iter().map(|range| &code[range]);
         let modes = all.filter(|it| words(it).next() == Some("render_mode"));
         let modes: Vec<_> = modes.flat_map(words).collect();
+        let cuts = sets_alpha(code) || words(code).any(|word| word == "discard");
+        let cuts_on_screen = cuts && canvas::needs_copy(code);
+        let is_placed = cuts_on_screen || words(code).any(|word| PLACED.contains(&word));
         Self {
             lighting: match (modes.contains(&"unshaded"), modes.contains(&"light_only")) {
                 (true, _) => Lighting::Unshaded,
@@ -50,14 +56,12 @@ impl ShaderTraits {
                 _ => Lighting::Normal,
             },
             adds: modes.contains(&"blend_add"),
-            may_fade: sets_alpha(code),
+            may_fade: sets_alpha(code) || cuts_on_screen,
             moves_vertices: may_write(code, "VERTEX", code),
-            is_placed: words(code).any(|word| PLACED.contains(&word)),
-            is_live: words(code).any(|word| {
-                PLACED.contains(&word)
-                    || ["TIME", "global"].contains(&word)
-                    || word.contains("sampler")
-            }),
+            is_placed,
+            is_live: is_placed
+                || words(code).any(|it| ["TIME", "global"].contains(&it) || it.contains("sampler")),
+            cuts_on_screen,
         }
     }
 }

@@ -117,7 +117,8 @@ impl Tiles {
         let [line] = &settings.lines[..] else {
             return None;
         };
-        let pose = Pose::of_root(&parts.root().node, [0; 2]).with_paint(Color::WHITE, materials);
+        let pose =
+            Pose::of_root(&parts.root().node, [0; 2]).with_paint(Color::WHITE, None, materials);
         let lighting = pose.paint.traits.lighting;
         let is_plain = line.visibility == Visibility::Visible
             && !line.on_top

@@ -10,6 +10,8 @@ use keyline_core::sprites::{Lighting, ShaderTraits, uniform_names};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::peaks::Peaks;
+use super::screened::{self, Twins};
+use super::views::View;
 use crate::engine::shaders::{self, preprocessed_code};
 use crate::engine::watch::Watch;
 
@@ -18,6 +20,8 @@ struct Known {
     uniforms: Vec<StringName>,
     /// If it moves vertices.
     sway: Option<Sway>,
+    /// If it cuts by its place on screen.
+    copy: Option<Gd<Shader>>,
     hash: u64,
     watch: Watch,
 }
@@ -50,12 +54,14 @@ pub struct Materials {
     paints: FxHashMap<InstanceId, Paint>,
     /// Plain materials that animate particles, by their frames across and down and whether they loop.
     flip_books: FxHashMap<(i32, i32, bool), Gd<CanvasItemMaterial>>,
+    twins: Twins,
     own: FxHashMap<&'static str, Gd<ShaderMaterial>>,
 }
 
 impl Materials {
     pub fn begin_frame(&mut self) {
         self.paints.clear();
+        self.twins.begin_frame();
     }
 
     /// A material that draws nothing.
@@ -93,6 +99,14 @@ impl Materials {
         let material = material.clone().try_cast::<ShaderMaterial>().ok()?;
         let known = self.shaders.get(&material.get_shader()?.instance_id())?;
         Some((material, known.sway.as_ref()?))
+    }
+
+    /// For a material whose paint has been read, and cuts on screen: what draws it in a capture for `view`.
+    pub fn twin_of(&mut self, material: &Gd<Material>, view: &View) -> Option<Rid> {
+        let material = material.clone().try_cast::<ShaderMaterial>().ok()?;
+        let known = self.shaders.get(&material.get_shader()?.instance_id())?;
+        let copy = (known.copy.as_ref()?, &known.uniforms[..]);
+        Some(self.twins.of(&material, copy, view))
     }
 
     fn of_shader(&mut self, material: &Gd<ShaderMaterial>) -> Paint {
@@ -147,11 +161,12 @@ impl Materials {
             .is_none_or(|it| it.watch.has_changed())
         {
             let code = preprocessed_code(shader);
-            let traits = ShaderTraits::of(&code);
+            let (traits, uniforms) = (ShaderTraits::of(&code), uniform_names(&code));
             let known = Known {
                 traits,
                 sway: traits.moves_vertices.then(|| Sway::of(&code)),
-                uniforms: uniform_names(&code).iter().map(StringName::from).collect(),
+                copy: (traits.cuts_on_screen).then(|| screened::copy_of(shader, &code, &uniforms)),
+                uniforms: uniforms.iter().map(StringName::from).collect(),
                 hash: FxBuildHasher.hash_one(&code),
                 watch: Watch::new(shader),
             };

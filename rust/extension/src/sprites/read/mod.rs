@@ -11,6 +11,7 @@ pub mod place;
 pub mod pose;
 pub mod rectangle;
 pub mod scope;
+mod screened;
 mod skin;
 pub mod sprite;
 mod sway;

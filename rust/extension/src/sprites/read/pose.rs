@@ -7,6 +7,7 @@ use godot::prelude::*;
 
 use super::materials::{Materials, Paint};
 use super::scope::ancestors;
+use super::views::View;
 
 /// How a part stands, as seen from the root.
 #[derive(Clone, PartialEq)]
@@ -88,10 +89,25 @@ impl Pose {
         }
     }
 
-    /// Adds what only a part that draws needs.
-    pub fn with_paint(mut self, self_modulate: Color, materials: &mut Materials) -> Self {
+    /// Adds what only a part that draws needs. `view` is the one that it may be captured for.
+    pub fn with_paint(
+        mut self,
+        self_modulate: Color,
+        view: Option<&View>,
+        materials: &mut Materials,
+    ) -> Self {
         self.paint =
             (self.material.as_ref()).map_or_else(Paint::default, |it| materials.paint_of(it));
+        let screened = self
+            .material
+            .as_ref()
+            .filter(|_| self.paint.traits.cuts_on_screen);
+        if let Some(twin) = screened
+            .zip(view)
+            .and_then(|(it, view)| materials.twin_of(it, view))
+        {
+            self.paint.for_capture = twin;
+        }
         self.color = self.modulate * self_modulate;
         self
     }

@@ -16,6 +16,7 @@ pub struct View {
     /// From the canvas to its pixels.
     pub to_screen: Affine2,
     pub zoom: f32,
+    pub size: Vec2,
     /// What it shows of the canvas.
     pub area: Bounds,
     pub screen_unit: f32,
@@ -49,6 +50,7 @@ impl View {
         (!area.is_empty()).then(|| Self {
             to_screen,
             zoom: zoom(to_screen),
+            size,
             area,
             screen_unit: view.screen_unit,
             manner: Manner {

@@ -184,7 +184,7 @@ impl Parts {
             if is_whole {
                 reading.tint = std::mem::replace(&mut own, Color::WHITE);
             }
-            pose = pose.map(|it| it.with_paint(own, materials));
+            pose = pose.map(|it| it.with_paint(own, view, materials));
             // Its own alpha acts on all that it groups or clips.
             let is_mask = part.is_canvas_group || mode != ClipChildrenMode::DISABLED;
             if let Some(pose) = pose.as_mut().filter(|_| is_mask) {
