@@ -12,7 +12,7 @@
 	vec4 lines = vec4(0.0);
 	vec4 beneath = vec4(0.0);
 	float room = 1.0;
-	for (int index = 0; index < 3; index++) {
+	for (int index = 0; index < MAX_LINES; index++) {
 		if (index < min(line_count, most_lines)) {
 			KeylineStyle line = line_of(look, index, site);
 			KeylineEdge beside = edge_for(line, edge, site);

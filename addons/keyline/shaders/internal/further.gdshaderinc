@@ -1,5 +1,8 @@
 // The further lines of the style in style.gdshaderinc, and the shadow that all its lines cast.
 
+// As in the core's style/chain.rs.
+const int MAX_LINES = 3;
+
 uniform vec4 second_rows[KEYLINE_STYLE_ROWS];
 uniform vec4 third_rows[KEYLINE_STYLE_ROWS];
 uniform int line_count;
@@ -59,7 +62,7 @@ KeylineEdge edge_for(KeylineStyle line, KeylineEdge edge, Site site) {
 float shadow_cover(KeylineStyle first, KeylineEdge edge, Site site, float blur) {
 	float cover = keyline_short_of(first, edge_for(first, edge, site), vec2(0.0), blur).x;
 	edge.end.share = cover;
-	for (int i = 0; i < 3; i++) {
+	for (int i = 0; i < MAX_LINES; i++) {
 		if (i < line_count) {
 			KeylineStyle line = line_of(first, i, site);
 			KeylineEdge beside = edge_for(line, edge, site);

@@ -62,7 +62,7 @@ void fragment() {
 	site.fine_gap = gap_at(at, 0.0);
 	site.fine_place = edge.place;
 	float least_coverage = 0.0;
-	int most_lines = 3;
+	int most_lines = MAX_LINES;
 #include "chain.gdshaderinc"
 #else
 	KEYLINE_COLOR(look, edge)

@@ -184,7 +184,7 @@ void fragment() {
 	edge.soft_gap += site.fine_gap - gap;
 #endif
 	float least_coverage = 0.0;
-	int most_lines = 3;
+	int most_lines = MAX_LINES;
 #include "res://addons/keyline/shaders/internal/chain.gdshaderinc"
 #else
 	KEYLINE_COLOR(style, edge)

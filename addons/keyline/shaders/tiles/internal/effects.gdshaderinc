@@ -41,7 +41,7 @@
 #endif
 
 #ifdef LAYERS
-	int most_lines = 3;
+	int most_lines = MAX_LINES;
 	Site site = Site(gap, spot.zw / edge.unit, mat2(dFdx(spot.zw), dFdy(spot.zw)), mat2(1.0), sign(sizes.z));
 #ifdef MIXED
 	vec4 values = vec4(FETCH_FOUR(first) & ivec4(2047)) - HARD_ZERO;
@@ -49,7 +49,7 @@
 #endif
 #if defined(SEAMS) && defined(SMOOTH)
 	// Beyond a seam lies another group, and no room for lines outside this one.
-	most_lines = (own & SEAM) != 0 && !is_outside ? 1 : 3;
+	most_lines = (own & SEAM) != 0 && !is_outside ? 1 : MAX_LINES;
 #endif
 #endif
 
