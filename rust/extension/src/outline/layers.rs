@@ -4,9 +4,10 @@ use glam::IVec2;
 use godot::classes::viewport::{Msaa, ScreenSpaceAa};
 use godot::classes::{Camera3D, RenderingServer, Viewport, World3D};
 use godot::prelude::*;
+use keyline_core::outline::needs::SceneNeeds;
 use keyline_core::outline::patches::bounds;
 use keyline_core::outline::snap::Setback;
-use keyline_core::outline::table::{SceneNeeds, Shape, StyleTable};
+use keyline_core::outline::table::{Shape, StyleTable};
 use keyline_core::scene3d::lens::Lens;
 
 use super::render::{

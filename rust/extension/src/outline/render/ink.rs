@@ -1,7 +1,7 @@
 //! The passes that turn edges into colour: one for each stage and material.
 
 use godot::prelude::*;
-use keyline_core::outline::table::Needs;
+use keyline_core::outline::needs::Needs;
 use keyline_core::style::Features;
 
 use crate::engine::offscreen::CanvasPass;

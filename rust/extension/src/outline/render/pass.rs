@@ -3,8 +3,8 @@
 use glam::{IVec2, Vec2, Vec3};
 use godot::prelude::*;
 use keyline_core::outline::coverage::Coverage;
+use keyline_core::outline::needs::Needs;
 use keyline_core::outline::patches::clipped;
-use keyline_core::outline::table::Needs;
 use keyline_core::style::Corners;
 
 use crate::engine::offscreen::{CanvasPass, Rectangle};

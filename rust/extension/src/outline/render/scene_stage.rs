@@ -4,8 +4,8 @@ use glam::{IVec2, Vec2};
 use godot::classes::rendering_server::{InstanceFlags, ShadowCastingSetting};
 use godot::classes::{Camera3D, Material, QuadMesh, RenderingServer, ShaderMaterial, World3D};
 use godot::prelude::*;
+use keyline_core::outline::needs::SceneNeeds;
 use keyline_core::outline::snap::Setback;
-use keyline_core::outline::table::SceneNeeds;
 use keyline_core::shader::Assembly;
 
 use super::fog;
