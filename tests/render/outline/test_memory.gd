@@ -74,6 +74,36 @@ func test_a_small_target_takes_little_and_gives_it_back():
 	check_eq((await capture(view)).get_data(), before.get_data(), "and it draws as it did")
 
 
+func test_nothing_in_front_makes_a_small_target_take_more():
+	var each_view := await surplus_of_a_view()
+	var glass := OutlineCase.flat(Color(1, 1, 1, 0.5))
+	glass.transparency = BaseMaterial3D.TRANSPARENCY_ALPHA
+	var halo: StandardMaterial3D = WireMeshes.configured(
+		OutlineCase.flat(), {blend_mode = BaseMaterial3D.BLEND_MODE_ADD}
+	)
+	for node in [
+		WireMeshes.configured(Label3D.new(), {text = "A label as wide as the screen ".repeat(5)}),
+		WireMeshes.instance(WireMeshes.configured(TextMesh.new(), {text = "Text"}), glass),
+		WireMeshes.configured(Sprite3D.new(), {texture = OutlineCase.holed_texture()}),
+		WireMeshes.configured(CPUParticles3D.new(), {mesh = QuadMesh.new()}),
+		WireMeshes.instance(QuadMesh.new(), glass),
+		WireMeshes.instance(QuadMesh.new(), halo),
+		WireMeshes.instance(QuadMesh.new(), OutlineCase.cutout()),
+	]:
+		node.position.z = 1
+		view.add_child(node)
+	var plain := await view.megabytes()
+	var target := view.outline({})
+	for style in ["selection", "toon_ink", "soft_glow"]:
+		WireMeshes.configured(target, VideoMemory.preset(style))
+		var added := await view.megabytes() - plain
+		print("%s: %.1f MB" % [style, added])
+		check(added > 10 and added < 80 + 1.25 * each_view, "%s: %.1f MB" % [style, added])
+	target.visibility = OutlineTarget3D.ALL_PARTS
+	var with_x_ray := await view.megabytes() - plain
+	check(with_x_ray < 135 + 2.25 * each_view, "with x-ray: %.1f MB" % with_x_ray)
+
+
 ## Each look has the megabytes that version 0.2 took on Mobile, and its number of ID views.
 func test_lines_over_the_whole_screen_take_at_most_three_fifths_of_what_they_did():
 	var selection := VideoMemory.preset("selection")

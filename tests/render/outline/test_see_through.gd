@@ -231,6 +231,56 @@ func test_text_in_front_takes_no_ink():
 		text.free()
 
 
+## In a large picture, the view of the text is cropped to the lines.
+func test_text_takes_no_ink_at_the_side_of_a_large_picture():
+	viewport.size = Vector2i(901, 400)
+	plain.size = viewport.size
+	var card := add_mesh(quad(Vector2(0.8, 0.8)))
+	outline(card, INK, 0).fill_color = Color.BLUE
+	var label: Label3D = WireMeshes.configured(Label3D.new(), {text = "Press E", outline_size = 0})
+	WireMeshes.configured(label, {modulate = Color.RED, alpha_cut = Label3D.ALPHA_CUT_DISCARD})
+	put(label)
+	camera.frustum_offset = Vector2(0.01, 0.005)
+	for case in [
+		[Camera3D.PROJECTION_PERSPECTIVE, Camera3D.KEEP_HEIGHT, 1, -3.0, false],
+		[Camera3D.PROJECTION_PERSPECTIVE, Camera3D.KEEP_WIDTH, 1, 2.0, false],
+		[Camera3D.PROJECTION_FRUSTUM, Camera3D.KEEP_HEIGHT, 0.04, 3.5, false],
+		[Camera3D.PROJECTION_ORTHOGONAL, Camera3D.KEEP_WIDTH, 9, 4.3, false],
+		[Camera3D.PROJECTION_ORTHOGONAL, Camera3D.KEEP_HEIGHT, 4, -2.0, true],
+	]:
+		WireMeshes.configured(camera, {projection = case[0], keep_aspect = case[1], size = case[2]})
+		WireMeshes.configured(label, {pixel_size = 0.0071 if case[4] else 0.0143, fixed_size = case[4]})
+		card.position.x = case[3]
+		label.position = card.position + Vector3(0, 0, 0.1)
+		await shoot()
+		check(BruteForce.count(mask_of(bare, 1)) > 200, "there is text")
+		var wrong := BruteForce.differences(lined, BruteForce.paint(bare, mask_of(bare, 2), Color.BLUE))
+		# A cropped view may round a letter's corner another way.
+		check(wrong.size() <= 2, "%s: %d wrong pixels" % [case, wrong.size()])
+
+
+## Alone, text has a view of eight bits. With creases it shares theirs.
+func test_text_keeps_its_depth_along_a_slope():
+	var slope := add_mesh(quad(Vector2(9, 9)))
+	slope.rotation.y = 0.7
+	var target := outline(slope, INK, 0)
+	target.fill_color = Color.BLUE
+	var label: Label3D = WireMeshes.configured(Label3D.new(), {text = "Press E", pixel_size = 0.05})
+	WireMeshes.configured(label, {outline_size = 0, modulate = Color.RED})
+	label.alpha_cut = Label3D.ALPHA_CUT_DISCARD
+	put(label).rotation = slope.rotation
+	for case in [[0, false], [0, true], [40, true]]:
+		target.crease_angle = case[0]
+		RenderingServer.call("material_set_use_debanding", case[1])
+		for lift in [0.005, -0.005]:
+			label.position = slope.basis.z * lift
+			await shoot()
+			check_eq(BruteForce.count(mask_of(bare, 1)) > 500, lift > 0, "the text shows")
+			var filled := BruteForce.paint(bare, mask_of(bare, 2), Color.BLUE)
+			check_image(lined, filled, "%s, lifted %s" % [case, lift])
+	RenderingServer.call("material_set_use_debanding", false)
+
+
 func test_a_dither_takes_no_ink_in_its_holes():
 	var box := add_box()
 	outline(box, INK, 2)

@@ -56,9 +56,12 @@ ivec3 keyline_load(vec3 texel_) {
 }
 
 // `distance_ratio_` runs from 1 at the near plane up to 2^24.
+float keyline_depth_steps(float distance_ratio_) {
+	return floor(min(log2(max(distance_ratio_, 1.0)) / 24.0, 1.0) * 65535.0);
+}
+
 vec3 keyline_pack_depth(int id_, float distance_ratio_) {
-	float steps_ = floor(min(log2(max(distance_ratio_, 1.0)) / 24.0, 1.0) * 65535.0);
-	int depth_ = floatBitsToInt(steps_ + 8388608.0) & 65535;
+	int depth_ = floatBitsToInt(keyline_depth_steps(distance_ratio_) + 8388608.0) & 65535;
 	return keyline_store(ivec3(id_ & 1023, ((id_ >> 10) << 6) | (depth_ >> 10), depth_ & 1023));
 }
 
@@ -75,6 +78,24 @@ vec3 keyline_pack_id(int id_, float distance_ratio_) {
 ivec2 keyline_unpack_id(vec3 texel_) {
 	ivec3 levels_ = keyline_load(texel_);
 	return ivec2(levels_.x | ((levels_.y >> 6) << 10), ((levels_.y & 63) << 10) | levels_.z);
+}
+
+// A depth alone fits a view of eight bits, as three digits of base 41. They take every fourth byte from 92
+// up: Mobile draws in ten linear bits, which are too coarse for darker bytes, and debanding adds noise.
+vec3 keyline_pack_narrow_depth(float distance_ratio_) {
+	vec3 wholes_ = floor((keyline_depth_steps(distance_ratio_) + 0.5) / vec3(1.0, 41.0, 1681.0));
+	vec3 shown_ = (92.0 + 4.0 * (wholes_ - 41.0 * vec3(wholes_.yz, 0.0))) / 255.0;
+#if CURRENT_RENDERER == RENDERER_COMPATIBILITY
+	return keyline_store(ivec3(shown_ * 1024.0 + 0.5));
+#else
+	return pow((shown_ + 0.055) / 1.055, vec3(2.4));
+#endif
+}
+
+// Negative where the view is black.
+int keyline_unpack_narrow_depth(vec3 texel_) {
+	float steps_ = dot(floor(texel_ * 63.75 - 22.5), vec3(1.0, 41.0, 1681.0));
+	return floatBitsToInt(steps_ + 12582912.0) - 0x4B400000;
 }
 
 #endif

@@ -116,6 +116,15 @@ pub fn grid(count: i32, cell: IVec2, limit: i32) -> Option<IVec2> {
     fitting.min_by_key(|grid| grid.element_product())
 }
 
+/// Whole columns of a picture that hold `need`: `width` of them, or all if that would spare little.
+pub fn strip(need: Rectangle, width: i32, picture: IVec2) -> Rectangle {
+    let size = picture.with_x(width);
+    match area((IVec2::ZERO, picture)) - area((IVec2::ZERO, size)) > WORTH_A_PATCH {
+        true => (IVec2::new(need.0.x.min(picture.x - width), 0), size),
+        false => (IVec2::ZERO, picture),
+    }
+}
+
 /// The size of a view whose contents change size. It grows in large steps and shrinks late, so that a
 /// moving target does not have it made anew in every frame.
 #[derive(Clone, Copy, Debug, Default)]

@@ -5,7 +5,7 @@ use godot::classes::viewport::{Msaa, ScreenSpaceAa};
 use godot::classes::{Camera3D, RenderingServer, Viewport, World3D};
 use godot::prelude::*;
 use keyline_core::outline::needs::SceneNeeds;
-use keyline_core::outline::patches::bounds;
+use keyline_core::outline::patches::{Room, bounds, strip};
 use keyline_core::outline::snap::Setback;
 use keyline_core::outline::table::{Shape, StyleTable};
 use keyline_core::scene3d::lens::Lens;
@@ -15,6 +15,7 @@ use super::render::{
 };
 use super::select::Selection;
 use super::settings::Settings;
+use crate::engine::frame::now;
 use crate::engine::offscreen::{Offscreen, Rectangle, ViewNode, largest_view};
 use crate::scene3d::camera::{CameraState, nearest_scale};
 
@@ -74,7 +75,7 @@ impl Frame<'_> {
             textures,
             coverage: &selection.layers[layer].coverage,
             painters: &selection.pens.painters,
-            has_text: selection.has_text,
+            text: None,
         }
     }
 }
@@ -97,6 +98,7 @@ pub struct Layers {
     all: Vec<Layer>,
     pub stage: Option<SceneStage>,
     back_buffer: BackBuffer,
+    text_room: Room,
     /// The ID view is as large as the picture, and was last drawn with nothing in it.
     is_cleared: bool,
 }
@@ -115,6 +117,7 @@ impl Layers {
             all: vec![first],
             stage: None,
             back_buffer: BackBuffer::default(),
+            text_room: Room::default(),
             is_cleared: false,
         }
     }
@@ -183,6 +186,7 @@ impl Layers {
                 false,
             ],
             occluder_depth: false,
+            only_text: None,
             keeps_ids: is_read,
             setback: frame.setback,
         };
@@ -208,6 +212,8 @@ impl Layers {
             && 2 * size.max_element() <= largest_view(size)
             && nearest_scale(frame.host).is_none();
         let mut drawn = Drawn::default();
+        // The layers with no creases share one view of the text.
+        let (text_strip, mut text) = (self.text_strip(selection, frame), None);
         for (index, (chosen, table)) in selection.layers.iter().zip(tables).enumerate() {
             if index == self.all.len() {
                 self.all.push(Layer {
@@ -222,16 +228,21 @@ impl Layers {
                     has_view,
                     needs.has_xray,
                     needs.has_regions,
-                    needs.has_creases || selection.has_text,
+                    needs.has_creases || (text_strip.is_some() && text.is_none()),
                     has_view && needs.is_smooth && is_fine,
                 ],
                 occluder_depth,
+                only_text: text_strip.filter(|_| !needs.has_creases),
                 keeps_ids: false,
                 setback: frame.setback,
             };
             let mut textures = views.update(frame.state, Sampling::of(frame.host), wanted);
             drawn.ids = drawn.ids.or(textures[0]);
             textures[0] = textures[0].or(drawn.ids);
+            if wanted.only_text.is_some() {
+                text = text.or(textures[3]);
+                textures[3] = text;
+            }
             drawn.reads_screen |= needs.is_styled && (self.stage.is_none() || needs.has_overlay);
             if self.stage.is_some() {
                 drawn.scene |= needs.scene;
@@ -242,13 +253,29 @@ impl Layers {
                 );
             }
             let stage = self.stage.as_ref();
-            let picture = frame.picture(selection, index, textures, stage, has_tints);
+            let picture = Picture {
+                text: wanted
+                    .only_text
+                    .or(text_strip.and(Some((IVec2::ZERO, size)))),
+                ..frame.picture(selection, index, textures, stage, has_tints)
+            };
             for pass in lines.update(&picture, table, settings.debug_view) {
                 frame.placement.place(pass, index);
             }
         }
         self.rest_from(count);
         drawn
+    }
+
+    /// The columns that a view of the text alone must hold.
+    fn text_strip(&mut self, selection: &Selection, frame: &Frame) -> Option<Rectangle> {
+        let (need, size) = (selection.text?, frame.state.size);
+        // The blocks of a picture that is scaled up would not line up with a strip's.
+        let width = match nearest_scale(frame.host) {
+            Some(_) => size.x,
+            None => self.text_room.fit(size.with_x(need.1.x), size, now()).x,
+        };
+        Some(strip(need, width, size))
     }
 
     /// Draws nothing in this frame. Views that rest for long give their memory back.

@@ -12,6 +12,7 @@ use godot::prelude::*;
 use keyline_core::scene3d::lens::{Frustum, Lens};
 
 use super::math::affine;
+use crate::engine::offscreen::Rectangle;
 use crate::engine::render_thread::ask;
 
 /// A camera as it is in this frame, for other cameras to copy.
@@ -75,6 +76,44 @@ impl CameraState {
         }
     }
 
+    /// The camera that sees only some columns of the picture. It keeps all rows, since shaders take the
+    /// size of things on screen from the picture's height.
+    pub fn strip(&self, (corner, size): Rectangle) -> Self {
+        if size == self.size {
+            return *self;
+        }
+        let pixel = 2.0 * self.half_kept() / self.kept(self.size);
+        let aside = pixel * (2 * corner.x + size.x - self.size.x) as f32 / 2.0;
+        let mut strip = Self {
+            size,
+            extent: pixel * size.y as f32,
+            keeps_width: false,
+            ..*self
+        };
+        if self.projection == ProjectionType::ORTHOGONAL {
+            strip.transform = self.transform.translated_local(Vector3::RIGHT * aside);
+        } else {
+            strip.projection = ProjectionType::FRUSTUM;
+            strip.offset = self.frustum_offset() + Vector2::RIGHT * aside;
+        }
+        strip
+    }
+
+    /// Half the length on the near plane of the side that `extent` measures.
+    fn half_kept(&self) -> f32 {
+        match self.projection {
+            ProjectionType::PERSPECTIVE => self.near * (self.extent.to_radians() / 2.0).tan(),
+            _ => self.extent / 2.0,
+        }
+    }
+
+    fn frustum_offset(&self) -> Vector2 {
+        match self.projection {
+            ProjectionType::FRUSTUM => self.offset,
+            _ => Vector2::ZERO,
+        }
+    }
+
     /// The side of a picture that `extent` measures.
     fn kept(&self, size: IVec2) -> f32 {
         size[usize::from(!self.keeps_width)] as f32
@@ -99,18 +138,9 @@ impl CameraState {
     }
 
     pub fn lens(&self) -> Lens {
-        let Self {
-            extent, near, far, ..
-        } = *self;
-        let kept = match self.projection {
-            ProjectionType::PERSPECTIVE => near * (extent.to_radians() / 2.0).tan(),
-            _ => extent / 2.0,
-        };
-        let half = self.size.as_vec2() * kept / self.kept(self.size);
-        let offset = match self.projection {
-            ProjectionType::FRUSTUM => glam::Vec2::new(self.offset.x, self.offset.y),
-            _ => glam::Vec2::ZERO,
-        };
+        let Self { near, far, .. } = *self;
+        let half = self.size.as_vec2() * self.half_kept() / self.kept(self.size);
+        let offset = glam::Vec2::from_array(self.frustum_offset().to_array());
         let (min, max) = (offset - half, offset + half);
         let projection = match self.projection {
             ProjectionType::ORTHOGONAL => {

@@ -22,6 +22,8 @@ impl Cameras {
     pub const NONE: Self = Self(0);
     /// Not a camera: one with this layer too writes the depth of occluders.
     pub const WANTS_DEPTH: Self = Self(1 << (4 * LAYERS));
+    /// The same layer on a camera for normals: its view has eight bits, and holds only text.
+    pub const ONLY_TEXT: Self = Self::WANTS_DEPTH;
     pub const ALL: Self = Self((1 << (4 * LAYERS)) - 1);
 
     pub fn of(layer: usize, kind: ViewKind) -> Self {

@@ -8,7 +8,7 @@ use godot::prelude::*;
 use keyline_core::outline::snap::Setback;
 
 use super::cameras::{Cameras, ViewKind};
-use crate::engine::offscreen::{Offscreen, ViewNode};
+use crate::engine::offscreen::{Offscreen, Rectangle, ViewNode};
 use crate::engine::rid::OwnedRid;
 use crate::scene3d::camera::{CameraState, SCALING_NEAREST, nearest_scale};
 
@@ -94,6 +94,8 @@ pub struct Wanted {
     /// Which of [`KINDS`] run.
     pub kinds: [bool; 5],
     pub occluder_depth: bool,
+    /// The normal view is for text alone, so it needs only eight bits, and this strip of the screen.
+    pub only_text: Option<Rectangle>,
     /// The visible view keeps its picture while it does not run, since the game reads it.
     pub keeps_ids: bool,
     pub setback: Setback,
@@ -147,12 +149,18 @@ impl IdViews {
             }
             let make = || IdCamera::new(Offscreen::new(self.host, None), self.scenario, layers);
             let id_camera = slot.get_or_insert_with(make);
-            id_camera.run(state, if index == 4 { 2 } else { 1 }, sampling);
-            let depth = match index == 0 && wanted.occluder_depth {
-                true => Cameras::WANTS_DEPTH,
-                false => Cameras::NONE,
+            let mut state = *state;
+            if KINDS[index] == ViewKind::Normals {
+                id_camera.view.set_half_float(wanted.only_text.is_none());
+                state = wanted.only_text.map_or(state, |strip| state.strip(strip));
+            }
+            id_camera.run(&state, if index == 4 { 2 } else { 1 }, sampling);
+            let contents = match KINDS[index] {
+                ViewKind::Visible if index == 0 && wanted.occluder_depth => Cameras::WANTS_DEPTH,
+                ViewKind::Normals if wanted.only_text.is_some() => Cameras::ONLY_TEXT,
+                _ => Cameras::NONE,
             };
-            let mask = layers | depth | Cameras::set_back(wanted.setback.steps);
+            let mask = layers | contents | Cameras::set_back(wanted.setback.steps);
             RenderingServer::singleton().camera_set_cull_mask(id_camera.camera.rid(), mask.bits());
             Some(id_camera.view.texture)
         })

@@ -33,7 +33,8 @@ pub struct Picture<'a> {
     pub textures: [Option<Rid>; 5],
     pub coverage: &'a Coverage,
     pub painters: &'a [Painter],
-    pub has_text: bool,
+    /// The part of the screen that the normal view holds, while there is text in it.
+    pub text: Option<Rectangle>,
 }
 
 /// What all passes of a patch share.
@@ -47,7 +48,7 @@ pub struct Inputs<'a> {
     /// The texture, and the size of its texels.
     pub edgels: Option<(Rid, Vector2)>,
     pub needs: &'a Needs,
-    pub has_text: bool,
+    pub text: Option<Rectangle>,
     pub size: IVec2,
     pub lens: Vec3,
     pub lens_middle: Vec2,
@@ -63,7 +64,7 @@ impl<'a> Inputs<'a> {
             area: (IVec2::ZERO, picture.size),
             edgels: None,
             needs,
-            has_text: picture.has_text,
+            text: picture.text,
             size: picture.size,
             lens: picture.lens,
             lens_middle: picture.lens_middle,
@@ -122,6 +123,8 @@ impl<'a> Inputs<'a> {
         canvas.set("lens", Vector3::from_array(self.lens.into()));
         canvas.set("lens_middle", Vector2::from_array(self.lens_middle.into()));
         canvas.set("corners", self.corners() as i32);
+        let (corner, size) = self.text.unwrap_or_default();
+        canvas.set("text_columns", Vector2i::new(corner.x, size.x));
         let needs = self.needs;
         canvas.set("second_word", needs.second_word());
         for (name, is_on) in [
@@ -133,7 +136,6 @@ impl<'a> Inputs<'a> {
             ("has_regions", needs.has_regions),
             ("has_joins", needs.has_joins),
             ("has_creases", needs.has_creases),
-            ("has_text", self.has_text),
         ] {
             canvas.set(name, is_on);
         }

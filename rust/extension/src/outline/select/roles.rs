@@ -8,6 +8,7 @@ use keyline_core::outline::contact::{self, Body};
 use keyline_core::outline::coverage::Coverage;
 use keyline_core::outline::ids::{IdPool, OutlineId};
 use keyline_core::outline::overlap::{self, Item};
+use keyline_core::outline::patches::{Rectangle, bounds, clipped};
 use keyline_core::outline::pen::{Parts, Pen};
 use keyline_core::outline::table::Shape;
 use keyline_core::scene3d::lens::{Footprint, Lens, Overlap};
@@ -51,8 +52,8 @@ pub struct Selection {
     pub shapes: Vec<Shape>,
     /// There is always a first.
     pub layers: Vec<Layer>,
-    /// Text may lie over a line.
-    pub has_text: bool,
+    /// Where text may lie over a line, or the whole screen if a view of less would not show the same.
+    pub text: Option<Rectangle>,
     /// In a warm-up, a shape for each pen that the scene could come to use.
     pub warm_up: Option<Vec<Shape>>,
 }
@@ -282,12 +283,15 @@ impl Selection {
     fn add_occluders(&mut self, pieces: Vec<Rc<Piece>>, lens: &Lens, size: IVec2, widest: f32) {
         let (texts, solids): (Vec<_>, Vec<_>) = pieces.into_iter().partition(|piece| piece.is_text);
         let mut text = Coverage::new(size);
+        let (mut has_text, mut can_crop) = (false, true);
+        let is_croppable = |piece: &Piece| piece.surfaces.iter().all(|it| it.can_be_cropped());
         for piece in texts {
             let Some(at) = piece.footprint(lens) else {
                 continue;
             };
             if self.views_hidden_by(&at.grown(widest)) != Cameras::NONE {
-                self.has_text = true;
+                has_text = true;
+                can_crop &= is_croppable(&piece);
                 text.add(&at);
                 let ids = piece
                     .surfaces
@@ -303,11 +307,13 @@ impl Selection {
                 continue;
             };
             let mut cameras = self.views_hidden_by(&at);
-            if self.has_text && text.may_be_hidden_by(&at) {
+            let may_hide_text = has_text && text.may_be_hidden_by(&at);
+            if may_hide_text {
                 cameras = cameras | Cameras::all(ViewKind::Normals);
             }
             let ids = || (0..piece.surfaces.len()).map(|surface| occluder_id(&piece, surface));
             if cameras != Cameras::NONE && ids().any(|id| id == OutlineId::OCCLUDER) {
+                can_crop &= !may_hide_text || is_croppable(&piece);
                 let of_instances = |id| match &piece.only {
                     Some(only) => {
                         let id_of = |&counts| if counts { id } else { OutlineId::SKIP };
@@ -319,6 +325,20 @@ impl Selection {
                 self.drawn.push((piece, role));
             }
         }
+        self.text = has_text.then(|| match can_crop {
+            true => {
+                let reach = IVec2::splat(widest.ceil() as i32);
+                let inked = self
+                    .layers
+                    .iter()
+                    .flat_map(|it| it.coverage.rectangles(reach));
+                bounds(&clipped(
+                    &text.rectangles(IVec2::ONE),
+                    bounds(&Vec::from_iter(inked)),
+                ))
+            }
+            false => (IVec2::ZERO, size),
+        });
     }
 }
 

@@ -110,6 +110,12 @@ impl SurfaceShape {
             .any(|mode| ["depth_draw_never", "depth_test_disabled"].contains(mode))
     }
 
+    /// Whether its shape stays the same in a view of only a part of the screen.
+    pub fn can_be_cropped(&self) -> bool {
+        let goes_by_screen = |define: &&str| ["DITHERS", "PROJECTS"].contains(define);
+        self.distance_fade.is_none() && !self.program.defines.iter().any(goes_by_screen)
+    }
+
     pub fn culls_back(&self) -> bool {
         !(self.program.modes.iter()).any(|mode| mode.starts_with("cull_"))
     }

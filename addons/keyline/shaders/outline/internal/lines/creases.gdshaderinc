@@ -1,15 +1,20 @@
 // The lines within a silhouette, and the text that lines keep off. Both come from the normal view.
 
-uniform bool has_text;
+// The first column of the screen that the view holds text for, and how many it holds.
+uniform ivec2 text_columns;
 // The pixel that the camera faces.
 uniform vec2 lens_middle;
 
 // The depth of the text at a pixel, or more than any depth.
 int text_depth(ivec2 at) {
 	int depth = 65536;
-	if (has_text) {
-		ivec2 found = keyline_unpack_id(TEXEL(normals, at, per_pixel).rgb);
-		depth = found.x == 1023 ? found.y : depth;
+	at.x -= text_columns.x;
+	if (at.x >= 0 && at.x < text_columns.y) {
+		vec3 texel = TEXEL(normals, at, vec2(1.0 / float(text_columns.y), per_pixel.y)).rgb;
+		ivec2 marked = keyline_unpack_id(texel);
+		// With no creases, the view holds only text.
+		int found = has_creases ? (marked.x == 1023 ? marked.y : -1) : keyline_unpack_narrow_depth(texel);
+		depth = found < 0 ? depth : found;
 	}
 	return depth;
 }

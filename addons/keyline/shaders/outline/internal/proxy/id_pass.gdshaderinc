@@ -21,6 +21,8 @@ const uint KEYLINE_REGION_CAMERAS = 0x4444u;
 const uint KEYLINE_NORMAL_CAMERAS = 0x8888u;
 // A camera with this layer wants the depth of occluders too.
 const uint KEYLINE_WANTS_DEPTH = 0x10000u;
+// On a normal camera, that layer means that its view has eight bits, and holds only text.
+const uint KEYLINE_ONLY_TEXT = 0x10000u;
 // What a user's code reads in place of CAMERA_VISIBLE_LAYERS.
 const uint KEYLINE_ID_LAYER = 0x100000u;
 // The id of text, which only the normal views hold.
@@ -69,7 +71,7 @@ varying vec2 keyline_uv;
 vec3 keyline_detail(uint camera_, vec3 painted_, vec2 uv_, vec3 across_, vec3 down_) {
 	if ((camera_ & KEYLINE_NORMAL_CAMERAS) != 0u) {
 		vec3 normal_ = normalize(cross(normalize(across_), normalize(down_)));
-		return keyline_store(ivec3(normal_ * 511.0 + 511.5));
+		return (camera_ & KEYLINE_ONLY_TEXT) != 0u ? vec3(0.0) : keyline_store(ivec3(normal_ * 511.0 + 511.5));
 	}
 	ivec2 size_ = textureSize(keyline_id_mask, 0);
 	vec2 tiled_ = mix(fract(uv_), uv_, equal(uv_, vec2(1.0)));
@@ -82,14 +84,14 @@ vec3 keyline_detail(uint camera_, vec3 painted_, vec2 uv_, vec3 across_, vec3 do
 	return keyline_store(levels_);
 }
 
-// No normal has a level of 1023, so that marks text. The other two hold its depth.
-vec3 keyline_text(float distance_ratio_) {
-	return keyline_pack_id(1023, distance_ratio_);
+// No normal has a level of 1023, so among normals that marks text. The other two hold its depth.
+vec3 keyline_text(float distance_ratio_, uint camera_) {
+	return (camera_ & KEYLINE_ONLY_TEXT) != 0u ? keyline_pack_narrow_depth(distance_ratio_) : keyline_pack_id(1023, distance_ratio_);
 }
 
 #define KEYLINE_VERTEX_BEGIN keyline_uv = UV;
 #define KEYLINE_WRITE if (keyline_drawn_id == KEYLINE_TEXT) { \
-		ALBEDO = keyline_text(KEYLINE_DEPTH); \
+		ALBEDO = keyline_text(KEYLINE_DEPTH, CAMERA_VISIBLE_LAYERS); \
 	} else if ((CAMERA_VISIBLE_LAYERS & (KEYLINE_REGION_CAMERAS | KEYLINE_NORMAL_CAMERAS)) != 0u) { \
 		ALBEDO = keyline_detail(CAMERA_VISIBLE_LAYERS, ALBEDO, keyline_uv, keyline_across, keyline_down); \
 	} else { \
