@@ -154,15 +154,20 @@ impl Search {
         self.passes.resize_with(bands, Vec::new);
         for (band, passes) in (0..).zip(&mut self.passes) {
             passes.truncate(count);
-            for index in passes.len()..count {
-                let pass = CanvasPass::new(self.view.rid, shader(index, is_styled));
-                pass.place(Transform2D::IDENTITY, (band, index as i32));
-                if let Some(child) = passes.last_mut().filter(|_| index % 2 == 0) {
-                    pass.group(child);
-                }
-                passes.push(pass);
-            }
+            extend(passes, self.view.rid, band, count, is_styled);
         }
+    }
+}
+
+/// Adds to the passes of a band until there are `count`: the seeds, and then the steps.
+pub fn extend(passes: &mut Vec<CanvasPass>, view: Rid, band: i32, count: usize, is_styled: bool) {
+    for index in passes.len()..count {
+        let pass = CanvasPass::new(view, shader(index, is_styled));
+        pass.place(Transform2D::IDENTITY, (band, index as i32));
+        if let Some(child) = passes.last_mut().filter(|_| index % 2 == 0) {
+            pass.group(child);
+        }
+        passes.push(pass);
     }
 }
 
@@ -202,7 +207,7 @@ fn drawn(
     own.into_iter().map(shifted).collect()
 }
 
-pub fn shader(pass: usize, is_styled: bool) -> &'static str {
+fn shader(pass: usize, is_styled: bool) -> &'static str {
     match (pass, is_styled) {
         (0, false) => "outline/internal/lines/plain_seed",
         (0, true) => "outline/internal/lines/styled_seed",

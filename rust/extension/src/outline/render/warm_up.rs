@@ -34,15 +34,19 @@ impl WarmUp {
                 inks.extend(variants.map(|variant| InkPass::new(viewport, variant)));
             }
         }
-        let searches = |is_styled| [0, 1].map(|pass| (half_float, search::shader(pass, is_styled)));
         let [cracks, edges] = edges::SHADERS;
         let narrow = [cracks, edges, sides::SHADER].map(|shader| (eight_bits, shader));
         let wide = (needs.second_word() == 0).then_some((half_float, edges));
-        let styled =
-            (narrow.into_iter().chain(wide).chain(searches(true))).filter(|_| needs.is_styled);
-        let mut others: Vec<_> = (searches(false).into_iter().chain(styled))
+        let styled = (narrow.into_iter().chain(wide)).filter(|_| needs.is_styled);
+        let mut others: Vec<_> = styled
             .map(|(view, shader)| CanvasPass::new(view.rid, shader))
             .collect();
+        for is_styled in [false].into_iter().chain(needs.is_styled.then_some(true)) {
+            // A step into the back buffer takes another pipeline than one into the view.
+            let mut passes = Vec::new();
+            search::extend(&mut passes, half_float.rid, is_styled.into(), 3, is_styled);
+            others.extend(passes);
+        }
 
         let mut styles = DataTexture::default();
         let mut inputs = Inputs::new(picture, needs, styles.hold(table));
