@@ -209,6 +209,17 @@ mod tests {
     }
 
     #[test]
+    fn a_strip_holds_what_is_needed_and_stays_in_the_picture() {
+        for (left, start) in [(0, 0), (1000, 1000), (3740, 3600)] {
+            let columns = (ivec2(start, 0), ivec2(240, 2160));
+            assert_eq!(strip(square(left, 500), 240, SCREEN), columns);
+        }
+        for (width, picture) in [(3800, SCREEN), (4000, SCREEN), (144, ivec2(320, 180))] {
+            assert_eq!(strip(square(9, 9), width, picture), (IVec2::ZERO, picture));
+        }
+    }
+
+    #[test]
     fn a_room_grows_seldom_and_shrinks_once_it_has_long_been_too_large() {
         let (mut room, mut sizes) = (Room::default(), Vec::new());
         for frame in 0..1000 {
