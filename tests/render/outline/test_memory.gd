@@ -129,6 +129,16 @@ func test_lines_over_the_whole_screen_take_at_most_three_fifths_of_what_they_did
 		check(added > 10 and added <= 0.6 * looks[look][1], "%s: %.1f MB" % [look, added])
 
 
+func test_a_thin_hard_line_takes_only_its_view_of_ids():
+	var each_view := await surplus_of_a_view()
+	view.compositor.free()
+	view.free()
+	await whole_screen({outline_width = 3}, Vector2i(1280, 720))
+	var added := await whole_screen({outline_width = 3}) - each_view
+	print("hard, 3 px: %.1f MB" % added)
+	check_near(added, MOBILE_VIEW, 3.0)
+
+
 func test_an_uncut_line_takes_no_second_view_with_nothing_in_front():
 	view.get_child(-1).position.z = -2
 	var target := view.outline(VideoMemory.preset("selection"))

@@ -219,9 +219,8 @@ func test_seams_stay_as_they_are_when_another_line_widens():
 		check(ink_in(lower) > 500, "there are seams")
 		far.outline_width = 8
 		await shoot()
-		# Where three tiles meet, a search keeps only two.
 		var changes := BruteForce.differences(lined.get_region(lower), narrow, 64).size()
-		check(changes < 0.03 * ink_in(lower), "%s: %d of %d" % [is_smooth, changes, ink_in(lower)])
+		check(changes <= 3 * int(is_smooth), "%s: %d of %d" % [is_smooth, changes, ink_in(lower)])
 
 
 func test_seams_do_not_cross_the_foot_of_a_highlight():

@@ -28,6 +28,8 @@ pub struct Needs {
     /// The greatest [`Pen::limits`] outside and inside in the visible layer, the same in the x-ray
     /// layer, and the greatest [`Pen::crease_limit`].
     pub limits: [f32; 5],
+    /// The greatest of the shapes' limits that are within [`NEAR_REACH`].
+    pub narrow_limit: f32,
     /// The corners that reach farthest, where they differ.
     pub corners: Option<Corners>,
     /// Some line is more than plain.
@@ -36,6 +38,8 @@ pub struct Needs {
     pub has_effects: bool,
     pub moves: bool,
     pub has_glow: bool,
+    /// Some line has no glow.
+    pub has_bare: bool,
     pub has_weight: bool,
     pub has_layers: bool,
     pub has_patterns: bool,
@@ -108,6 +112,23 @@ impl Needs {
         if self.is_styled { 1.01 } else { 1.0 }
     }
 
+    /// How far the neighbours are tested for lines. Narrow plain lines stay exact beside a wide one.
+    pub fn tested(&self) -> f32 {
+        match (self.is_wide(), self.is_styled) {
+            (false, _) => self.limit(),
+            (_, true) => self.nearest(),
+            (_, false) => self.nearest().max(self.narrow_limit),
+        }
+    }
+
+    /// Takes in how far a shape's line reaches on one side, in one of the first four searches.
+    pub(super) fn reach(&mut self, search: usize, limit: f32) {
+        self.limits[search] = self.limits[search].max(limit);
+        if limit as i32 <= NEAR_REACH {
+            self.narrow_limit = self.narrow_limit.max(limit);
+        }
+    }
+
     /// How far each search of search.gdshaderinc reaches, or 0 if it need not run.
     pub fn reaches(&self) -> [i32; 5] {
         std::array::from_fn(|search| {
@@ -131,6 +152,7 @@ impl Needs {
         self.has_effects |= pen.has_effects();
         self.moves |= style.moves();
         self.has_glow |= style.has_glow();
+        self.has_bare |= !style.has_glow();
         self.has_weight |= style.has_weight();
         self.has_layers |= style.is_layered();
         self.has_patterns |= style.has_pattern();

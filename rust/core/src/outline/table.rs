@@ -63,6 +63,12 @@ impl Shape {
     }
 }
 
+/// What lies above a shape's parts in their number, as in pen.gdshaderinc. A search reads these for each
+/// edge that it tries, so they lie beside the limits.
+const CORNERS: u16 = 4;
+const SEARCHES_SMOOTHLY: u16 = 16;
+const GLOWS: u16 = 32;
+
 /// The bits of an entry's last number, as in pen.gdshaderinc. The contact rank lies above them.
 const JOINS_FLUSH: u16 = 1;
 const INKED_LATE: u16 = 2;
@@ -72,7 +78,7 @@ const CONTACT_RANK: u32 = 8;
 /// Four RGBA texels for each id, then the [`Pen::texels`] of each pen's first line, and then those of
 /// the further lines. An id has:
 ///
-/// 0. outside limit, inside limit, group, parts
+/// 0. outside limit, inside limit, group, and its parts with how its edges are measured
 /// 1. the place of its pen, rank from front to back (or radius, for styled lines), painted, place
 ///    in the drawing order or 0
 /// 2. priority, opacity, cosine of the crease angle, depth threshold
@@ -163,7 +169,7 @@ impl StyleTable {
             };
             for (first, counts) in [(0, is_seen), (2, pen.parts != Parts::Visible)] {
                 for side in (0..2).filter(|_| counts) {
-                    needs.limits[first + side] = needs.limits[first + side].max(entry[0][side]);
+                    needs.reach(first + side, entry[0][side]);
                 }
             }
         }
@@ -232,8 +238,11 @@ fn template(pens: &[Pen], index: usize, first_pen: usize) -> Entry {
     } else {
         -1.0
     };
+    let measure = CORNERS * pen.style.corners as u16
+        + SEARCHES_SMOOTHLY * u16::from(pen.style.searches_smoothly())
+        + GLOWS * u16::from(pen.style.has_glow());
     [
-        [outside, inside, 0.0, pen.parts as i32 as f32],
+        [outside, inside, 0.0, (pen.parts as u16 + measure).into()],
         [(first_pen + index * Pen::TEXELS) as f32, 0.0, 0.0, 0.0],
         [pen.priority as f32, 0.0, cosine, pen.depth_threshold],
         [
@@ -248,7 +257,7 @@ fn template(pens: &[Pen], index: usize, first_pen: usize) -> Entry {
 fn make_foreign(entry: &mut Entry, pen: &Pen) {
     match pen.parts {
         Parts::Hidden => entry[0][..2].fill(0.0),
-        _ => entry[0][3] = Parts::Visible as i32 as f32,
+        _ => entry[0][3] -= f32::from(entry[0][3] as u16 % CORNERS),
     }
     entry[2][1..].copy_from_slice(&[-1.0, -1.0, 0.0]);
 }

@@ -1,10 +1,12 @@
 //! The passes that turn edges into colour: one for each stage and material.
 
+use godot::classes::RenderingServer;
 use godot::prelude::*;
 use keyline_core::outline::needs::Needs;
 use keyline_core::style::Features;
 
-use crate::engine::offscreen::CanvasPass;
+use crate::engine::offscreen::{CanvasPass, Rectangle};
+use crate::engine::rid::OwnedRid;
 use crate::style::{LineMaterial, Painter, ShaderVariant};
 
 const PLAIN: &str = "outline/internal/lines/plain_ink.gdshaderinc";
@@ -40,6 +42,8 @@ pub fn variants(
 }
 
 pub struct InkPass {
+    /// An item that copies the screen for the ink, in a shader that reads it and holds no user's code.
+    copier: Option<OwnedRid>,
     pub canvas: CanvasPass,
     pub variant: ShaderVariant,
     _material: LineMaterial,
@@ -48,10 +52,31 @@ pub struct InkPass {
 impl InkPass {
     pub fn new(viewport: Rid, variant: ShaderVariant) -> Self {
         let (material, drawn_with) = LineMaterial::private(variant.clone());
+        let canvas = CanvasPass::with_material(viewport, drawn_with);
+        let is_on_screen = !variant.features.contains(Features::IN_SCENE);
+        let copier =
+            (variant.host == STYLED && is_on_screen && variant.painter.is_none()).then(|| {
+                let mut server = RenderingServer::singleton();
+                let item = server.canvas_item_create();
+                server.canvas_item_set_parent(item, canvas.item());
+                server.canvas_item_set_visibility_layer(item, u32::MAX);
+                server.canvas_item_set_draw_behind_parent(item, true);
+                OwnedRid::new(item)
+            });
         Self {
-            canvas: CanvasPass::with_material(viewport, drawn_with),
+            copier,
+            canvas,
             variant,
             _material: material,
+        }
+    }
+
+    /// Names the pixels of the picture that the ink may read. Godot would otherwise copy the whole screen
+    /// for each pass.
+    pub fn read_within(&self, (corner, size): Rectangle) {
+        if let Some(item) = &self.copier {
+            let rect = Rect2i::from_components(corner.x, corner.y, size.x, size.y).to_rect2();
+            RenderingServer::singleton().canvas_item_set_copy_to_backbuffer(item.rid(), true, rect);
         }
     }
 }

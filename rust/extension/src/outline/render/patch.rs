@@ -2,6 +2,7 @@
 
 use glam::IVec2;
 use godot::prelude::*;
+use keyline_core::outline::patches::grown;
 use keyline_core::outline::search::{neighbor_count, neighbors};
 use keyline_core::style::{Corners, Features};
 
@@ -60,9 +61,11 @@ impl Patch {
         }
         self.choose_inks(picture, &inputs);
         self.feed_inks(picture, &inputs);
-        for InkPass { canvas, .. } in &mut self.inks {
-            found.feed(canvas);
-            canvas.draw(rectangles, None);
+        for ink in &mut self.inks {
+            found.feed(&mut ink.canvas);
+            // An edge's two sides take their colours from the pixels beyond it.
+            ink.read_within(grown(inputs.area, 2));
+            ink.canvas.draw(rectangles, None);
         }
     }
 
@@ -108,12 +111,14 @@ impl Patch {
 
     fn feed_inks(&mut self, picture: &Picture, inputs: &Inputs) {
         let needs = inputs.needs;
-        let count_within = |is_wide, limit, corners| {
-            let limit = if is_wide { needs.nearest() } else { limit };
-            neighbor_count(&self.neighbors.0, limit, corners) as i32
+        let count_within =
+            |limit, corners| neighbor_count(&self.neighbors.0, limit, corners) as i32;
+        let count = count_within(needs.tested(), inputs.corners());
+        let crease_limit = match needs.has_wide_creases() {
+            true => needs.nearest(),
+            false => needs.limits[4],
         };
-        let count = count_within(needs.is_wide(), needs.limit(), inputs.corners());
-        let crease_count = count_within(needs.has_wide_creases(), needs.limits[4], Corners::Round);
+        let crease_count = count_within(crease_limit, Corners::Round);
         let has_side = |side: usize| needs.limits[side].max(needs.limits[side + 2]) >= 1.0;
         for InkPass { canvas, .. } in &mut self.inks {
             inputs.feed(canvas);
@@ -124,6 +129,8 @@ impl Patch {
             canvas.set("leaves_scene", picture.scene.is_some());
             if needs.is_styled {
                 canvas.set("scans", Vector2i::from_array(needs.scans()));
+                canvas.set("scan_limit", needs.limit());
+                canvas.set("has_bare", needs.has_bare);
                 canvas.set("crease_count", crease_count);
                 canvas.set("has_inner_lines", needs.has_creases || needs.has_jumps);
                 canvas.set("has_fills", needs.has_fills);

@@ -9,7 +9,7 @@ render_mode blend_disabled, unshaded;
 
 Pair offer_from(Pair kept, int candidate, ivec2 move) {
 	int score = candidate == 0 ? -1 : flood_score(candidate, offset_of(candidate) + move);
-	return offer(kept, candidate + move.x * X_STEP + move.y * Y_STEP, score);
+	return offer(kept, moved(candidate, move), score);
 }
 
 void fragment() {

@@ -74,7 +74,12 @@ int leader_of(int id) {
 }
 
 int parts_of(int id) {
-	return ROUNDED(shape(id, 0).w);
+	return ROUNDED(shape(id, 0).w) & 3;
+}
+
+// Its pen's corners, 1 if its search is for the true edge, and 1 if it glows.
+ivec3 measure_of(int id) {
+	return (ivec3(ROUNDED(shape(id, 0).w)) >> ivec3(2, 4, 5)) & ivec3(3, 1, 1);
 }
 
 // The place of its pen.

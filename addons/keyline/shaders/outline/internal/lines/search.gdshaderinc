@@ -57,6 +57,11 @@ ivec2 offset_of(int candidate) {
 	return (ivec2(candidate, candidate >> 8) & ivec2(255)) - 128;
 }
 
+// A styled candidate of the pixel at `offset`, as this one has it.
+int moved(int candidate, ivec2 offset) {
+	return candidate + offset.x * X_STEP + offset.y * Y_STEP;
+}
+
 int rank_of(int candidate) {
 	return candidate & RANK;
 }
@@ -66,10 +71,15 @@ float gap_to(int candidate, ivec2 offset) {
 	return span(vec2(offset), (candidate >> 21) & 3) - float((candidate >> 23) & 7) / 7.0;
 }
 
+// No less than a styled candidate's limit.
+float reach_of(int candidate) {
+	float root = float(candidate >> 26);
+	return 0.5 * root * root + 3.0;
+}
+
 // Negative out of reach.
 int flood_score(int candidate, ivec2 offset) {
-	float reach = float(candidate >> 26);
-	return ROUNDED(floor((0.5 * reach * reach + 3.0 - gap_to(candidate, offset)) * 64.0));
+	return ROUNDED(floor((reach_of(candidate) - gap_to(candidate, offset)) * 1024.0));
 }
 
 struct Pair {

@@ -19,15 +19,15 @@ uniform int shift;
 
 int seed(Spot own, float limit, int edgel) {
 	int reach = ROUNDED(ceil(sqrt(2.0 * max(limit - 3.0, 0.0))));
-	Pen pen = pen_at(pen_of(own.id));
+	ivec3 measure = measure_of(own.id);
 	// A hard line is measured from the centres of pixels.
-	float depth = edgel_depth(edgel * int(pen.is_smooth));
+	float depth = edgel_depth(edgel * measure.y);
 	int key = group_of(own.id);
 	// Regions search as shapes of their own.
 	if (has_regions && is_painted(own.id)) {
 		key += int((uint(region_at(own.at)) * 2654435761u) >> 27u);
 	}
-	int word = ((key & 31) << 16) | (pen.corners << 21) | (ROUNDED(depth * 7.0) << 23) | (reach << 26);
+	int word = ((key & 31) << 16) | (measure.x << 21) | (ROUNDED(depth * 7.0) << 23) | (reach << 26);
 	return limit < 1.01 ? 0 : word | (128 * X_STEP) | (128 * Y_STEP);
 }
 

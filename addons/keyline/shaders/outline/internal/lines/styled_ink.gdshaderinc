@@ -1,5 +1,5 @@
 // Draws lines of any style. Each pixel takes its own shape's line, fill and creases, and the lines
-// of the two nearest other shapes, in each layer.
+// of up to three other shapes, in each layer.
 //
 // EFFECTS  Some style has glow, dashes, wobble, a tint or a material.
 // MOVES    Some style changes with time.
@@ -352,8 +352,8 @@ void fragment() {
 	int text = text_depth(pixel);
 	Spot shown = spot_at(pixel, false);
 	Pile pile = Pile(vec4(0.0), vec4(0.0), 0.0, Spot(pixel, 0, 0), false, Spot(pixel, 0, 0), 0.0);
-	Find none = Find(0, 0, pixel, NO_EDGE, 0);
-	Finds contacts = Finds(none, none, none);
+	Find none = no_find(pixel, 0);
+	Finds contacts = Finds(none, none, none, none);
 
 	for (int layer = 0; layer <= int(has_xray); layer++) {
 		Spot here = shown;
@@ -371,11 +371,12 @@ void fragment() {
 			crease = find_crease(here);
 		}
 		finds.own.id *= int(has_fills || finds.own.gap < NO_EDGE);
-		int turns = (finds.own.id | crease.id | finds.nearest.id) != 0 ? 4 : 0;
+		int turns = (finds.own.id | crease.id | finds.nearest.id | finds.third.id) != 0 ? 5 : 0;
 		for (int turn = 0; turn < turns; turn++) {
 			Find find = finds.own;
 			finds.own = crease;
-			crease = finds.next;
+			crease = finds.third;
+			finds.third = finds.next;
 			finds.next = finds.nearest;
 			if (find.id == 0 || find.depth >= text) {
 				continue;
