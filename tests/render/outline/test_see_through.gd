@@ -249,12 +249,16 @@ func test_text_takes_no_ink_at_the_side_of_a_large_picture():
 		[Camera3D.PROJECTION_ORTHOGONAL, Camera3D.KEEP_HEIGHT, 4, -2.0, true],
 	]:
 		WireMeshes.configured(camera, {projection = case[0], keep_aspect = case[1], size = case[2]})
-		WireMeshes.configured(label, {pixel_size = 0.0071 if case[4] else 0.0143, fixed_size = case[4]})
+		WireMeshes.configured(
+			label, {pixel_size = 0.0071 if case[4] else 0.0143, fixed_size = case[4]}
+		)
 		card.position.x = case[3]
 		label.position = card.position + Vector3(0, 0, 0.1)
 		await shoot()
 		check(BruteForce.count(mask_of(bare, 1)) > 200, "there is text")
-		var wrong := BruteForce.differences(lined, BruteForce.paint(bare, mask_of(bare, 2), Color.BLUE))
+		var wrong := BruteForce.differences(
+			lined, BruteForce.paint(bare, mask_of(bare, 2), Color.BLUE)
+		)
 		# A cropped view may round a letter's corner another way.
 		check(wrong.size() <= 2, "%s: %d wrong pixels" % [case, wrong.size()])
 
