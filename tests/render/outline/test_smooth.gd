@@ -90,6 +90,18 @@ func test_no_background_shows_between_line_and_shape():
 		check(most <= (24 if msaa else 2), "MSAA %d: %d of 255 is background" % [msaa, most])
 
 
+## The ink reads a copy of only its own part of the picture.
+func test_a_tint_finds_its_art_in_a_corner_of_a_stretched_picture():
+	viewport.size_2d_override = SIZE * 2
+	viewport.size_2d_override_stretch = true
+	var card := add_card(0.6, Vector3(2.3, 1.6, 0))
+	styled(card, {color = Color.WHITE, art_tint = 1, width = 3})
+	for color in [Color.GREEN, Color.RED]:
+		card.material_override.albedo_color = color
+		await shoot()
+		check_image(lined, BruteForce.paint(bare, line_of(mask_of(bare), 3), color), str(color), 2)
+
+
 func test_upright_edges_stay_sharp():
 	camera.projection = Camera3D.PROJECTION_ORTHOGONAL
 	add_card(0.5)
