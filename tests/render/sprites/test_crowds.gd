@@ -87,3 +87,18 @@ func test_room_that_was_not_needed_is_given_back():
 	for frame in 24:
 		await check_all_lined(str(frame))
 	check_growth(before, memory(), 20_000_000, "video memory")
+
+
+func test_a_new_bullet_in_every_frame_holds_up_no_other_line():
+	var wave := [10]
+	gather(20, func(it): it.draw_rect(Rect2(-wave[0], 30, 2 * wave[0], 4), Color.RED))
+	line_all()
+	await frames(40)
+	for frame in 12:
+		outline(add(world, Doodle.new(), {position = Vector2(60, 600)}))
+		if frame == 2:
+			wave[0] = 56
+			crowd.map(func(it): it.queue_redraw())
+		await frames(1)
+	outline(add(world, Doodle.new(), {position = Vector2(60, 600)}))
+	await check_all_lined("among bullets")

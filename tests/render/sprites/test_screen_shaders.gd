@@ -8,6 +8,13 @@ const HOLES := [
 	"""uniform vec2 at; instance uniform float radius = 9.2;
 	void cut(vec2 pixel, float least) { while (distance(pixel, at) < least) discard; }
 	void fragment() { cut(FRAGCOORD.xy, radius); }""",
+	"uniform vec2 at; void fragment() { if (distance(VERTEX, at) < 9.2) discard; }",
+	"""uniform vec2 at; varying vec2 seen;
+	void vertex() { seen = (CANVAS_MATRIX * MODEL_MATRIX * vec4(VERTEX, 0.0, 1.0)).xy; }
+	void fragment() { COLOR.a *= step(9.2, distance(seen, at)); }""",
+	"""varying float seen;
+	void vertex() { seen = (SCREEN_MATRIX * CANVAS_MATRIX * MODEL_MATRIX * vec4(VERTEX, 0, 1)).x; }
+	void fragment() { COLOR.a *= step(seen, 0.11); }""",
 ]
 const BAYER := """uniform float shown;
 const int ORDER[16] = {0, 8, 2, 10, 12, 4, 14, 6, 3, 11, 1, 9, 15, 7, 13, 5};
@@ -15,6 +22,9 @@ void cut(ivec2 at) { if (float(ORDER[at.x % 4 + at.y % 4 * 4]) >= shown * 16.0) 
 void fragment() { cut(ivec2(FRAGCOORD.xy)); }"""
 const ROWS := """uniform float shown;
 void fragment() { COLOR.a *= float(mod(floor(FRAGCOORD.y), 4.0) < shown * 4.0); }"""
+const CASES := """uniform float shown; void fragment() {
+	switch (int(FRAGCOORD.x) % 4) { case 0: break; default: COLOR.a *= step(1.0, shown); break; }
+}"""
 const NOISE := """uniform float shown; void fragment() {
 	if (fract(sin(dot(FRAGCOORD.xy, vec2(12.9898, 78.233))) * 4375.85) > shown) discard;
 }"""
@@ -65,3 +75,19 @@ func test_noise_gets_no_line_inside():
 		art.material.set_shader_parameter("shown", shown)
 		var inked := mask_where(await capture(viewport), func(it): return it.g > 0.115)
 		check(inked.get_data() == line.get_data(), str(shown))
+
+
+func test_patterns_that_dim_get_no_line_inside():
+	var art := add(world, SpriteArt.oval(Vector2i(40, 30)), {position = CENTRE})
+	var line := BruteForce.outline(await mask_of(art), 2)
+	outline(art)
+	for code in [
+		CASES,
+		"void fragment() { COLOR.a *= mod(floor(FRAGCOORD.y / 2.0), 2.0) < 1.0 ? 0.3 : 0.9; }",
+		"void fragment() { COLOR.a *= 0.6 + 0.4 * sin(SCREEN_UV.y * 30.0 + TIME); }",
+		"void fragment() { COLOR = texture(TEXTURE, UV); COLOR.a *= 0.6 + 0.4 * sin(UV.y * 40.0); }",
+		"uniform float depth = 0.8; void fragment() { COLOR.a *= 1.0 - UV.y * depth; }",
+	]:
+		art.material = SpriteArt.shaded(code)
+		var inked := mask_where(await capture(viewport), func(it): return it.g > 0.115)
+		check(inked.get_data() == line.get_data(), code)

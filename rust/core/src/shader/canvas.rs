@@ -7,10 +7,17 @@ use super::dither::{self, Repeater};
 use super::part::Part;
 use super::text::{replace_words, without_marks, words};
 
-/// Whether a shader that sets alpha or discards needs the copy. One that reads the screen's texture
-/// must keep its place in the capture, where that texture is.
+/// Whether a shader that shapes its art needs the copy. One that reads the screen's texture must keep
+/// its place in the capture, where that texture is.
 pub fn needs_copy(code: &str) -> bool {
-    dither::reads_place(code) && !words(code).any(|it| it == "hint_screen_texture")
+    let parts = Part::all_of(code);
+    let reads_view = |it: &Part| match it.stage() {
+        Some("vertex") => it.uses(&["CANVAS_MATRIX", "SCREEN_MATRIX"]),
+        Some("fragment") => it.uses(&["VERTEX"]),
+        _ => false,
+    };
+    (dither::reads_place(code) || parts.iter().any(reads_view))
+        && !words(code).any(|it| it == "hint_screen_texture")
 }
 
 /// All of preprocessed code but its type.
@@ -42,13 +49,20 @@ pub fn copy(code: &str) -> String {
 }
 
 fn vertex(block: &str) -> String {
+    let block = replace_words(block, |word, _| match word {
+        "CANVAS_MATRIX" => Some("keyline_canvas".to_owned()),
+        "SCREEN_MATRIX" => Some("keyline_screen".to_owned()),
+        _ => None,
+    });
     format!("\nvoid vertex() {{\nKEYLINE_VERTEX_BEGIN\n{block}\n}}\n")
 }
 
 /// The trials have a block of their own, so that a compiler can drop all of it but the alpha.
 fn fragment(block: &str, may_dither: bool) -> String {
-    let block = replace_words(block, |word, _| {
-        (word == "SCREEN_PIXEL_SIZE").then(|| "keyline_pixel_size".to_owned())
+    let block = replace_words(block, |word, _| match word {
+        "SCREEN_PIXEL_SIZE" => Some("keyline_pixel_size".to_owned()),
+        "VERTEX" => Some("keyline_vertex".to_owned()),
+        _ => None,
     });
     let trials = match may_dither {
         true => format!("KEYLINE_TRIALS_BEGIN\n{block}\nKEYLINE_TRIALS_END\n"),

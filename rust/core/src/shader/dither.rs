@@ -21,8 +21,9 @@ pub fn reads_place(code: &str) -> bool {
 /// ray marcher is neither: its loop may end only by a discard, which the copy runs past.
 pub fn is_likely(code: &str) -> bool {
     let all: Vec<_> = solid_tokens(code).collect();
-    let may_not_end = |at: usize| matches!(all[at..], ["while" | "break", ..] | [";", ";", ..]);
-    reads_place(code) && !(0..all.len()).any(may_not_end)
+    let may_not_end = |at: usize| matches!(all[at..], ["while", ..] | [";", ";", ..]);
+    let marches = all.contains(&"for") && all.contains(&"break");
+    reads_place(code) && !marches && !(0..all.len()).any(may_not_end)
 }
 
 /// The variable that a copy reads in place of a built-in.

@@ -45,13 +45,16 @@ impl Alpha {
     pub fn shows(&self) -> bool {
         self.value > CLEAR
     }
+
+    /// Whether it is faded together with `bearer`, as a limb is.
+    pub fn fades_with(&self, bearer: &Self) -> bool {
+        self.is_dark == bearer.is_dark && (self.value / bearer.value - 1.0).abs() < 0.01
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Fade {
     /// The alpha of the strongest part, and so of the line.
-    pub strength: f32,
-    /// The alpha that the search takes as opaque. It is less only for a faint bearer.
     pub level: f32,
     /// The level that holds instead, as a share of that, unless unknown parts draw most of the picture.
     pub rival: Option<f32>,
@@ -65,7 +68,6 @@ pub struct Fade {
 
 impl Fade {
     pub const NONE: Self = Self {
-        strength: 1.0,
         level: 1.0,
         rival: None,
         is_doubted: false,
@@ -83,7 +85,6 @@ impl Fade {
         let lit = greatest(known().filter(|it| !it.is_dark));
         let likely = known().filter(|it| !it.is_sure);
         Self {
-            strength: level,
             level,
             rival: (is_doubted && lit > CLEAR).then(|| lit / level),
             is_doubted,
@@ -97,32 +98,16 @@ impl Fade {
     pub fn keeps(self, part: Alpha, threshold: f32) -> bool {
         let (likely, girth) = self.likely;
         let strongest = self.sure.max(likely * f32::from(girth > part.girth));
-        let is_borne =
-            self.level < self.strength && !part.is_dark && part.value >= 0.99 * self.level;
-        let is_strong = part.value > 0.0 && part.value >= threshold * strongest - 1e-6;
-        self.level > CLEAR && (is_strong || is_borne)
+        self.level > CLEAR && part.value > 0.0 && part.value >= threshold * strongest - 1e-6
     }
 
-    /// The thickest part, if that would be left out. Its place among the others tells whether it bears
-    /// them, or is a halo or a shadow.
-    pub fn possible_bearer(self, parts: &[Alpha], threshold: f32) -> Option<usize> {
+    /// The thickest part that is no caption. If it would be left out, its place among the others tells
+    /// whether it bears them, or is a halo or a shadow.
+    pub fn main_part(self, parts: &[Alpha], threshold: f32) -> Option<usize> {
         let shown = (0..parts.len()).filter(|it| parts[*it].shows());
-        let is_kept = |it: usize| self.keeps(parts[it], threshold);
-        let rank = |it: usize| (parts[it].girth, is_kept(it));
+        let rank = |it: usize| (parts[it].girth, self.keeps(parts[it], threshold));
         let bodies = shown.filter(|it| parts[*it].role != Role::Caption);
-        let thickest = bodies.reduce(|best, it| if rank(it) > rank(best) { it } else { best })?;
-        let part = parts[thickest];
-        (part.role == Role::Body && !part.is_dark && !is_kept(thickest)).then_some(thickest)
-    }
-
-    /// The same with a faint part, and those that are faded with it, in the silhouette.
-    pub fn borne_by(self, bearer: Alpha) -> Self {
-        Self {
-            level: bearer.value,
-            rival: None,
-            is_doubted: false,
-            ..self
-        }
+        bodies.reduce(|best, it| if rank(it) > rank(best) { it } else { best })
     }
 }
 
@@ -231,31 +216,22 @@ mod tests {
     }
 
     #[test]
-    fn a_faint_bearer_keeps_its_limbs_and_the_strongest_parts_line() {
+    fn limbs_fade_with_the_main_part_and_a_shadow_does_not() {
         let thin = |value| part(value, Role::Body, 8.0);
         let shadow = Alpha {
             is_dark: true,
             ..thin(0.3)
         };
-        let mut parts = [thin(1.0), body(0.3), thin(0.3), thin(0.1), shadow];
-        let fade = Fade::of(&mut parts);
-        assert_eq!(fade.possible_bearer(&parts, 0.5), Some(1));
-        let borne = fade.borne_by(parts[1]);
-        assert_eq!((borne.strength, borne.level), (1.0, 0.3));
-        let kept = parts.map(|it| borne.keeps(it, 0.5));
-        assert_eq!(kept, [true, true, true, false, false]);
+        let mut parts = [thin(1.0), body(0.3), thin(0.3), thin(0.4), shadow];
+        assert_eq!(Fade::of(&mut parts).main_part(&parts, 0.5), Some(1));
+        let borne = parts.map(|it| it.fades_with(&parts[1]));
+        assert_eq!(borne, [false, true, true, false, false]);
     }
 
     #[test]
-    fn a_trail_as_thick_as_its_body_and_a_large_shadow_bear_nothing() {
-        let shadow = Alpha {
-            is_dark: true,
-            ..part(0.3, Role::Body, 60.0)
-        };
-        for faint in [body(0.3), shadow] {
-            let mut parts = [faint, body(1.0)];
-            assert_eq!(Fade::of(&mut parts).possible_bearer(&parts, 0.5), None);
-        }
+    fn a_trail_as_thick_as_its_body_is_not_the_main_part() {
+        let mut parts = [body(0.3), body(1.0), body(0.1)];
+        assert_eq!(Fade::of(&mut parts).main_part(&parts, 0.5), Some(1));
     }
 
     #[test]

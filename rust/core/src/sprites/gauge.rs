@@ -23,8 +23,8 @@ const SIGHT: f32 = 4096.0;
 const SHARED_AREA: f32 = 4.0;
 /// How many pixels a batch may be given beyond that, until it is trimmed.
 const SPARE_AREA: f32 = 1e6;
-/// Trimming takes one frame in this many.
-const TRIM_PERIOD: u8 = 4;
+/// The least and the most frames from one trimming to the next.
+const TRIM_PERIOD: [u8; 2] = [4, 16];
 const LARGEST_BATCH: usize = 64;
 const SIDES: [Vec2; 4] = [Vec2::NEG_X, Vec2::NEG_Y, Vec2::X, Vec2::Y];
 
@@ -151,8 +151,10 @@ pub struct Queue<Id> {
     /// Those that are in a lane and in no batch yet, by their question.
     new: [Vec<Id>; 4],
     takes_new: bool,
-    /// The frames until the next trimming.
-    pause: u8,
+    /// Which new question goes first when both wait.
+    checks_first: bool,
+    /// The frames since the last trimming.
+    untrimmed: u8,
 }
 
 impl<Id> Default for Queue<Id> {
@@ -162,7 +164,8 @@ impl<Id> Default for Queue<Id> {
             loose: Lane::default(),
             new: Default::default(),
             takes_new: false,
-            pause: 0,
+            checks_first: false,
+            untrimmed: 0,
         }
     }
 }
@@ -189,18 +192,22 @@ impl<Id: Copy + Eq + Hash> Queue<Id> {
 
     fn take_batch(&mut self) -> Option<Batch<Id>> {
         let is_calm = self.urgent.batches.is_empty();
-        if is_calm && self.pause == 0 && self.new[Question::Measure as usize].is_empty() {
+        let has_time = is_calm && self.new[Question::Measure as usize].is_empty();
+        if self.untrimmed >= TRIM_PERIOD[usize::from(!has_time)] {
             let loose = self.loose.batches.pop_front();
             if let Some(batch) = loose.or_else(|| self.take_new(Question::Trim)) {
-                self.pause = TRIM_PERIOD;
+                self.untrimmed = 0;
                 return Some(batch);
             }
         }
-        // New figures take turns with halved batches, so that neither starves the other.
+        // Each source of batches takes turns with the others, so that none starves.
         self.takes_new = !self.takes_new || is_calm;
-        let new = [Question::Measure, Question::Check].into_iter();
-        let new = (self.takes_new).then(|| new.filter_map(|it| self.take_new(it)).next());
-        new.flatten().or_else(|| self.urgent.batches.pop_front())
+        let mut order = [Question::Measure, Question::Check];
+        order.rotate_left(usize::from(self.checks_first));
+        let new = (self.takes_new).then(|| order.into_iter().find_map(|it| self.take_new(it)));
+        let new =
+            (new.flatten()).inspect(|it| self.checks_first = it.question == Question::Measure);
+        new.or_else(|| self.urgent.batches.pop_front())
     }
 
     /// Call it once in each frame. `box_of` gives a figure's box for a question, unless that cannot be asked.
@@ -208,7 +215,7 @@ impl<Id: Copy + Eq + Hash> Queue<Id> {
         &mut self,
         mut box_of: impl FnMut(Id, Question) -> Option<Bounds>,
     ) -> Option<Job<Id>> {
-        self.pause = self.pause.saturating_sub(1);
+        self.untrimmed = self.untrimmed.saturating_add(1);
         loop {
             let mut batch = self.take_batch()?;
             let (question, mut figures) = (batch.question, Vec::new());
@@ -442,6 +449,19 @@ mod tests {
             scene.frame();
             assert!(scene.is_held(3.0 * 4.0));
         }
+    }
+
+    #[test]
+    fn a_new_figure_in_every_frame_starves_no_other() {
+        let mut scene = Scene::of(vec![BOX.grown(-1.0), BOX.grown(30.0)], Question::Check);
+        for frame in 0..60 {
+            scene.queue.ask(scene.truths.len(), Question::Measure);
+            scene.truths.push(BOX.grown(-1.0));
+            scene.found.push(Bounds::EMPTY);
+            scene.frame();
+            assert!(frame < 2 || scene.is_held(0.0), "{frame}");
+        }
+        assert!(scene.found[0].is_empty());
     }
 
     #[test]

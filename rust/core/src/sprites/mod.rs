@@ -8,8 +8,8 @@ pub mod gauge;
 mod lone;
 mod pack;
 mod particles;
+pub mod program;
 mod shader;
-pub mod sway;
 mod ties;
 
 pub use bounds::Bounds;

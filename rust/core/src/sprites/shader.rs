@@ -37,7 +37,7 @@ pub struct ShaderTraits {
     /// It may draw differently while its uniforms keep their values.
     pub is_live: bool,
     /// Its shape may depend on its place on screen, so only a copy draws that in a capture.
-    pub cuts_on_screen: bool,
+    pub reads_view: bool,
 }
 
 impl ShaderTraits {
@@ -47,8 +47,9 @@ impl ShaderTraits {
         let modes = all.filter(|it| words(it).next() == Some("render_mode"));
         let modes: Vec<_> = modes.flat_map(words).collect();
         let cuts = sets_alpha(code) || words(code).any(|word| word == "discard");
-        let cuts_on_screen = cuts && canvas::needs_copy(code);
-        let is_placed = cuts_on_screen || words(code).any(|word| PLACED.contains(&word));
+        let moves_vertices = may_write(code, "VERTEX", code);
+        let reads_view = (cuts || moves_vertices) && canvas::needs_copy(code);
+        let is_placed = reads_view || words(code).any(|word| PLACED.contains(&word));
         Self {
             lighting: match (modes.contains(&"unshaded"), modes.contains(&"light_only")) {
                 (true, _) => Lighting::Unshaded,
@@ -56,12 +57,12 @@ impl ShaderTraits {
                 _ => Lighting::Normal,
             },
             adds: modes.contains(&"blend_add"),
-            may_fade: sets_alpha(code) || cuts_on_screen,
-            moves_vertices: may_write(code, "VERTEX", code),
+            may_fade: sets_alpha(code) || (cuts && reads_view),
+            moves_vertices,
             is_placed,
             is_live: is_placed
                 || words(code).any(|it| ["TIME", "global"].contains(&it) || it.contains("sampler")),
-            cuts_on_screen,
+            reads_view,
         }
     }
 }

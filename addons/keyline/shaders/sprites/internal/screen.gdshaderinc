@@ -1,4 +1,4 @@
-// Stands before the copy of a user's shader that cuts by its place on screen, in a capture.
+// Stands before the copy of a user's shader that shapes its art by its place on screen, in a capture.
 //
 // The copy reads its place from the variables below, and sets `keyline_gone` where it would discard.
 // A dither is a fade and no shape. So the copy is also tried at a block of pixels by the item's origin,
@@ -17,11 +17,17 @@ varying flat vec4 keyline_origins;
 	mat2 keyline_view = mat2(keyline_view_axes.xy, keyline_view_axes.zw); \
 	mat2 keyline_onward = keyline_view * inverse(mat2(CANVAS_MATRIX[0].xy, CANVAS_MATRIX[1].xy)); \
 	keyline_axes = vec4(keyline_onward[0], keyline_onward[1]); \
-	keyline_origins = keyline_view_origin.xyxy + vec4(-(keyline_onward * CANVAS_MATRIX[3].xy), keyline_view * MODEL_MATRIX[3].xy);
+	keyline_origins = keyline_view_origin.xyxy + vec4(-(keyline_onward * CANVAS_MATRIX[3].xy), keyline_view * MODEL_MATRIX[3].xy); \
+	mat4 keyline_canvas = mat4(keyline_view); \
+	keyline_canvas[3].xy = keyline_view_origin; \
+	mat4 keyline_screen = SCREEN_MATRIX; \
+	keyline_screen[0].x = sign(SCREEN_MATRIX[0].x) * 2.0 * keyline_pixel_size.x; \
+	keyline_screen[1].y = sign(SCREEN_MATRIX[1].y) * 2.0 * keyline_pixel_size.y;
 
 #define KEYLINE_START_AT(pixel) \
 	keyline_coord.xy = floor(pixel) + 0.5; \
 	keyline_screen_uv = keyline_coord.xy * keyline_pixel_size; \
+	keyline_vertex = keyline_coord.xy; \
 	keyline_gone = false; \
 	COLOR = keyline_color;
 
@@ -31,6 +37,7 @@ varying flat vec4 keyline_origins;
 	vec4 keyline_color = COLOR; \
 	vec4 keyline_coord = FRAGCOORD; \
 	vec2 keyline_screen_uv; \
+	vec2 keyline_vertex; \
 	bool keyline_gone; \
 	bool keyline_is_dither = false; \
 	float keyline_mean = 0.0; \

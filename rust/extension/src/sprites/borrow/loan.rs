@@ -131,12 +131,14 @@ pub fn hide(node: &Gd<CanvasItem>, changes: &mut Changes) {
 
 /// Has each part draw its plain shape, or with the material `nothing` if it is no part of the silhouette.
 pub fn repaint(parts: &Parts, tint: Color, nothing: Rid, changes: &mut Changes) {
-    if tint != Color::WHITE {
-        changes.swap(
-            parts.root().item,
-            Setting::SelfModulate(Color::WHITE),
-            Setting::SelfModulate(tint),
-        );
+    for (index, part) in parts.all.iter().enumerate() {
+        let is_tinted = index == 0 && tint != Color::WHITE;
+        if is_tinted || part.boost != 1.0 {
+            let own = part.node.get_self_modulate();
+            let plain = if is_tinted { Color::WHITE } else { own };
+            let during = Setting::SelfModulate(plain.with_alpha(plain.a * part.boost));
+            changes.swap(part.item, during, Setting::SelfModulate(own));
+        }
     }
     let mut has_repainted = false;
     for (part, pose) in parts

@@ -59,9 +59,9 @@ impl Motif<'_> {
         })
     }
 
-    fn color(&self, pose: &Pose) -> Color {
+    fn color(&self, part: &Part, pose: &Pose) -> Color {
         pose.color
-            .with_alpha(pose.color.a / self.reading.fade.level)
+            .with_alpha(pose.color.a * part.boost / self.reading.fade.level)
     }
 
     /// The grid of pixel art is not the screen's, so has no ties to settle.
@@ -96,7 +96,7 @@ impl Motif<'_> {
                 quad.key(),
                 bits(pose.transform),
                 point(self.shift(part)),
-                color(self.color(pose)),
+                color(self.color(part, pose)),
             )
                 .hash(&mut hasher);
             (material, pose.z, pose.sampling_in(self.sampling)).hash(&mut hasher);
@@ -133,7 +133,7 @@ impl Motif<'_> {
                 item,
                 CanvasItemTextureRepeat::from_ord(repeat),
             );
-            quad.draw(item, self.shift(part), self.color(pose));
+            quad.draw(item, self.shift(part), self.color(part, pose));
             textures.push(quad.texture);
         }
         picture.textures.borrow_mut().follow(textures.iter());

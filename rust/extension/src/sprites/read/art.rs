@@ -37,6 +37,8 @@ pub struct Art {
     pub grid: Option<Vec2>,
     /// The greatest alpha among its own colours, if it is known to draw with those.
     pub alpha: Option<f32>,
+    /// The alpha of the box that a Control draws the rest on, if it has one.
+    pub ground: Option<f32>,
     /// It is a Control with nothing to show.
     pub is_blank: bool,
     /// It is a Control that shows a texture and nothing else.
@@ -59,6 +61,7 @@ impl Art {
         is_live: false,
         grid: None,
         alpha: Some(1.0),
+        ground: None,
         is_blank: false,
         is_picture: false,
         margin: 0.0,
@@ -184,6 +187,7 @@ impl Art {
                 Colors::Greatest(alpha) => Some(alpha),
                 _ => (!(is_blank || may_be_blank())).then_some(1.0),
             },
+            ground: colors::of_ground(control),
             is_blank,
             is_picture: is_textured,
             is_text: is_text && !is_blank,

@@ -55,6 +55,53 @@ pub fn of_control(control: &Gd<Control>) -> Colors {
     })
 }
 
+/// The Controls that draw their content on a box, and that box's name in the theme.
+const GROUNDS: [(&str, &str); 12] = [
+    ("Label", "normal"),
+    ("RichTextLabel", "normal"),
+    ("LineEdit", "normal"),
+    ("TextEdit", "normal"),
+    ("ProgressBar", "background"),
+    ("ScrollBar", "scroll"),
+    ("Slider", "slider"),
+    ("Panel", "panel"),
+    ("PanelContainer", "panel"),
+    ("TabContainer", "panel"),
+    ("ItemList", "panel"),
+    ("Tree", "panel"),
+];
+
+/// The alpha in the middle of a Control's box, unless nothing is drawn there.
+pub fn of_ground(control: &Gd<Control>) -> Option<f32> {
+    let name = match control.clone().try_cast::<Button>() {
+        Ok(button) => box_of(&button).filter(|_| !button.is_flat())?,
+        Err(_) => match GROUNDS.iter().find(|it| control.is_class(it.0))? {
+            ("LineEdit" | "TextEdit", _) if !control.get("editable").booleanize() => "read_only",
+            (_, name) => name,
+        },
+    };
+    let alpha = match_class! { control.get_theme_stylebox(name)?,
+        it @ StyleBoxFlat => {
+            let shadow = it.get_shadow_color().a * f32::from(it.get_shadow_size() > 0);
+            let both = 1.0 - (1.0 - it.get_bg_color().a) * (1.0 - shadow);
+            both * f32::from(it.is_draw_center_enabled())
+        },
+        it @ StyleBoxTexture => it.get_modulate().a,
+        _ => 0.0,
+    };
+    (alpha > 0.01).then_some(alpha)
+}
+
+fn box_of(button: &Gd<Button>) -> Option<&'static str> {
+    match button.get_draw_mode() {
+        DrawMode::NORMAL => Some("normal"),
+        DrawMode::HOVER => Some("hover"),
+        DrawMode::PRESSED => Some("pressed"),
+        DrawMode::DISABLED => Some("disabled"),
+        _ => None,
+    }
+}
+
 fn alpha(color: Color) -> f32 {
     color.a
 }
@@ -98,16 +145,14 @@ impl Themed<'_> {
         {
             return None;
         }
-        let (style, color) = match button.get_draw_mode() {
-            DrawMode::NORMAL => ("normal", "font_color"),
-            DrawMode::HOVER => ("hover", "font_hover_color"),
-            DrawMode::PRESSED => ("pressed", "font_pressed_color"),
-            DrawMode::DISABLED => ("disabled", "font_disabled_color"),
-            _ => return None,
+        let style = box_of(button)?;
+        let color = match style {
+            "normal" => "font_color".to_owned(),
+            state => format!("font_{state}_color"),
         };
         Some([
             self.of_box(style).filter(|_| !button.is_flat()),
-            (!button.get_text().is_empty()).then(|| self.of_text(color)),
+            (!button.get_text().is_empty()).then(|| self.of_text(&color)),
         ])
     }
 }

@@ -5,11 +5,13 @@ use std::hash::BuildHasher;
 use godot::classes::canvas_item_material::{BlendMode, LightMode};
 use godot::classes::{CanvasItemMaterial, Material, Shader, ShaderMaterial};
 use godot::prelude::*;
-use keyline_core::sprites::sway::Sway;
+use keyline_core::scene3d::cache::FrameCache;
+use keyline_core::sprites::program::Program;
 use keyline_core::sprites::{Lighting, ShaderTraits, uniform_names};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::peaks::Peaks;
+use super::program;
 use super::screened::{self, Twins};
 use super::views::View;
 use crate::engine::shaders::{self, preprocessed_code};
@@ -18,9 +20,9 @@ use crate::engine::watch::Watch;
 struct Known {
     traits: ShaderTraits,
     uniforms: Vec<StringName>,
-    /// If it moves vertices.
-    sway: Option<Sway>,
-    /// If it cuts by its place on screen.
+    program: Program,
+    may_have_pattern: bool,
+    /// If its shape depends on the view.
     copy: Option<Gd<Shader>>,
     hash: u64,
     watch: Watch,
@@ -34,6 +36,8 @@ pub struct Paint {
     pub hash: u64,
     /// What draws the same shape with plain blending, and with no need of a light.
     pub for_capture: Rid,
+    /// How far a pattern dims some of the art, if it cuts none away.
+    pub dimmest: Option<f32>,
 }
 
 impl Default for Paint {
@@ -42,6 +46,7 @@ impl Default for Paint {
             traits: ShaderTraits::default(),
             hash: 0,
             for_capture: Rid::Invalid,
+            dimmest: None,
         }
     }
 }
@@ -55,6 +60,8 @@ pub struct Materials {
     /// Plain materials that animate particles, by their frames across and down and whether they loop.
     flip_books: FxHashMap<(i32, i32, bool), Gd<CanvasItemMaterial>>,
     twins: Twins,
+    /// What was found of [`Paint::dimmest`], by the paint's hash.
+    patterns: FrameCache<u64, Option<f32>>,
     own: FxHashMap<&'static str, Gd<ShaderMaterial>>,
 }
 
@@ -62,6 +69,7 @@ impl Materials {
     pub fn begin_frame(&mut self) {
         self.paints.clear();
         self.twins.begin_frame();
+        self.patterns.end_frame(1);
     }
 
     /// A material that draws nothing.
@@ -94,14 +102,14 @@ impl Materials {
         paint
     }
 
-    /// For a material whose paint has been read, and moves vertices.
-    pub fn sway_of(&self, material: &Gd<Material>) -> Option<(Gd<ShaderMaterial>, &Sway)> {
+    /// For a material whose paint has been read.
+    pub fn program_of(&self, material: &Gd<Material>) -> Option<(Gd<ShaderMaterial>, &Program)> {
         let material = material.clone().try_cast::<ShaderMaterial>().ok()?;
         let known = self.shaders.get(&material.get_shader()?.instance_id())?;
-        Some((material, known.sway.as_ref()?))
+        Some((material, &known.program))
     }
 
-    /// For a material whose paint has been read, and cuts on screen: what draws it in a capture for `view`.
+    /// For a material whose paint has been read, and reads the view: what draws it in a capture for `view`.
     pub fn twin_of(&mut self, material: &Gd<Material>, view: &View) -> Option<Rid> {
         let material = material.clone().try_cast::<ShaderMaterial>().ok()?;
         let known = self.shaders.get(&material.get_shader()?.instance_id())?;
@@ -110,16 +118,25 @@ impl Materials {
     }
 
     fn of_shader(&mut self, material: &Gd<ShaderMaterial>) -> Paint {
-        material.get_shader().map_or_else(Paint::default, |shader| {
-            let known = self.read(&shader);
-            let names = known.uniforms.iter().filter(|_| !known.traits.is_live);
-            let values = names.map(|name| material.get_shader_parameter(name).hash_u32());
-            Paint {
-                traits: known.traits,
-                hash: values.fold(known.hash, |all, it| FxBuildHasher.hash_one((all, it))),
-                for_capture: material.get_rid(),
-            }
-        })
+        let Some(shader) = material.get_shader() else {
+            return Paint::default();
+        };
+        self.read(&shader);
+        let known = &self.shaders[&shader.instance_id()];
+        let is_watched = !known.traits.is_live || known.may_have_pattern;
+        let names = known.uniforms.iter().filter(|_| is_watched);
+        let values = names.map(|name| material.get_shader_parameter(name).hash_u32());
+        let hash = values.fold(known.hash, |all, it| FxBuildHasher.hash_one((all, it)));
+        let find = || program::dimmest(material, &known.program);
+        Paint {
+            traits: known.traits,
+            hash,
+            for_capture: material.get_rid(),
+            dimmest: (known
+                .may_have_pattern
+                .then(|| *self.patterns.keep(hash, find)))
+            .flatten(),
+        }
     }
 
     fn of_stock(&mut self, material: &Gd<CanvasItemMaterial>) -> Paint {
@@ -148,12 +165,12 @@ impl Materials {
         };
         Paint {
             traits,
-            hash: 0,
             for_capture: flip_book.unwrap_or(Rid::Invalid),
+            ..Paint::default()
         }
     }
 
-    fn read(&mut self, shader: &Gd<Shader>) -> &Known {
+    fn read(&mut self, shader: &Gd<Shader>) {
         let id = shader.instance_id();
         if self
             .shaders
@@ -162,10 +179,12 @@ impl Materials {
         {
             let code = preprocessed_code(shader);
             let (traits, uniforms) = (ShaderTraits::of(&code), uniform_names(&code));
+            let program = Program::of(&code);
             let known = Known {
                 traits,
-                sway: traits.moves_vertices.then(|| Sway::of(&code)),
-                copy: (traits.cuts_on_screen).then(|| screened::copy_of(shader, &code, &uniforms)),
+                may_have_pattern: traits.may_fade && program.may_have_pattern(),
+                program,
+                copy: (traits.reads_view).then(|| screened::copy_of(shader, &code, &uniforms)),
                 uniforms: uniforms.iter().map(StringName::from).collect(),
                 hash: FxBuildHasher.hash_one(&code),
                 watch: Watch::new(shader),
@@ -173,6 +192,5 @@ impl Materials {
             self.shaders.retain(|id, _| id.lookup_validity());
             self.shaders.insert(id, known);
         }
-        &self.shaders[&id]
     }
 }

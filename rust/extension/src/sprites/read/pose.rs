@@ -101,7 +101,7 @@ impl Pose {
         let screened = self
             .material
             .as_ref()
-            .filter(|_| self.paint.traits.cuts_on_screen);
+            .filter(|_| self.paint.traits.reads_view);
         if let Some(twin) = screened
             .zip(view)
             .and_then(|(it, view)| materials.twin_of(it, view))

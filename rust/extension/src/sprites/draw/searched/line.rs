@@ -246,9 +246,7 @@ impl Line {
     /// Just before all of the figure's art, and just after it.
     fn stands(&self, sight: &Sight) -> [Stand; 2] {
         let (reading, root) = (sight.reading, sight.parts.root());
-        let tint = reading
-            .tint
-            .with_alpha(reading.tint.a * reading.fade.strength);
+        let tint = reading.tint.with_alpha(reading.tint.a * reading.fade.level);
         let after_all = i32::MAX - 1 + self.rank;
         let base = Stand {
             tint,

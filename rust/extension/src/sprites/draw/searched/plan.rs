@@ -13,6 +13,9 @@ use crate::sprites::draw::nudge::OpenTies;
 use crate::sprites::draw::recipe::{Flavour, Recipe};
 use crate::sprites::settings::Appearance;
 
+/// The cut for art that a pattern dims, as a multiple of what that leaves: four fifths, in a byte.
+const DIM_CUT: f32 = 204.0;
+
 #[derive(Clone, Copy)]
 pub(super) struct Plan {
     pub recipe: Recipe,
@@ -146,7 +149,10 @@ impl Planner {
             corners: sight
                 .open_ties
                 .corners(style, style.breadth() * framing.unit),
-            alpha_cut: sight.silhouette.alpha_cut(),
+            alpha_cut: match reading.dimmest < 1.0 {
+                true => (sight.silhouette.alpha_cut()).min((reading.dimmest * DIM_CUT) as u8),
+                false => sight.silhouette.alpha_cut(),
+            },
             may_fade: reading.may_fade,
             may_be_faint: reading.may_be_faint && !reading.may_fade,
             rival: reading.fade.rival,

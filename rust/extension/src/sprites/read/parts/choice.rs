@@ -11,11 +11,9 @@ use crate::sprites::read::pose::Pose;
 use crate::sprites::settings::Silhouette;
 
 /// A texture with no greater alpha than this is translucent.
-const HAZE: f32 = 0.9;
+pub(super) const HAZE: f32 = 0.9;
 /// A modulation with no brighter channel than this is black.
 const DARK: f32 = 0.2;
-/// A body is at least this many times thicker than a detail within it.
-const DETAIL: f32 = 5.0;
 
 impl Part {
     /// The alpha of its own colours, unless a shader or a script may draw with another.
@@ -44,7 +42,7 @@ impl Part {
     }
 
     /// The greatest alpha of the texture that is all it draws. The inner `None` is for one that cannot be read.
-    fn peak(&self, peaks: &mut Peaks) -> Option<Option<f32>> {
+    pub(super) fn peak(&self, peaks: &mut Peaks) -> Option<Option<f32>> {
         match (&self.art.quad, &self.art.textures[..]) {
             (Some(quad), _) => Some(peaks.of(&quad.texture, quad.uv())),
             (_, [texture]) if self.art.is_picture => Some(peaks.of(texture, WHOLE)),
@@ -76,22 +74,17 @@ impl Parts {
         if !alphas.is_empty() {
             reading.fade = Fade::of(&mut alphas);
         }
-        if let Some(faint) = reading.fade.possible_bearer(&alphas, threshold) {
-            let is_strong =
-                |it: &Alpha| it.role != Role::Caption && reading.fade.keeps(*it, threshold);
-            let strong = indices.iter().zip(&alphas).filter(|it| is_strong(it.1));
-            let strong = Vec::from_iter(strong.map(|(index, alpha)| (*index, alpha.girth)));
-            if self.bears((indices[faint], alphas[faint].girth), &strong, peaks) {
-                reading.fade = reading.fade.borne_by(alphas[faint]);
-            }
-        }
-        let mut weighed = indices.iter().zip(&alphas).peekable();
+        let boosts = self.boosts((&indices, &alphas), (reading.fade, threshold), peaks);
+        let mut weighed = indices.iter().zip(alphas.iter().zip(boosts)).peekable();
         for (index, part) in self.all.iter_mut().enumerate() {
             let is_light =
                 (part.pose.as_ref()).is_some_and(|it| skips_light && it.paint.traits.adds);
             let has_bounds = part.pose.is_some() && !part.art.bounds.is_empty();
-            let is_kept = match weighed.next_if(|it| *it.0 == index) {
-                Some((_, alpha)) => Some(reading.fade.keeps(*alpha, threshold)),
+            let own = weighed.next_if(|it| *it.0 == index).map(|it| it.1);
+            let boost = own.map_or(1.0, |it| it.1);
+            reading.changed |= std::mem::replace(&mut part.boost, boost) != boost;
+            let is_kept = match own {
+                Some((alpha, _)) => Some(boost > 1.0 || reading.fade.keeps(*alpha, threshold)),
                 None if has_bounds => Some(!is_light),
                 // Idle particles have no bounds to be judged by.
                 None => (is_light && part.doubt != Doubt::None).then_some(false),
@@ -103,30 +96,6 @@ impl Parts {
             (part.is_art, part.is_muted) = (is_kept == Some(true), is_kept == Some(false));
         }
         self.leave_to_search(&indices, &alphas, reading);
-    }
-
-    /// Whether a faint part is a body or a panel that carries the strong ones. Each is an index and a girth.
-    fn bears(&self, faint: (usize, f32), strong: &[(usize, f32)], peaks: &mut Peaks) -> bool {
-        let part = &self.all[faint.0];
-        let place =
-            |it: &Part| (it.pose.as_ref()).map(|pose| it.art.body().through(pose.transform));
-        let holds = |index: usize| {
-            let both = place(part).zip(place(&self.all[index]));
-            both.is_some_and(|(own, other)| own.grown(0.5).encloses(other))
-        };
-        let is_under = |index: usize| {
-            std::iter::successors(Some(index), |it| self.all[*it].parent).any(|it| it == faint.0)
-        };
-        let is_lettering =
-            |index: usize| part.control.is_some() && self.all[index].art.is_caption && holds(index);
-        // A bubble or a magic circle holds a whole body, which is thicker than eyes are.
-        let is_detail = |&(index, girth): &(usize, f32)| !holds(index) || DETAIL * girth <= faint.1;
-        let mut is_shaded =
-            || (part.art.quad.as_ref()).is_some_and(|it| peaks.is_shaded(&it.texture));
-        let is_hazy = |it: Option<Option<f32>>| it.flatten().is_some_and(|it| it <= HAZE);
-        let carries = strong.iter().all(|it| is_under(it.0) || is_lettering(it.0))
-            || (strong.iter().all(is_detail) && is_shaded());
-        carries && !is_hazy(part.peak(peaks))
     }
 
     /// Looks at the textures of the parts that seem stronger than another. Most figures have none.

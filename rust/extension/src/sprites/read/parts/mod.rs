@@ -1,5 +1,6 @@
 //! The canvas items of one figure, and whether they are still the same.
 
+mod bearer;
 mod choice;
 mod past;
 mod reading;
@@ -55,6 +56,8 @@ pub struct Part {
     pub pose: Option<Pose>,
     /// It draws some of the silhouette in this frame.
     pub is_art: bool,
+    /// What its alpha is multiplied by for the search.
+    pub boost: f32,
     /// It draws, and is no part of the silhouette.
     pub is_muted: bool,
     /// It has redrawn for this frame.
@@ -181,6 +184,7 @@ impl Parts {
             doubt: Doubt::None,
             pose: None,
             is_art: false,
+            boost: 1.0,
             is_muted: false,
             is_fresh: false,
             matters: kind.draws() || is_scripted,

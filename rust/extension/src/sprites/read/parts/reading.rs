@@ -15,8 +15,8 @@ use crate::sprites::read::materials::Materials;
 use crate::sprites::read::particles;
 use crate::sprites::read::place::{self, Place, Places};
 use crate::sprites::read::pose::{Pose, sampling_of};
+use crate::sprites::read::program;
 use crate::sprites::read::rectangle::Rectangle;
-use crate::sprites::read::sway;
 use crate::sprites::read::views::View;
 use crate::sprites::settings::Silhouette;
 
@@ -51,6 +51,8 @@ pub struct Reading {
     /// Some text is not on a panel.
     pub has_bare_text: bool,
     pub fade: Fade,
+    /// The least share of its alpha that a shader's pattern leaves to any of the art.
+    pub dimmest: f32,
     /// Where the picture shows how far the art is faded, if captions would mislead elsewhere.
     pub body: Option<Bounds>,
     /// What the line is modulated with, beside all that the root's children inherit.
@@ -92,6 +94,7 @@ impl Parts {
             filtered: false,
             has_bare_text: false,
             fade: Fade::NONE,
+            dimmest: 1.0,
             body: None,
             tint: Color::WHITE,
             lighting: Lighting::Normal,
@@ -128,6 +131,7 @@ impl Parts {
                 filtered: false,
                 has_bare_text: false,
                 fade: Fade::NONE,
+                dimmest: 1.0,
                 body: None,
                 tint: Color::WHITE,
                 is_gui: true,
@@ -254,9 +258,9 @@ impl Parts {
             let mut bounds =
                 (art.skin.iter()).fold(art.bounds, |all, it| all.union(it.bounds(&part.node)));
             let moving = pose.material.as_ref().filter(|_| traits.moves_vertices);
-            if let Some((material, sway)) = moving.and_then(|it| materials.sway_of(it)) {
+            if let Some((material, program)) = moving.and_then(|it| materials.program_of(it)) {
                 let to_world = place.global * pose.transform;
-                bounds = sway::bounds_of(part, (bounds, to_world), (&material, sway));
+                bounds = program::bounds_of(part, (bounds, to_world), (&material, program));
             }
             let branch = self.branch_of(part);
             if reading.count == 0 {
@@ -277,6 +281,7 @@ impl Parts {
             reading.needs_light |= traits.is_placed && traits.lighting == Lighting::LightOnly;
             reading.may_spill |= traits.moves_vertices;
             reading.may_fade |= traits.may_fade;
+            reading.dimmest = reading.dimmest.min(pose.paint.dimmest.unwrap_or(1.0));
             reading.may_be_faint |= art.quad.is_none() || part.groups;
             reading.filtered |= art.grid.is_some()
                 && view.is_some_and(|it| !pose.is_nearest_in(it.manner.sampling));

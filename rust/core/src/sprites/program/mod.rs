@@ -1,7 +1,8 @@
-//! How far a canvas shader can move its art. Godot tells no one, so `vertex()` is run here on intervals
-//! instead of numbers: on all the vertices at once, and at every time.
+//! What a canvas shader can do to its art. Godot tells no one, so its functions are run here on intervals
+//! instead of numbers: `vertex()` on all the vertices at once and at every time, for how far they move.
 
 mod functions;
+mod pattern;
 mod run;
 mod span;
 mod syntax;
@@ -11,7 +12,7 @@ use std::f32::consts::{E, PI, TAU};
 
 use glam::{Affine2, Vec2};
 
-use self::run::Run;
+use self::run::{Run, Variables};
 use self::span::Span;
 use self::syntax::{Expression, Function, Parser};
 pub use self::value::Value;
@@ -49,7 +50,7 @@ pub struct Vertices {
     pub to_world: Affine2,
 }
 
-pub struct Sway {
+pub struct Program {
     globals: Vec<Global>,
     varyings: Vec<(String, Value)>,
     functions: Vec<Function>,
@@ -57,7 +58,7 @@ pub struct Sway {
     is_in_world: [bool; 2],
 }
 
-impl Sway {
+impl Program {
     /// `code` is preprocessed. What cannot be parsed is left out, and so is unknown.
     pub fn of(code: &str) -> Self {
         let (mut globals, mut functions, mut modes) = (Vec::new(), Vec::new(), Vec::new());
@@ -93,7 +94,6 @@ impl Sway {
                 functions.extend(parser.function());
             }
         }
-        functions.retain(|it| !["fragment", "light"].contains(&&*it.name));
         let begins_in_world = modes.contains(&"world_vertex_coords");
         let skips = modes.contains(&"skip_vertex_transform");
         Self {
@@ -150,6 +150,38 @@ impl Sway {
         given: &Vertices,
         uniform: impl Fn(&str, Setter) -> Option<Value>,
     ) -> Option<Value> {
+        let run = self.begin(Span::new(0.0, f32::INFINITY), uniform);
+        let texel = given
+            .texture_size
+            .map(|it| Value::exactly(&it.recip().to_array()));
+        let variables = vec![
+            ("VERTEX", Value::between(vertex.min, vertex.max)),
+            ("UV", Value::between(given.uv.min, given.uv.max)),
+            ("COLOR", Value::of([Span::UNIT; 4])),
+            (
+                "TEXTURE_PIXEL_SIZE",
+                texel.unwrap_or_else(|| unknown("vec2")),
+            ),
+            ("MODEL_MATRIX", Value::of_transform(given.to_world)),
+            ("CANVAS_MATRIX", unknown("mat4")),
+            ("INSTANCE_CUSTOM", unknown("vec4")),
+        ];
+        self.run(run, "vertex", variables)
+    }
+
+    /// What becomes of the first of `variables`.
+    fn run<'a>(
+        &'a self,
+        mut run: Run<'a>,
+        name: &str,
+        mut variables: Variables<'a>,
+    ) -> Option<Value> {
+        variables.extend(self.varyings.iter().map(|(name, it)| (&**name, it.clone())));
+        let function = self.functions.iter().find(|it| it.name == name)?;
+        Some(run.function(function, variables)?.1.swap_remove(0).1)
+    }
+
+    fn begin(&self, time: Span, uniform: impl Fn(&str, Setter) -> Option<Value>) -> Run<'_> {
         let constants = [
             ("PI", PI),
             ("TAU", TAU),
@@ -163,8 +195,7 @@ impl Sway {
                 .map(|(name, it)| (name, Value::exactly(&[it])))
                 .into(),
         );
-        run.globals
-            .push(("TIME", Value::of([Span::new(0.0, f32::INFINITY)])));
+        run.globals.push(("TIME", Value::of([time])));
         for global in self
             .globals
             .iter()
@@ -182,24 +213,7 @@ impl Sway {
             let value = value.and_then(|it| Value::construct(&global.kind, &[it]));
             run.globals.push((&global.name, value.unwrap_or_default()));
         }
-        let texel = given
-            .texture_size
-            .map(|it| Value::exactly(&it.recip().to_array()));
-        let mut variables = vec![
-            ("VERTEX", Value::between(vertex.min, vertex.max)),
-            ("UV", Value::between(given.uv.min, given.uv.max)),
-            ("COLOR", Value::of([Span::UNIT; 4])),
-            (
-                "TEXTURE_PIXEL_SIZE",
-                texel.unwrap_or_else(|| unknown("vec2")),
-            ),
-            ("MODEL_MATRIX", Value::of_transform(given.to_world)),
-            ("CANVAS_MATRIX", unknown("mat4")),
-            ("INSTANCE_CUSTOM", unknown("vec4")),
-        ];
-        variables.extend(self.varyings.iter().map(|(name, it)| (&**name, it.clone())));
-        let function = self.functions.iter().find(|it| it.name == "vertex")?;
-        Some(run.function(function, variables)?.1.swap_remove(0).1)
+        run
     }
 }
 

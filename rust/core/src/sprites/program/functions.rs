@@ -44,7 +44,13 @@ pub fn operate(operator: &str, a: &Value, b: &Value) -> Value {
 /// `None` for a function that is not listed here.
 pub fn call(name: &str, arguments: &[Value]) -> Option<Value> {
     Some(match (name, arguments) {
-        ("texture" | "textureLod" | "textureGrad" | "texelFetch", _) => Value::of([Span::UNIT; 4]),
+        // A sampler's one lane is the alpha of its texels, if that is known.
+        ("texture" | "textureLod" | "textureGrad" | "texelFetch", [sampler, ..]) => Value::of([
+            Span::UNIT,
+            Span::UNIT,
+            Span::UNIT,
+            sampler.lane(0).clamp(0.0, 1.0),
+        ]),
         ("length", [it]) => Value::of([length(it)]),
         ("distance", [a, b]) => Value::of([length(&operate("-", a, b))]),
         ("dot", [a, b]) => Value::of([sum(&operate("*", a, b))]),

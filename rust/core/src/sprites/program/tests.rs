@@ -28,7 +28,7 @@ fn uniform(name: &str, setter: Setter) -> Option<Value> {
 
 /// The least and the greatest x that the code gives.
 fn across(code: &str) -> [f32; 2] {
-    let x = Sway::of(code)
+    let x = Program::of(code)
         .moved(ART, &given(), uniform)
         .unwrap_or_default()
         .lane(0);
@@ -116,7 +116,7 @@ fn the_worlds_pixels_are_led_back_to_the_items() {
             min: vec2(-8.0, -8.0),
             max: vec2(112.0, 8.0),
         };
-        assert_eq!(Sway::of(code).bounds(&given(), uniform), expected);
+        assert_eq!(Program::of(code).bounds(&given(), uniform), expected);
     }
 }
 
@@ -134,7 +134,7 @@ fn what_cannot_be_followed_is_guessed() {
         &deep,
         &long,
     ] {
-        let found = Sway::of(&format!("void vertex() {{ {body} }}")).bounds(&given(), uniform);
+        let found = Program::of(&format!("void vertex() {{ {body} }}")).bounds(&given(), uniform);
         assert_eq!([found.min.x, found.max.x], [-48.0, 48.0], "{body}");
     }
 }
@@ -153,7 +153,7 @@ fn any_jumble_of_a_shaders_words_is_survived() {
         let body = Vec::from_iter((0..1 + round % 6).map(|_| next())).join(" ");
         let code = format!("void vertex() {{ VERTEX = {body}; }}");
         assert!(
-            Sway::of(&code).bounds(&given(), uniform).encloses(ART),
+            Program::of(&code).bounds(&given(), uniform).encloses(ART),
             "{code}"
         );
     }

@@ -1,10 +1,10 @@
-//! Where a part's vertex shader can take its art.
+//! Runs a material's shader on intervals: where it can take its art, and how it dims that.
 
 use glam::{Affine2, Vec2};
 use godot::classes::ShaderMaterial;
 use godot::prelude::*;
 use keyline_core::sprites::Bounds;
-use keyline_core::sprites::sway::{Setter, Sway, Value, Vertices};
+use keyline_core::sprites::program::{Program, Setter, Value, Vertices};
 
 use super::parts::Part;
 use crate::engine::textures::parts_of;
@@ -14,7 +14,7 @@ use crate::scene2d::convert::point;
 pub fn bounds_of(
     part: &Part,
     (art, to_world): (Bounds, Affine2),
-    (material, sway): (&Gd<ShaderMaterial>, &Sway),
+    (material, program): (&Gd<ShaderMaterial>, &Program),
 ) -> Bounds {
     let quad = part.art.quad.as_ref();
     let texture = part
@@ -30,7 +30,7 @@ pub fn bounds_of(
         texture_size: texture.map(|it| point(parts_of(it)[0].get_size())),
         to_world,
     };
-    let found = sway.bounds(&given, |name, setter| {
+    let found = program.bounds(&given, |name, setter| {
         value_of(&match setter {
             Setter::Instance => part.node.get_instance_shader_parameter(name),
             _ => material.get_shader_parameter(name),
@@ -39,8 +39,16 @@ pub fn bounds_of(
     // Other art may have UVs and instances of which nothing is known.
     match quad {
         Some(_) => found,
-        None => found.union(Sway::guess(art)),
+        None => found.union(Program::guess(art)),
     }
+}
+
+/// Instance uniforms differ among the material's users, so they count as unknown.
+pub fn dimmest(material: &Gd<ShaderMaterial>, program: &Program) -> Option<f32> {
+    program.dimmest(|name, setter| match setter {
+        Setter::Instance => Some(Value::default()),
+        _ => value_of(&material.get_shader_parameter(name)),
+    })
 }
 
 /// `None` for a uniform that has not been set.
