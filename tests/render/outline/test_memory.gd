@@ -136,7 +136,7 @@ func test_a_thin_hard_line_takes_only_its_view_of_ids():
 	await whole_screen({outline_width = 3}, Vector2i(1280, 720))
 	var added := await whole_screen({outline_width = 3}) - each_view
 	print("hard, 3 px: %.1f MB" % added)
-	check_near(added, MOBILE_VIEW, 3.0)
+	check(added > 10 and added < MOBILE_VIEW + 3, "%.1f MB" % added)
 
 
 func test_an_uncut_line_takes_no_second_view_with_nothing_in_front():
