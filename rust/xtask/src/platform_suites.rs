@@ -35,7 +35,7 @@ pub fn windows(filter: &str, verbose: bool, tally: &mut Tally) -> Result<()> {
     let project = project::tests(&editor, Profile::Debug)?;
     addon::add_library(&project, &library)?;
     run_tests(
-        &wine::engine(&template)?,
+        &wine::engine(&template)?.for_small_frames()?,
         &project,
         renderer,
         filter,
