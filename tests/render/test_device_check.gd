@@ -38,7 +38,8 @@ func test_this_device_passes_and_the_report_describes_it():
 	check("Logged" not in report)
 	if not OS.has_feature("web"):
 		page.get_node("%Copy").pressed.emit()
-		check_eq(DisplayServer.clipboard_get(), report)
+		var line_end := "\r\n" if OS.has_feature("windows") else "\n"
+		check_eq(DisplayServer.clipboard_get(), report.replace("\n", line_end))
 
 
 func test_each_picture_fails_with_a_line_that_is_too_wide_or_too_thin():

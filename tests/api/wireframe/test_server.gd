@@ -15,3 +15,5 @@ func test_unwrapped_comes_once_with_no_frame_drawn():
 			await frames(1)
 		await frames(5)
 		check_eq(heard.size(), 1)
+		# Its listener would have the next one unwrapped too, which may end before anyone listens.
+		wires.free()
