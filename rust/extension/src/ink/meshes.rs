@@ -117,10 +117,10 @@ impl Slot {
             return Some(self.finish(prepared, particulars));
         }
         let surfaces: Vec<_> = surfaces.into_iter().map(Surface::into_owned).collect();
-        self.collect(
-            Task::start(move || prepare(&surfaces, &recipe)),
-            particulars,
-        )
+        let task = Task::start(move || prepare(&surfaces, &recipe));
+        // On the web it is done by now, but `built` comes again only after a wait.
+        self.job.replace(Some((task, particulars)));
+        None
     }
 
     fn collect(&self, task: Job, particulars: Particulars) -> Option<Made> {
