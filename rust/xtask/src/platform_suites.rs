@@ -58,7 +58,11 @@ pub fn web(filter: &str, verbose: bool, tally: &mut Tally) -> Result<()> {
         let project = game::project(&editor)?;
         for platform in [WEB, WEB_THREADS] {
             let folder = export(&project, platform)?;
-            let played = game::play(&Browser(platform), &folder, Renderer::Gles);
+            let play = match platform {
+                WEB_THREADS => game::play_without_xr,
+                _ => game::play,
+            };
+            let played = play(&Browser(platform), &folder, Renderer::Gles);
             tally.record(&format!("game [{}]", platform.name), played);
         }
     }
