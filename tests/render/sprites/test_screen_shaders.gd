@@ -6,7 +6,10 @@ const HOLES := [
 	"""uniform vec2 at; void vertex() { VERTEX.x += 1.0; } void light() { LIGHT = vec4(1.0); }
 	void fragment() { COLOR.a *= step(9.2, distance(SCREEN_UV / SCREEN_PIXEL_SIZE, at)); }""",
 	"""uniform vec2 at; instance uniform float radius = 9.2;
-	void cut(vec2 pixel, float least) { while (distance(pixel, at) < least) discard; }
+	void cut(vec2 pixel, float least) {
+		while (least > 10.0) { least -= 1.0; }
+		if (distance(pixel, at) < least) discard;
+	}
 	void fragment() { cut(FRAGCOORD.xy, radius); }""",
 	"uniform vec2 at; void fragment() { if (distance(VERTEX, at) < 9.2) discard; }",
 	"""uniform vec2 at; varying vec2 seen;
