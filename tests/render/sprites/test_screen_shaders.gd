@@ -18,6 +18,7 @@ const HOLES := [
 	"""varying float seen;
 	void vertex() { seen = (SCREEN_MATRIX * CANVAS_MATRIX * MODEL_MATRIX * vec4(VERTEX, 0, 1)).x; }
 	void fragment() { COLOR.a *= step(seen, 0.11); }""",
+	"void fragment() { if (mod(FRAGCOORD.x, 20.0) < 8.0) discard; }",
 ]
 const BAYER := """uniform float shown;
 const int ORDER[16] = {0, 8, 2, 10, 12, 4, 14, 6, 3, 11, 1, 9, 15, 7, 13, 5};
@@ -61,12 +62,12 @@ func test_a_dither_is_a_fade():
 	var art := add(world, SpriteArt.oval(Vector2i(40, 30)), {position = CENTRE})
 	var mask := await mask_of(art)
 	outline(art)
-	for code in [BAYER, ROWS]:
+	for code in [BAYER, ROWS] + [2, 3, 4, 5].map(_with_cells_of):
 		art.material = SpriteArt.shaded(code)
 		for shown in [1.0, 0.75, 0.5, 0.25]:
 			art.material.set_shader_parameter("shown", shown)
 			var color := Color(INK, INK.a * shown)
-			await check_line_round(mask, await picture_of(world), str(shown), 2, color)
+			await check_line_round(mask, await picture_of(world), str(shown, code.right(30)), 2, color)
 
 
 func test_noise_gets_no_line_inside():
@@ -94,3 +95,7 @@ func test_patterns_that_dim_get_no_line_inside():
 		art.material = SpriteArt.shaded(code)
 		var inked := mask_where(await capture(viewport), func(it): return it.g > 0.115)
 		check(inked.get_data() == line.get_data(), code)
+
+
+func _with_cells_of(pixels: int) -> String:
+	return BAYER.replace("ivec2(FRAGCOORD.xy)", "ivec2(FRAGCOORD.xy) / %d" % pixels)

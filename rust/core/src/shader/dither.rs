@@ -1,8 +1,8 @@
 //! Lets a copy of a shader ask what it would do at other pixels.
 //!
 //! A screen-door dither and a cut-out both discard. They differ in that a dither decides otherwise
-//! for the same point of the surface at the next pixel. id_pass.gdshaderinc and screen.gdshaderinc
-//! therefore run the fragment function in a loop, with only its place on screen changed.
+//! for the same point of the surface at the next pixel. id_pass.gdshaderinc and dither.gdshaderinc
+//! therefore run the fragment function in a loop, with only its place changed.
 
 use super::part::Part;
 use super::text::{replace_words, solid_tokens};
@@ -17,13 +17,28 @@ pub fn reads_place(code: &str) -> bool {
     })
 }
 
-/// Whether a shader that cuts may do so by its place on screen, and is cheap and safe to repeat. A
-/// ray marcher is neither: its loop may end only by a discard, which the copy runs past.
+/// Whether a shader that cuts may do so by its place on screen, and can be repeated.
 pub fn is_likely(code: &str) -> bool {
+    reads_place(code) && can_repeat(code)
+}
+
+/// Whether a shader is cheap and safe to repeat. A ray marcher is neither: its loop may end only by a
+/// discard, which the copy runs past.
+pub fn can_repeat(code: &str) -> bool {
     let all: Vec<_> = solid_tokens(code).collect();
     let may_not_end = |at: usize| matches!(all[at..], ["while", ..] | [";", ";", ..]);
     let marches = all.contains(&"for") && all.contains(&"break");
-    reads_place(code) && !marches && !(0..all.len()).any(may_not_end)
+    !marches && !(0..all.len()).any(may_not_end)
+}
+
+/// Whether a shader takes a remainder, as one does to find its place in a matrix.
+pub fn has_modulus(code: &str) -> bool {
+    let all: Vec<_> = solid_tokens(code).collect();
+    all.windows(3).any(|it| match *it {
+        [before, "&", after] => before != "&" && after != "&",
+        [_, word, _] => ["%", "mod"].contains(&word),
+        _ => false,
+    })
 }
 
 /// The variable that a copy reads in place of a built-in.

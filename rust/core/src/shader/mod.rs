@@ -6,6 +6,7 @@ pub mod canvas;
 mod dither;
 mod part;
 mod spatial;
+pub mod texels;
 pub mod text;
 
 pub use assembly::{Assembly, SHADERS};

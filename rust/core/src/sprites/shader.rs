@@ -1,7 +1,8 @@
 //! What a user's canvas shader may do to a silhouette.
 
-use crate::shader::canvas;
+use super::program::Program;
 use crate::shader::text::{may_write, solid_tokens, statements, uniform_name, words};
+use crate::shader::{canvas, texels};
 
 /// A shader that has any of these draws differently on another item, or in another place.
 const PLACED: [&str; 9] = [
@@ -36,8 +37,8 @@ pub struct ShaderTraits {
     pub is_placed: bool,
     /// It may draw differently while its uniforms keep their values.
     pub is_live: bool,
-    /// Its shape may depend on its place on screen, so only a copy draws that in a capture.
-    pub reads_view: bool,
+    /// It may dither, or its shape may depend on its place on screen. Only a copy draws that in a capture.
+    pub needs_copy: bool,
 }
 
 impl ShaderTraits {
@@ -46,9 +47,15 @@ impl ShaderTraits {
         let all = statements(code).into_iter().map(|range| &code[range]);
         let modes = all.filter(|it| words(it).next() == Some("render_mode"));
         let modes: Vec<_> = modes.flat_map(words).collect();
-        let cuts = sets_alpha(code) || words(code).any(|word| word == "discard");
+        let discards = words(code).any(|word| word == "discard");
+        let cuts = discards || sets_alpha(code);
         let moves_vertices = may_write(code, "VERTEX", code);
-        let reads_view = (cuts || moves_vertices) && canvas::needs_copy(code);
+        let can_copy = canvas::can_copy(code);
+        let reads_view = (cuts || moves_vertices) && can_copy && canvas::reads_view(code);
+        let may_dither = cuts
+            && texels::may_dither(code)
+            && (discards || Program::of(code).has_pattern() != Some(false));
+        let needs_copy = reads_view || (can_copy && may_dither);
         let is_placed = reads_view || words(code).any(|word| PLACED.contains(&word));
         Self {
             lighting: match (modes.contains(&"unshaded"), modes.contains(&"light_only")) {
@@ -57,12 +64,13 @@ impl ShaderTraits {
                 _ => Lighting::Normal,
             },
             adds: modes.contains(&"blend_add"),
-            may_fade: sets_alpha(code) || (cuts && reads_view),
+            may_fade: sets_alpha(code) || (cuts && needs_copy),
             moves_vertices,
             is_placed,
             is_live: is_placed
+                || needs_copy
                 || words(code).any(|it| ["TIME", "global"].contains(&it) || it.contains("sampler")),
-            reads_view,
+            needs_copy,
         }
     }
 }
@@ -115,6 +123,26 @@ mod tests {
             "void f(inout vec3 c) { c *= 0.3; } void fragment() { f(COLOR.rgb); }",
         ];
         assert_eq!(fades.map(sets_alpha), [true, true, true, false]);
+    }
+
+    #[test]
+    fn counting_texels_needs_a_copy_only_where_it_may_cut() {
+        let needs_copy = |end| {
+            let start = "void fragment() { vec2 at = floor(UV / TEXTURE_PIXEL_SIZE);";
+            ShaderTraits::of(&format!("{start} {end} }}")).needs_copy
+        };
+        let ends = [
+            "if (at.x > 3.0) discard;",
+            "COLOR.a *= mod(at.x + at.y, 2.0);",
+            "COLOR = texture(TEXTURE, (at + 0.5) * TEXTURE_PIXEL_SIZE);",
+            "COLOR = vec4(COLOR.rgb * mod(at.x, 2.0), COLOR.a);",
+            "vec2 box = clamp(fwidth(UV) / TEXTURE_PIXEL_SIZE, 1e-5, 1.0);
+            vec2 uv = (at + smoothstep(1.0 - box, vec2(1.0), fract(UV))) * TEXTURE_PIXEL_SIZE;
+            COLOR = textureGrad(TEXTURE, uv, dFdx(UV), dFdy(UV));",
+            "COLOR = texture(TEXTURE, mod(UV + TIME, 1.0));",
+        ];
+        let expected = [true, true, false, false, false, false];
+        assert_eq!(ends.map(needs_copy), expected);
     }
 
     #[test]

@@ -17,12 +17,14 @@ impl Program {
         Some(alpha.least / alpha.most).filter(|it| (LEAST_SHARE..1.0).contains(it))
     }
 
-    /// Whether its alpha differs from pixel to pixel, when its uniforms are neither off nor full.
-    pub fn may_have_pattern(&self) -> bool {
+    /// Whether its alpha may differ from pixel to pixel, when its uniforms are neither off nor full. `None`
+    /// if its code cannot be run.
+    pub fn has_pattern(&self) -> Option<bool> {
         let some = |_: &str, _| Some(Value::exactly(&[0.37]));
-        [self.alpha(some), self.alpha(|_, _| None)]
-            .into_iter()
-            .any(|it| it.is_some_and(|it| it.exact().is_none()))
+        let alphas = [self.alpha(some), self.alpha(|_, _| None)];
+        (alphas.into_iter().flatten())
+            .map(|it| it.exact().is_none())
+            .max()
     }
 
     /// At one time, so that a pulse of the whole is no pattern.
@@ -34,6 +36,7 @@ impl Program {
                 Value::of([Span::UNIT, Span::UNIT, Span::UNIT, Span::of(1.0)]),
             ),
             ("TEXTURE", Value::exactly(&[1.0])),
+            ("TEXTURE_PIXEL_SIZE", unit.clone()),
             ("UV", unit.clone()),
             ("SCREEN_UV", unit),
             ("FRAGCOORD", Value::of([Span::new(0.0, 16384.0); 4])),
@@ -73,7 +76,7 @@ mod tests {
                 share,
                 "{code}"
             );
-            assert!(share.is_none() || program.may_have_pattern());
+            assert!(share.is_none() || program.has_pattern() == Some(true));
         }
     }
 }

@@ -22,7 +22,6 @@ struct Known {
     uniforms: Vec<StringName>,
     program: Program,
     may_have_pattern: bool,
-    /// If its shape depends on the view.
     copy: Option<Gd<Shader>>,
     hash: u64,
     watch: Watch,
@@ -109,7 +108,7 @@ impl Materials {
         Some((material, &known.program))
     }
 
-    /// For a material whose paint has been read, and reads the view: what draws it in a capture for `view`.
+    /// For a material whose paint has been read, and needs a copy: what draws it in a capture for `view`.
     pub fn twin_of(&mut self, material: &Gd<Material>, view: &View) -> Option<Rid> {
         let material = material.clone().try_cast::<ShaderMaterial>().ok()?;
         let known = self.shaders.get(&material.get_shader()?.instance_id())?;
@@ -182,9 +181,9 @@ impl Materials {
             let program = Program::of(&code);
             let known = Known {
                 traits,
-                may_have_pattern: traits.may_fade && program.may_have_pattern(),
+                may_have_pattern: traits.may_fade && program.has_pattern() == Some(true),
                 program,
-                copy: (traits.reads_view).then(|| screened::copy_of(shader, &code, &uniforms)),
+                copy: (traits.needs_copy).then(|| screened::copy_of(shader, &code, &uniforms)),
                 uniforms: uniforms.iter().map(StringName::from).collect(),
                 hash: FxBuildHasher.hash_one(&code),
                 watch: Watch::new(shader),

@@ -101,7 +101,7 @@ impl Pose {
         let screened = self
             .material
             .as_ref()
-            .filter(|_| self.paint.traits.reads_view);
+            .filter(|_| self.paint.traits.needs_copy);
         if let Some(twin) = screened
             .zip(view)
             .and_then(|(it, view)| materials.twin_of(it, view))

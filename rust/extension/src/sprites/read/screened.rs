@@ -1,4 +1,4 @@
-//! Materials that draw in a capture what a user's draws on screen, though it reads its place there.
+//! Materials that draw in a capture what a user's draws on screen, though it reads its place there or dithers.
 
 use glam::{Affine2, Vec2};
 use godot::classes::{Shader, ShaderMaterial};
