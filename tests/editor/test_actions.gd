@@ -30,6 +30,23 @@ func test_a_target_keeps_a_line_that_a_converted_layer_cannot_draw():
 	await _check_one_line({fill_color = Color(0, 0, 1, 0.5)}, false)
 
 
+func test_a_layer_under_another_nodes_target_gets_no_second_line():
+	var world := Node2D.new()
+	var folder := Node.new()
+	for node in [OutlineTarget2D.new(), folder]:
+		world.add_child(node, true)
+	for layer_name in ["Bare", "WithTarget", "Excluded"]:
+		folder.add_child(TileMapLayer.new())
+		folder.get_child(-1).name = layer_name
+	folder.get_node("WithTarget").add_child(OutlineTarget2D.new(), true)
+	world.get_child(0).exclude = [^"../Node/Excluded"]
+	var root := await open_scene(save_as_scene(world))
+	await _run(CONVERT, root.get_node("Node").get_children())
+	var layers := root.get_node("Node").get_children()
+	check_eq(layers.map(func(it): return it.outline_enabled), [false, false, true])
+	check(layers[1].get_child(0).enabled, "it keeps the layer from the target above")
+
+
 func test_converting_the_root_of_a_scene():
 	var layer := TileMapLayer.new()
 	layer.name = "Map"

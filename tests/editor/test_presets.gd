@@ -66,6 +66,34 @@ func test_a_preset_that_is_dropped_on_the_property_becomes_a_copy():
 	check_eq(target.outline_style.glow_width, load(GLOW).glow_width)
 
 
+func test_a_preset_that_is_dropped_on_several_nodes_becomes_a_copy():
+	var sprite := Sprite2D.new()
+	for count in 2:
+		sprite.add_child(OutlineTarget2D.new(), true)
+	var targets := (await open_scene(save_as_scene(sprite))).get_children()
+	EditorInterface.get_selection().clear()
+	targets.map(EditorInterface.get_selection().add_node)
+	await frames(4)
+	var inspector := EditorInterface.get_inspector()
+	inspector.find_children("*", "EditorInspectorSection", true, false)[0].unfold()
+	await frames(2)
+	var row: Node = inspector_rows("outline_style").filter(func(it): return it.label != "Preset")[0]
+	row.emit_changed("outline_style", load(GLOW))
+	await frames(2)
+	check_eq(targets.map(func(it): return it.outline_style.resource_name), ["Soft Glow", "Soft Glow"])
+	check(not FOLDER in await save_scene(), "the scene names no preset")
+	history().undo()
+	check_eq(targets.map(func(it): return it.outline_style), [null, null], "after undo")
+
+
+func test_an_untouched_chain_is_saved_without_a_warning():
+	var path := FOLDER + "/sticker.tres"
+	var sticker: OutlineStyle = load(path)
+	await inspected(sticker)
+	EditorInterface.set_object_edited(sticker.next_style, true)
+	check(path in await save_scene(), "the scene still names it")
+
+
 func test_a_copy_has_a_chain_of_its_own():
 	var target := await inspected()
 	(await open_picker()).find_child("Sticker", true, false).pressed.emit()

@@ -1,10 +1,10 @@
-//! Leaves one line on a converted layer that had an `OutlineTarget2D`.
+//! Leaves one line on a converted layer that an `OutlineTarget2D` outlined.
 
-use godot::classes::CanvasItem;
 use godot::prelude::*;
 use keyline_core::tiles::MAX_WIDTH;
 
 use super::edit::{Edit, saved_properties};
+use crate::scene3d::tree::lineage;
 use crate::sprites::OutlineTarget2D;
 
 /// The properties that mean the same on a target and on a layer.
@@ -24,22 +24,38 @@ const SHARED: [&str; 10] = [
 /// `new` takes over the line if it can draw the same, and otherwise starts with its own line off.
 /// No target is deleted, since a script may name it.
 pub fn plan(old: &Gd<Node>, new: &mut Gd<Node>, edit: &mut Edit) {
-    let children: Vec<_> = old.get_children().iter_shared().collect();
-    let is_on = |child: &&Gd<Node>| {
-        (*child).clone().try_cast::<OutlineTarget2D>().is_ok() && child.get("enabled").booleanize()
-    };
     // A target outlines the layer's children too.
-    let has_art = (children.iter()).any(|it| it.clone().try_cast::<CanvasItem>().is_ok());
-    match children.iter().filter(is_on).collect::<Vec<_>>()[..] {
-        [] => {}
-        [target] if !has_art && is_like_a_layer(target) => {
+    let has_art = (old.get_children().iter_shared()).any(|it| it.is_class("CanvasItem"));
+    match (&targets_of(old)[..], is_outlined_from_above(old)) {
+        ([], false) => {}
+        ([target], false) if !has_art && is_like_a_layer(&target.clone().upcast()) => {
             for property in SHARED {
                 new.set(property, &target.get(property));
             }
-            edit.set(target, &"enabled".into(), false.to_variant());
+            let target = target.clone().upcast::<Node>();
+            edit.set(&target, &"enabled".into(), false.to_variant());
         }
         _ => new.set("outline_enabled", &false.to_variant()),
     }
+}
+
+/// Those that are on.
+fn targets_of(node: &Gd<Node>) -> Vec<Gd<OutlineTarget2D>> {
+    let children = node.get_children();
+    let targets = children.iter_shared().filter_map(|it| it.try_cast().ok());
+    targets
+        .filter(|it: &Gd<OutlineTarget2D>| it.get("enabled").booleanize())
+        .collect()
+}
+
+/// Whether the nearest targets above it take it in.
+fn is_outlined_from_above(layer: &Gd<Node>) -> bool {
+    let mut above = std::iter::successors(layer.get_parent(), |it| it.get_parent());
+    let nearest = above.find_map(|it| Some(targets_of(&it)).filter(|all| !all.is_empty()));
+    nearest.into_iter().flatten().any(|target| {
+        let is_excluded = target.bind().exclusion().names(target.instance_id());
+        !lineage(layer.clone()).any(is_excluded)
+    })
 }
 
 /// Whether all that was changed on it is [`SHARED`].

@@ -144,7 +144,7 @@ impl KeylineMenus {
     }
 }
 
-fn inspector() -> Gd<EditorInspector> {
+pub fn inspector() -> Gd<EditorInspector> {
     let inspector = EditorInterface::singleton().get_inspector();
     inspector.expect("the editor has an inspector")
 }

@@ -1,12 +1,15 @@
 //! Keeps the addon's presets as they came. An upgrade replaces their files, so edits go to copies.
 
 use godot::classes::resource::DeepDuplicateMode;
+use godot::classes::resource_loader::CacheMode;
 use godot::classes::{
-    EditorPlugin, EditorUndoRedoManager, IEditorPlugin, IResourceFormatSaver, ResourceSaver,
+    EditorPlugin, EditorUndoRedoManager, IEditorPlugin, IResourceFormatSaver, ResourceLoader,
+    ResourceSaver,
 };
-use godot::global::Error;
+use godot::global::{Error, var_to_str};
 use godot::prelude::*;
 
+use super::menus;
 use super::preset_picker::KeylinePresetInspector;
 use crate::style::{OutlineStyle, preset};
 
@@ -28,6 +31,8 @@ impl IEditorPlugin for KeylinePresets {
         adding.at_front(true).done();
         let hook = self.base().callable("assign_a_copy");
         self.base_mut().add_undo_redo_inspector_hook_callback(&hook);
+        let follow = self.base().callable("assign_a_copy_to_several");
+        menus::inspector().connect("property_edited", &follow);
         self.parts = Some((inspector, saver));
     }
 
@@ -38,6 +43,8 @@ impl IEditorPlugin for KeylinePresets {
             let hook = self.base().callable("assign_a_copy");
             self.base_mut()
                 .remove_undo_redo_inspector_hook_callback(&hook);
+            let follow = self.base().callable("assign_a_copy_to_several");
+            menus::inspector().disconnect("property_edited", &follow);
         }
     }
 }
@@ -53,12 +60,29 @@ impl KeylinePresets {
         property: StringName,
         value: Variant,
     ) {
-        if let Ok(style) = value.try_to::<Gd<OutlineStyle>>()
-            && preset::is_at(&style.get_path())
-        {
-            history.add_do_property(&object, &property, &copy_of(&style).to_variant());
+        if let Some(copy) = copy_if_preset(&value) {
+            history.add_do_property(&object, &property, &copy);
         }
     }
+
+    /// An edit of several nodes calls no hook. Godot makes one step of undo of it and of this one.
+    #[func(gd_self)]
+    fn assign_a_copy_to_several(_this: Gd<Self>, property: GString) {
+        let (edited, property) = (
+            menus::inspector().get_edited_object(),
+            StringName::from(&property),
+        );
+        if let Some(mut nodes) = edited.filter(|it| it.is_class("MultiNodeEdit"))
+            && let Some(copy) = copy_if_preset(&nodes.get(&property))
+        {
+            nodes.set(&property, &copy);
+        }
+    }
+}
+
+fn copy_if_preset(value: &Variant) -> Option<Variant> {
+    let style = value.try_to::<Gd<OutlineStyle>>().ok()?;
+    preset::is_at(&style.get_path()).then(|| copy_of(&style).to_variant())
 }
 
 /// A style that shares only other files, such as shaders, with `preset`.
@@ -84,12 +108,22 @@ impl IResourceFormatSaver for KeylinePresetSaver {
         resource.is_some_and(|it| it.get_path() == path) && preset::is_at(&path)
     }
 
-    fn save(&mut self, _resource: Option<Gd<Resource>>, path: GString, _flags: u32) -> Error {
-        godot_warn!(
-            "Keyline did not save the changes to its preset {path}, which an upgrade would replace. \
-             Right-click the style in the inspector, and choose Make Unique or Save As."
-        );
+    fn save(&mut self, resource: Option<Gd<Resource>>, path: GString, _flags: u32) -> Error {
+        let mut loader = ResourceLoader::singleton();
+        let file = loader.load_ex(&path).cache_mode(CacheMode::IGNORE).done();
+        // Godot takes each part of a chain for edited as soon as it has loaded it.
+        if text_of(resource) != text_of(file) {
+            godot_warn!(
+                "Keyline did not save the changes to its preset {path}, which an upgrade would \
+                 replace. Right-click the style in the inspector, and choose Make Unique or Save As."
+            );
+        }
         // After an error, Godot would try its own saver.
         Error::OK
     }
+}
+
+/// All the values of a style and of its chain.
+fn text_of(style: Option<Gd<Resource>>) -> Option<GString> {
+    Some(var_to_str(&copy_of(&style?.try_cast().ok()?).to_variant()))
 }

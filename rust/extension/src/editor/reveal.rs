@@ -28,7 +28,11 @@ pub fn if_awaited(inspector: &Gd<EditorInspector>) {
     // Scripts have no name for the class of a group, and a closed one keeps its rows out of the tree.
     let search = inspector.find_children_ex("*").owned(false);
     for mut group in search.type_("EditorInspectorSection").done().iter_shared() {
-        let rows = group.call("get_vbox", &[]).to::<Gd<Node>>().get_children();
+        let rows = group.try_call("get_vbox", &[]).ok();
+        let Some(rows) = rows.and_then(|it| it.try_to::<Gd<Node>>().ok()) else {
+            continue;
+        };
+        let rows = rows.get_children();
         let mut rows = (rows.iter_shared()).filter_map(|it| it.try_cast::<EditorProperty>().ok());
         if rows.any(|row| LOOK.contains(&&*row.get_edited_property().to_string())) {
             group.call("unfold", &[]);

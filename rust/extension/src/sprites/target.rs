@@ -516,6 +516,10 @@ impl OutlineTarget2D {
 }
 
 impl OutlineTarget2D {
+    pub fn exclusion(&self) -> &Exclusion {
+        &self.excluded
+    }
+
     fn attach(&mut self) {
         let parent = self.base().get_parent().filter(|it| !it.is_class("Node3D"));
         let is_newborn = parent.as_ref().is_some_and(|it| !it.is_node_ready());
