@@ -299,10 +299,12 @@ func test_lines_that_lie_far_apart_are_exact():
 func test_a_line_across_a_very_wide_view_is_whole():
 	outline(add_mesh(quad(Vector2(900, 2))), INK, 10)
 	compositor.outline_placement = OutlineCompositor.PLACEMENT_CENTERED
-	viewport.size = Vector2i(8200, 48)
+	# Just past the least limit that such devices have. A browser with no GPU draws no more than 8192.
+	var width := 4104 if OS.has_feature("web") else 8200
+	viewport.size = Vector2i(width, 48)
 	plain.size = viewport.size
 	await shoot()
-	for x in [0, 4050, 8100]:
+	for x in [0, width / 2 - 50, width - 100]:
 		var part := Rect2i(x, 0, 100, 48)
 		var expected := line_of(mask_of(bare.get_region(part)), 10)
 		check(BruteForce.count(expected) > 0)
