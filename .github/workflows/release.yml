@@ -6,6 +6,7 @@ on:
   push:
     branches: [main]
     tags: ["v*"]
+  pull_request:
   workflow_dispatch:
 
 permissions:
@@ -24,6 +25,9 @@ jobs:
     runs-on: macos-26
     steps:
       - uses: actions/checkout@v5
+      - name: Check that a tag is the version
+        if: github.ref_type == 'tag'
+        run: grep -Fx "version = \"${GITHUB_REF_NAME#v}\"" Cargo.toml && grep -Fx "## ${GITHUB_REF_NAME#v}" CHANGELOG.md
       - run: rustup toolchain install stable --profile minimal --no-self-update
       - run: cargo +stable xtask package --platforms ios
       - uses: actions/upload-artifact@v6
@@ -39,6 +43,8 @@ jobs:
     steps:
       - uses: actions/checkout@v5
       - run: rustup toolchain install stable --profile minimal --no-self-update
+      - name: Make room for eleven builds
+        run: sudo rm -rf /usr/share/dotnet /usr/local/.ghcup /opt/hostedtoolcache/CodeQL
       - uses: mamba-org/setup-micromamba@v2
       - uses: actions/download-artifact@v7
         with:
@@ -73,13 +79,14 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        godot: ["4.6", "${{ needs.newest-godot.outputs.version }}"]
+        godot: ["4.6.3", "${{ needs.newest-godot.outputs.version }}"]
         # No runner has a GPU. Linux draws with Mesa, and Windows with ANGLE on its software Direct3D.
         system:
           - runner: ubuntu-24.04
             download: linux.x86_64
             program: Godot_*
             render: --renderer compatibility,mobile,forward_plus,gles
+            editor: true
           - runner: ubuntu-24.04-arm
             download: linux.arm64
             program: Godot_*
@@ -120,6 +127,8 @@ jobs:
       - run: cargo +stable xtask test --suite api --zip dist/keyline-*.zip
       - if: matrix.system.render
         run: cargo +stable xtask test --suite render ${{ matrix.system.render }} --zip dist/keyline-*.zip
+      - if: matrix.system.editor
+        run: cargo +stable xtask test --suite editor --zip dist/keyline-*.zip
       - if: failure()
         uses: actions/upload-artifact@v6
         with:
@@ -134,11 +143,13 @@ jobs:
     permissions:
       contents: write
     steps:
+      - uses: actions/checkout@v5
       - uses: actions/download-artifact@v7
         with:
           name: keyline
-      # This fails if the tag is not the version in Cargo.toml, which names the zip.
-      - run: gh release create "$TAG" "keyline-${TAG#v}.zip" --title "Keyline ${TAG#v}" --generate-notes
+      - run: |
+          awk -v version="${TAG#v}" '$1 == "##" { shown = $2 == version; next } shown' CHANGELOG.md > notes.md
+          gh release create "$TAG" "keyline-${TAG#v}.zip" --title "Keyline ${TAG#v}" --notes-file notes.md
         env:
           GH_REPO: ${{ github.repository }}
           GH_TOKEN: ${{ github.token }}
