@@ -80,7 +80,9 @@ func test_a_preset_that_is_dropped_on_several_nodes_becomes_a_copy():
 	var row: Node = inspector_rows("outline_style").filter(func(it): return it.label != "Preset")[0]
 	row.emit_changed("outline_style", load(GLOW))
 	await frames(2)
-	check_eq(targets.map(func(it): return it.outline_style.resource_name), ["Soft Glow", "Soft Glow"])
+	check_eq(
+		targets.map(func(it): return it.outline_style.resource_name), ["Soft Glow", "Soft Glow"]
+	)
 	check(not FOLDER in await save_scene(), "the scene names no preset")
 	history().undo()
 	check_eq(targets.map(func(it): return it.outline_style), [null, null], "after undo")

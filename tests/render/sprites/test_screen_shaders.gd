@@ -67,7 +67,9 @@ func test_a_dither_is_a_fade():
 		for shown in [1.0, 0.75, 0.5, 0.25]:
 			art.material.set_shader_parameter("shown", shown)
 			var color := Color(INK, INK.a * shown)
-			await check_line_round(mask, await picture_of(world), str(shown, code.right(30)), 2, color)
+			await check_line_round(
+				mask, await picture_of(world), str(shown, code.right(30)), 2, color
+			)
 
 
 func test_noise_gets_no_line_inside():
