@@ -311,7 +311,7 @@ mod tests {
             ),
             (
                 ".github/workflows/release.yml",
-                format!("godot: [\"{major}.{minor}\","),
+                format!("godot: [\"{major}.{minor}."),
             ),
             ("godot_project/project.godot", features.clone()),
             ("tests/project.godot", features),
