@@ -6,6 +6,10 @@
 
 uniform highp sampler2D ink_scene_depth : hint_depth_texture, filter_nearest, repeat_disable;
 
+// The pixels by which a device's rounding of vertices may move an edge: some keep only sixteenths on
+// each axis. A tap that is any closer to the edge may lie on its wrong side.
+const float INK_ROUNDING = 0.1;
+
 struct InkPixel {
 	// From the stroke's start.
 	vec2 offset;
@@ -81,7 +85,7 @@ float ink_visibility(InkStroke stroke_, InkPixel pixel_) {
 	float walk_ = pixel_.along + (0.5 - fract(dot(origin_ + forward_ * pixel_.along, major_))) / dot(forward_, major_);
 	vec2 spine_ = origin_ + forward_ * walk_;
 	// An average mixes the two sides, so the tap opposite a steep face then keeps further off.
-	vec2 reach_ = 0.5 + blur_ * step(6.0 * depths_.z, rises_.yx);
+	vec2 reach_ = 0.5 + max(blur_ * step(6.0 * depths_.z, rises_.yx), INK_ROUNDING);
 	vec2 minor_ = major_.yx * sign(right_);
 	vec4 taps_ = floor(vec4(spine_ + minor_ * reach_.x, spine_ - minor_ * reach_.y)) + 0.5;
 	vec2 beside_ = vec2(dot(taps_.xy - spine_, right_), dot(spine_ - taps_.zw, right_));
