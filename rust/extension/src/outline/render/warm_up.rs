@@ -63,6 +63,7 @@ impl WarmUp {
             // The seeds index an array by their slot.
             canvas.set("slot_size", Vector2i::ONE);
             canvas.set("own_view", inputs.or_like(None));
+            canvas.set("cracks", blank.texture);
             canvas.set("found", inputs.or_like(sides));
             canvas.draw(&[(IVec2::ZERO, IVec2::ONE)], None);
         }
