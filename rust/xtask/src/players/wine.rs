@@ -25,8 +25,13 @@ pub fn engine(program: &Path) -> Result<Engine> {
         ]
     };
     let prefix = workspace::cached("wine", |prefix| {
-        for arguments in [&["wineboot", "--init"][..], &["winecfg", "-v", "win10"]] {
-            let command = cmd(&wine, arguments).env_remove("DISPLAY");
+        for command in [
+            cmd!(&wine, "wineboot", "--init"),
+            cmd!(&wine, "winecfg", "-v", "win10"),
+            // This Wine has no display. Until it ends, programs would join it and get no window.
+            cmd!("wineserver", "--wait"),
+        ] {
+            let command = command.env_remove("DISPLAY");
             let environment = environment(prefix).into_iter();
             environment
                 .fold(command, |command, (name, value)| command.env(name, value))
