@@ -4,7 +4,7 @@ use godot::prelude::*;
 use keyline_core::tiles::MAX_WIDTH;
 
 use super::edit::{Edit, saved_properties};
-use crate::scene3d::tree::lineage;
+use crate::scene3d::tree::{at_or_above, lineage};
 use crate::sprites::OutlineTarget2D;
 
 /// The properties that mean the same on a target and on a layer.
@@ -32,8 +32,7 @@ pub fn plan(old: &Gd<Node>, new: &mut Gd<Node>, edit: &mut Edit) {
             for property in SHARED {
                 new.set(property, &target.get(property));
             }
-            let target = target.clone().upcast::<Node>();
-            edit.set(&target, &"enabled".into(), false.to_variant());
+            edit.set(target, &"enabled".into(), false.to_variant());
         }
         _ => new.set("outline_enabled", &false.to_variant()),
     }
@@ -50,7 +49,7 @@ fn targets_of(node: &Gd<Node>) -> Vec<Gd<OutlineTarget2D>> {
 
 /// Whether the nearest targets above it take it in.
 fn is_outlined_from_above(layer: &Gd<Node>) -> bool {
-    let mut above = std::iter::successors(layer.get_parent(), |it| it.get_parent());
+    let mut above = at_or_above(layer.clone()).skip(1);
     let nearest = above.find_map(|it| Some(targets_of(&it)).filter(|all| !all.is_empty()));
     nearest.into_iter().flatten().any(|target| {
         let is_excluded = target.bind().exclusion().names(target.instance_id());

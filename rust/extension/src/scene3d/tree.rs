@@ -116,7 +116,11 @@ pub fn in_tree<T: Inherits<Node>>(id: InstanceId) -> Option<Gd<T>> {
 }
 
 /// The node and its ancestors, nearest first.
+pub fn at_or_above(node: Gd<impl Inherits<Node>>) -> impl Iterator<Item = Gd<Node>> {
+    std::iter::successors(Some(node.upcast()), |node: &Gd<Node>| node.get_parent())
+}
+
+/// The ids of [`at_or_above`].
 pub fn lineage(node: Gd<Node>) -> impl Iterator<Item = InstanceId> {
-    std::iter::successors(Some(node), |node| node.get_parent())
-        .map(|node| node.instance_id_unchecked())
+    at_or_above(node).map(|node| node.instance_id_unchecked())
 }

@@ -1,6 +1,5 @@
 //! The [spare](crate::engine::spare) of `linked_layers`, which is listed before it.
 
-use std::iter::successors;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use godot::prelude::*;
@@ -8,6 +7,7 @@ use godot::register::info::PropertyInfo;
 
 use super::layer_list::LayerList;
 use crate::engine::spare::{Given, Spare};
+use crate::scene3d::tree::at_or_above;
 
 #[derive(Default)]
 pub struct SpareLinks {
@@ -23,7 +23,7 @@ impl SpareLinks {
 
     /// The value of `_spare_links`: a path to each of `links`, which is empty where there is none.
     pub fn get(&self, layer: &Gd<Node>, links: &LayerList) -> VarArray {
-        let root = |node: &Gd<Node>| successors(Some(node.clone()), |it| it.get_parent()).last();
+        let root = |node: &Gd<Node>| at_or_above(node.clone()).last();
         let path = |link: Option<Gd<Node>>| {
             let link = link.filter(|link| root(link) == root(layer));
             link.map(|link| layer.get_path_to(&link))

@@ -9,7 +9,7 @@ use keyline_core::tiles::{Role, Stacking};
 
 use super::placement::Link;
 use crate::engine::connection::Connection;
-use crate::scene3d::tree::in_tree;
+use crate::scene3d::tree::{at_or_above, in_tree};
 use crate::tiles::pending_changes::PendingChanges;
 use crate::tiles::read::map_reader::Source;
 
@@ -71,7 +71,7 @@ pub fn watch_order(
     let placed = in_tree::<Node>;
     let is_later = move || Some(placed(layers[0])?.is_greater_than(&placed(layers[1])?));
     let (was_later, pending, peer) = (is_later(), Arc::clone(pending), placed(peer)?);
-    let fork = lineage(own).find(|it| it.is_ancestor_of(&peer))?;
+    let fork = at_or_above(own.clone()).find(|it| it.is_ancestor_of(&peer))?;
     Some(Connection::new(&fork, "child_order_changed", move |_| {
         if is_later() != was_later {
             pending.queue_update();
@@ -84,7 +84,9 @@ pub fn stacking_of(layer: &Gd<TileMapLayer>, role: Role, own: &Gd<TileMapLayer>)
     if role == Role::Passive {
         return role.into();
     }
-    let items = |layer| lineage(layer).map_while(|node| node.try_cast::<CanvasItem>().ok());
+    let items = |layer: &Gd<TileMapLayer>| {
+        at_or_above(layer.clone()).map_while(|node| node.try_cast::<CanvasItem>().ok())
+    };
     let mut z_index = 0;
     for item in items(layer) {
         z_index += item.get_z_index();
@@ -107,15 +109,9 @@ pub fn stacking_of(layer: &Gd<TileMapLayer>, role: Role, own: &Gd<TileMapLayer>)
 
 /// The layer's path from the root, as child indices.
 fn path_of(layer: &Gd<TileMapLayer>) -> Vec<i32> {
-    let mut path: Vec<_> = lineage(layer)
+    let mut path: Vec<_> = at_or_above(layer.clone())
         .map(|node| node.get_index_ex().include_internal(true).done())
         .collect();
     path.reverse();
     path
-}
-
-fn lineage(layer: &Gd<TileMapLayer>) -> impl Iterator<Item = Gd<Node>> + use<> {
-    std::iter::successors(Some(layer.clone().upcast::<Node>()), |node| {
-        node.get_parent()
-    })
 }
