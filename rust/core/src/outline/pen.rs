@@ -8,7 +8,7 @@ use crate::style::{GpuStyle, MAX_LINES, Reach, Rgba, Style, Unit, Units};
 
 /// The widest line, in rendered pixels.
 pub const MAX_WIDTH: f32 = 64.0;
-/// How far a line and its glow reach together, as `FARTHEST` in styled_ink.gdshaderinc.
+/// How far a line and its glow reach together, as `FARTHEST` in lines/source.gdshaderinc.
 pub const MAX_EXTENT: f32 = 108.0;
 
 /// Which parts of a target are outlined. The first three are the public constants.
