@@ -14,10 +14,14 @@ func inspected(style: OutlineStyle = null) -> OutlineTarget2D:
 	var root := await open_scene(save_as_scene(sprite))
 	EditorInterface.edit_node(root.get_child(0))
 	await frames(2)
+	await open_first_group()
+	return root.get_child(0)
+
+
+func open_first_group() -> void:
 	var inspector := EditorInterface.get_inspector()
 	inspector.find_children("*", "EditorInspectorSection", true, false)[0].unfold()
 	await frames(2)
-	return root.get_child(0)
 
 
 func open_picker() -> PopupPanel:
@@ -74,9 +78,7 @@ func test_a_preset_that_is_dropped_on_several_nodes_becomes_a_copy():
 	EditorInterface.get_selection().clear()
 	targets.map(EditorInterface.get_selection().add_node)
 	await frames(4)
-	var inspector := EditorInterface.get_inspector()
-	inspector.find_children("*", "EditorInspectorSection", true, false)[0].unfold()
-	await frames(2)
+	await open_first_group()
 	var row: Node = inspector_rows("outline_style").filter(func(it): return it.label != "Preset")[0]
 	row.emit_changed("outline_style", load(GLOW))
 	await frames(2)
